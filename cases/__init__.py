@@ -1,0 +1,1 @@
+"""Cases and what they are made of: documents, readings, determinations, desk work."""

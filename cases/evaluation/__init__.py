@@ -1,0 +1,1 @@
+"""Measuring the readers: sample cases with a key, and the scorer."""

@@ -1,0 +1,1 @@
+"""Getting the money back, and reporting on it."""

@@ -1,0 +1,98 @@
+"""The ladder's one entry point: facts, a policy and a date in; a decision out."""
+
+from datetime import date, timedelta
+
+from ladder import kinds
+from ladder.assurance import assess
+from ladder.decision import Decision
+from ladder.demands import demand_status, was_wrongfully_demanded
+from ladder.exposure import project_recovery, unclaimed
+from ladder.face import Face, read_face
+from ladder.facts import Facts
+from ladder.kinds import Kind
+from ladder.money import Money
+from ladder.periods import Period
+from ladder.policy import Policy
+from ladder.rungs import Climb
+from ladder.states import State
+from ladder.values import CommissionTerm
+
+# Stored with each determination. Raise it when the same facts could give another decision.
+LADDER_VERSION = 1
+
+
+def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
+    climb = Climb(facts, as_of)
+    route = policy.routes[climb.state]
+    face = read_face(facts, policy.screen_days, as_of)
+    assurance = assess(facts, climb, as_of)
+    obstacles = (climb.obstacle,) if climb.obstacle else ()
+    shortfall = _shortfall(climb)
+    window_ends_on = _last_day(facts, kinds.PASS_THROUGH_WINDOW)
+    claim_deadline = _last_day(facts, kinds.CLAIM_WINDOW)
+    return Decision(
+        case=facts.latest(kinds.CASE_REFERENCE),
+        state=climb.state,
+        trace=tuple(climb.trace),
+        evidence_quote=climb.quote,
+        register_code=route.code,
+        queue=route.desk,
+        service_days=route.service_days,
+        confidence=assurance.confidence,
+        reasons=tuple(dict.fromkeys(obstacles + assurance.misgivings)),
+        requires_human=bool(assurance.misgivings),
+        face_reading=face.state,
+        screen_shortfall=face.shortfall,
+        currency=_currency(facts),
+        owed=climb.owed,
+        credited=climb.credited,
+        shortfall=shortfall,
+        claimable=shortfall and _claimable(facts, shortfall),
+        exposure=project_recovery(facts, shortfall, route.service_days, claim_deadline)
+        if shortfall
+        else unclaimed(climb.state, face.shortfall),
+        window_ends_on=window_ends_on,
+        claim_deadline=claim_deadline,
+        changes_on=_next_change(facts, climb.state, face, window_ends_on, as_of),
+        demand_status=demand_status(facts),
+        wrongfully_demanded=was_wrongfully_demanded(facts, as_of),
+        guest_date_promise=facts.latest(kinds.PROMISE),
+        flags=tuple(sorted(facts.values(kinds.FLAG))),
+    )
+
+
+def _currency(facts: Facts) -> str | None:
+    amounts = map(facts.latest, (kinds.AUTHORISED, kinds.REMITTED, kinds.GUEST_PAID))
+    return next((money.currency for money in amounts if money), None)
+
+
+def _shortfall(climb: Climb) -> Money | None:
+    if not (climb.state.is_recoverable and climb.owed):
+        return None
+    return climb.owed - climb.credited if climb.credited else climb.owed
+
+
+def _claimable(facts: Facts, shortfall: Money) -> Money | None:
+    term, commission = facts.agreed(kinds.COMMISSION_TERM), facts.agreed(kinds.COMMISSION)
+    if term is CommissionTerm.REBATED:
+        return shortfall
+    if term is CommissionTerm.RETAINED and commission and commission.currency == shortfall.currency:
+        return (shortfall - commission).at_least_zero()
+    return None
+
+
+def _last_day(facts: Facts, window: Kind[Period]) -> date | None:
+    period, remitted_on = facts.agreed(window), facts.agreed(kinds.REMITTED_ON)
+    if not (period and remitted_on and facts.agreed(kinds.MONEY_LEFT)):
+        return None
+    return period.last_day(remitted_on, facts.agreed(kinds.COUNTRY))
+
+
+def _next_change(
+    facts: Facts, state: State, face: Face, window_ends_on: date | None, as_of: date
+) -> date | None:
+    """The first day on which these same facts give another decision."""
+    turning_days = [face.turns_late_on, facts.agreed(kinds.REMITTED_ON)]
+    if state is State.WITHIN_TERMS and window_ends_on:
+        turning_days.append(window_ends_on + timedelta(days=1))
+    return min((day for day in turning_days if day and day > as_of), default=None)

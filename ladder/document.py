@@ -1,0 +1,36 @@
+"""A case file as the readers and the recheck see it: numbered sentences, each in its part."""
+
+from dataclasses import dataclass
+
+from ladder.facts import Doubt, Quote
+from ladder.kinds import Part
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`part` is None where code could not tell; `quoted` marks someone's quoted mail."""
+
+    number: int
+    quote: Quote
+    part: Part | None
+    quoted: bool = False
+
+    @property
+    def words(self) -> str:
+        """The sentence on one line, however the file wrapped it."""
+        return " ".join(self.quote.text.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Sentences are numbered from 1. `doubts` are those that the layout itself raises."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+    doubts: tuple[Doubt, ...] = ()
+
+    def sentence(self, number: int) -> Sentence | None:
+        return self.sentences[number - 1] if 1 <= number <= len(self.sentences) else None
+
+    def part(self, *parts: Part | None) -> list[Sentence]:
+        return [sentence for sentence in self.sentences if sentence.part in parts]

@@ -1,0 +1,154 @@
+"""What is known about a case: each fact with the sentence and the source that state it."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Generic, Self, TypeVar
+
+from ladder.kinds import KINDS, Kind
+from ladder.periods import spell_date
+from ladder.reasons import Cause, Reason
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A sentence as written: `text` is the document's text from `start` to `end`."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Basis(StrEnum):
+    """Who vouches for a fact's meaning."""
+
+    CODE = "code"
+    MODEL = "model"
+    PERSON = "person"
+
+
+@dataclass(frozen=True, slots=True)
+class Fact(Generic[T]):
+    kind: Kind[T]
+    value: T
+    quote: Quote | None = None
+    certainty: float = 1.0
+    basis: Basis = Basis.CODE
+    source: int | None = None
+
+    @property
+    def statement(self) -> tuple[Kind[T], T]:
+        """What the fact says, whoever says it."""
+        return self.kind, self.value
+
+    def __str__(self) -> str:
+        if isinstance(self.value, bool):
+            return "yes" if self.value else "no"
+        return spell_date(self.value) if isinstance(self.value, date) else str(self.value)
+
+    def to_json(self) -> Json:
+        return {
+            "kind": self.kind.name,
+            "value": self.kind.adapter.dump_python(self.value, mode="json"),
+            "quote": self.quote and asdict(self.quote),
+            "certainty": self.certainty,
+            "basis": self.basis.value,
+            "source": self.source,
+        }
+
+    @staticmethod
+    def from_json(data: Json) -> "Fact[Any]":
+        kind = KINDS[data["kind"]]
+        return Fact(
+            kind,
+            kind.adapter.validate_python(data["value"]),
+            data["quote"] and Quote(**data["quote"]),
+            data["certainty"],
+            Basis(data["basis"]),
+            data["source"],
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Something a reader is unsure of: about one kind of fact or, with none, the whole file."""
+
+    cause: Cause
+    kind: Kind[Any] | None = None
+    quote: Quote | None = None
+    source: int | None = None
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.cause, self.kind.name if self.kind else "")
+
+    @property
+    def statement(self) -> tuple[Reason, str]:
+        return self.reason, self.quote.text if self.quote else ""
+
+    def to_json(self) -> Json:
+        return {
+            "cause": self.cause.value,
+            "kind": self.kind and self.kind.name,
+            "quote": self.quote and asdict(self.quote),
+            "source": self.source,
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(
+            Cause(data["cause"]),
+            data["kind"] and KINDS[data["kind"]],
+            data["quote"] and Quote(**data["quote"]),
+            data["source"],
+        )
+
+
+@dataclass(frozen=True)
+class Facts:
+    stated: tuple[Fact[Any], ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+    @cached_property
+    def _by_kind(self) -> dict[Kind[Any], list[Fact[Any]]]:
+        grouped = defaultdict(list)
+        for fact in self.stated:
+            grouped[fact.kind].append(fact)
+        return dict(grouped)
+
+    def of(self, kind: Kind[T]) -> list[Fact[T]]:
+        return self._by_kind.get(kind, [])
+
+    def values(self, kind: Kind[T]) -> list[T]:
+        """The different values stated, in the order of their first statement."""
+        return list(dict.fromkeys(fact.value for fact in self.of(kind)))
+
+    def agreed(self, kind: Kind[T]) -> T | None:
+        """The value, unless it is missing, in conflict or partly unread."""
+        values = self.values(kind)
+        return values[0] if len(values) == 1 and not self.unread(kind) else None
+
+    def latest(self, kind: Kind[T]) -> T | None:
+        stated = self.of(kind)
+        return stated[-1].value if stated else None
+
+    def unread(self, kind: Kind[Any]) -> list[Doubt]:
+        return [doubt for doubt in self.doubts if doubt.kind is kind and doubt.cause.leaves_unread]
+
+    def to_json(self) -> Json:
+        return {
+            "stated": [fact.to_json() for fact in self.stated],
+            "doubts": [doubt.to_json() for doubt in self.doubts],
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(
+            tuple(map(Fact.from_json, data.get("stated", ()))),
+            tuple(map(Doubt.from_json, data.get("doubts", ()))),
+        )

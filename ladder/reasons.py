@@ -1,0 +1,65 @@
+"""Why a file decides nothing, or why a person should check its reading."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ladder.kinds import KINDS
+
+
+class Cause(StrEnum):
+    # The file does not say.
+    MISSING = "missing"
+    CONFLICT = "conflict"
+    OTHER_CURRENCY = "other-currency"
+    SEVERAL_CREDITS = "several-credits"
+    UNDER_REMITTED = "under-remitted"
+    NEITHER_GROSS_NOR_NET = "neither-gross-nor-net"
+    # We could not read what it says.
+    UNREAD = "unread"
+    REJECTED = "rejected"
+    READERS_DISAGREE = "readers-disagree"
+    # We read it, and may be wrong.
+    MODEL_ONLY = "model-only"
+    LOW_CONFIDENCE = "low-confidence"
+    REPEATED_HEADING = "repeated-heading"
+    QUOTED_MAIL = "quoted-mail"
+    NO_HEADINGS = "no-headings"
+    FUTURE_DATE = "future-date"
+    LESS_THAN_AUTHORISED = "less-than-authorised"
+
+    @property
+    def leaves_unread(self) -> bool:
+        return self in {Cause.UNREAD, Cause.REJECTED, Cause.READERS_DISAGREE}
+
+
+_WORDS = {
+    Cause.MISSING: "No {fact} is on file.",
+    Cause.CONFLICT: "The {fact} is stated in conflicting ways.",
+    Cause.OTHER_CURRENCY: "The {fact} is in another currency, and nothing is converted.",
+    Cause.SEVERAL_CREDITS: "There is more than one piece of evidence, and they do not agree.",
+    Cause.UNDER_REMITTED: "The property remitted less than it authorised, so the gap may be ours.",
+    Cause.NEITHER_GROSS_NOR_NET: "The amount authorised is neither the gross nor the net.",
+    Cause.UNREAD: "We could not read the {fact}.",
+    Cause.REJECTED: "The {fact} that a reader proposed is not in the sentence it cited.",
+    Cause.READERS_DISAGREE: "The two readers disagree on the {fact}.",
+    Cause.MODEL_ONLY: "Only the model vouches for the meaning of the {fact}.",
+    Cause.LOW_CONFIDENCE: "We are not sure that we read the {fact} correctly.",
+    Cause.REPEATED_HEADING: "A heading appears twice, so part of the file may not be genuine.",
+    Cause.QUOTED_MAIL: "Terms or evidence appear inside someone's quoted mail.",
+    Cause.NO_HEADINGS: "The file has no clear parts, so notes may have been taken for records.",
+    Cause.FUTURE_DATE: "The {fact} lies in the future.",
+    Cause.LESS_THAN_AUTHORISED: "The property sent back less than it authorised.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    cause: Cause
+    kind: str = ""
+
+    @property
+    def code(self) -> str:
+        return f"{self.cause}:{self.kind}" if self.kind else str(self.cause)
+
+    def __str__(self) -> str:
+        return _WORDS[self.cause].format(fact=KINDS[self.kind].label if self.kind else "file")

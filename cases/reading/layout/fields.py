@@ -1,0 +1,94 @@
+"""Labelled fields, such as "Amount remitted upstream: 412.00 USD", under any usual label."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from cases.reading.layout.vocabulary import vocabulary, words_of
+
+
+class Label(Enum):
+    CASE = auto()
+    PERIOD = auto()
+    PROPERTY = auto()
+    INTERMEDIARY = auto()
+    BOOKING = auto()
+    BOOKING_MODEL = auto()
+    GUEST = auto()
+    GUEST_PAID = auto()
+    AUTHORISATION = auto()
+    AUTHORISED = auto()
+    COMMISSION = auto()
+    REASON = auto()
+    REMITTED = auto()
+    AGREEMENT = auto()
+    DEMAND_FLAG = auto()
+    INTAKE = auto()
+
+
+# A label holds a word of each group, and no words besides but fillers. The first to fit wins.
+_GROUPS = {
+    Label.BOOKING_MODEL: ("model collect collection collected merchant type basis",),
+    Label.COMMISSION: ("commission comm margin markup cut",),
+    Label.REMITTED: ("remitted remittance upstream sent settled transferred wired",),
+    Label.GUEST_PAID: ("paid gross payment price charged", "guest customer traveller gross"),
+    Label.AUTHORISED: ("authorised approved refund", "authorised approved amount sum value"),
+    Label.AUTHORISATION: ("authorisation auth",),
+    Label.REASON: ("reason",),
+    Label.DEMAND_FLAG: ("demand escalation", "flag flagged"),
+    Label.INTAKE: ("register registered intake",),
+    Label.PERIOD: ("period quarter",),
+    Label.AGREEMENT: ("agreement contract",),
+    Label.CASE: ("case ticket",),
+    Label.BOOKING: ("booking reservation",),
+    Label.INTERMEDIARY: ("intermediary agent agency ota operator channel partner wholesaler",),
+    Label.PROPERTY: ("property hotel",),
+    Label.GUEST: ("guest customer traveller client",),
+}
+_FILLERS = vocabulary(
+    """
+    the this a an of on at by to for in our total amount amt sum value net rate refund name number
+    no ref reference id code date since booking reservation guest lead property hotel travel tour
+    intermediary agent agency ota payment time cancellation reporting accounting distribution
+    """
+)
+_LABELS = {label: [vocabulary(group) for group in groups] for label, groups in _GROUPS.items()}
+_FIELD = re.compile(
+    r"[-*•|_\s]{0,8}(?P<label>[^\W\d][^:=|\t]{0,60}?)[*_]{0,2}"
+    r"(?:\s*[:=|\t]|\s?\.{2,}:?|\s[-–—]\s|\s{2,})[*_\s]*(?P<value>.*)",
+    re.S,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """`label` is None for a caption that names nothing we read, such as "Subject"."""
+
+    caption: str
+    label: Label | None
+    value: str
+
+
+def field_of(text: str) -> Field | None:
+    match = _FIELD.match(text)
+    if match is None:
+        return None
+    value = " ".join(match["value"].split()).strip("|*_ ")
+    return Field(match["label"].strip(), _label(match["label"]), value)
+
+
+def label_of(text: str) -> Label | None:
+    field = field_of(text)
+    return field.label if field else None
+
+
+@lru_cache(maxsize=1024)
+def _label(caption: str) -> Label | None:
+    if any(map(str.isdigit, caption)):
+        return None
+    words = set(words_of(re.sub(r"\([^()]*\)", "", caption)))
+    for label, groups in _LABELS.items():
+        if all(words & group for group in groups) and words <= _FILLERS.union(*groups):
+            return label
+    return None

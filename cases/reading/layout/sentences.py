@@ -1,0 +1,66 @@
+"""Split a block into sentences, minding abbreviations, initials and clause numbers."""
+
+import re
+from collections.abc import Iterator
+
+from cases.reading.layout.vocabulary import vocabulary
+from ladder.facts import Quote
+
+# A full stop after one of these never ends a sentence.
+_LEAD_INS = vocabulary(
+    "mr mrs ms mx dr prof rev sr sra mme mlle capt st mt messrs attn approx incl excl viz vs cf"
+)
+# Nor after one of these, when a number or a reference follows.
+_BEFORE_NUMBERS = vocabulary(
+    """
+    no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel
+    jan feb mar apr jun jul aug sep sept oct nov dec
+    """
+)
+# These may end a sentence, so they do only before a word that usually opens one.
+_EITHER = vocabulary("ltd inc co corp plc llc bros pty pte dept etc jr")
+_OPENERS = vocabulary(
+    """
+    the a an this that these it its we our they their he she his her i you there no nothing none
+    on in at as by if any each all clause section amount mr mrs ms dr
+    """
+)
+_STOP = re.compile(r"(?<![.!?])[.!?]++[\"'”’)\]]*+(?=\s+[>|\s]*+(\S{1,20}))")
+_LAST_WORD = re.compile(r"[\w.]*$")
+_CLAUSE_NUMBER = re.compile(
+    r"\W*(?:(?:clause|cl|section|sec|article|art|rule|paragraph|para|item|term|condition)\.?\s*)?"
+    r"(?:[a-z]?\d[\d.]*[a-z]?|[ivx]{1,4}|[a-z])(?:\s?\(\w{1,4}\))*",
+    re.I,
+)
+_LONGEST_NUMBER = 30
+
+
+def split_sentences(block: Quote) -> Iterator[Quote]:
+    text, start = block.text, 0
+    for stop in _STOP.finditer(text):
+        if stop.start() > start and _ends_sentence(stop, start):
+            yield Quote(text[start : stop.end()], block.start + start, block.start + stop.end())
+            start = stop.start(1)
+    yield Quote(text[start:], block.start + start, block.end)
+
+
+def _ends_sentence(stop: re.Match[str], start: int) -> bool:
+    text, following = stop.string, stop[1]
+    if stop[0].startswith("..") or (following[0].islower() and stop[0] != "."):
+        return False
+    if stop[0] != ".":
+        return True
+    if stop.start() - start < _LONGEST_NUMBER and _CLAUSE_NUMBER.fullmatch(
+        text, start, stop.start()
+    ):
+        return False
+    last = _LAST_WORD.search(text, max(start, stop.start() - _LONGEST_NUMBER), stop.start())
+    word = last[0] if last else ""
+    plain = word.casefold().removesuffix("s") if len(word) > 3 else word.casefold()
+    if plain in _LEAD_INS or plain in {"e.g", "i.e"}:
+        return False
+    if plain in _BEFORE_NUMBERS or word in {"s", "ss", "p"}:
+        return not any(map(str.isdigit, following))
+    if plain in _EITHER or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
+        return following[0].isupper() and following.casefold().rstrip(".,") in _OPENERS
+    return True

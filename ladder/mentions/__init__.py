@@ -1,0 +1,1 @@
+"""Parsers for what a sentence mentions: amounts, dates, periods and names."""

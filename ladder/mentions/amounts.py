@@ -1,0 +1,188 @@
+"""Amounts of money as people write them: "412.00 USD", "€1.320,00", "ninety pounds"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from babel.numbers import list_currencies
+from text_to_num import text2num
+
+from ladder.money import Money, decimal_places
+
+_DOLLARS = ("USD", "AUD", "CAD", "NZD", "SGD", "HKD", "MXN", "FJD", "BBD", "BSD", "JMD", "TWD")
+_CROWNS = ("SEK", "NOK", "DKK", "ISK", "CZK")
+_RUPEES = ("INR", "LKR", "PKR", "NPR", "MUR")
+
+# Each sign or name with the currencies that it can mean, the commonest first.
+_SIGNS: dict[str, tuple[str, ...]] = {
+    "£": ("GBP",), "€": ("EUR",), "₹": ("INR",), "฿": ("THB",), "₩": ("KRW",), "₱": ("PHP",),
+    "₺": ("TRY",), "₪": ("ILS",), "₦": ("NGN",), "¥": ("JPY", "CNY"), "$": _DOLLARS,
+    "us$": ("USD",), "u.s.$": ("USD",), "a$": ("AUD",), "au$": ("AUD",), "c$": ("CAD",),
+    "ca$": ("CAD",), "can$": ("CAD",), "nz$": ("NZD",), "s$": ("SGD",), "sg$": ("SGD",),
+    "hk$": ("HKD",), "mx$": ("MXN",), "r$": ("BRL",), "rs": _RUPEES, "rs.": _RUPEES,
+    "kr": _CROWNS, "kr.": _CROWNS, "stg": ("GBP",), "zł": ("PLN",),
+}  # fmt: skip
+_NAMES: dict[str, tuple[str, ...]] = {
+    "pound": ("GBP",), "pounds sterling": ("GBP",), "sterling": ("GBP",), "quid": ("GBP",),
+    "euro": ("EUR",), "dollar": _DOLLARS, "buck": _DOLLARS, "us dollar": ("USD",),
+    "u.s. dollar": ("USD",), "australian dollar": ("AUD",), "canadian dollar": ("CAD",),
+    "new zealand dollar": ("NZD",), "singapore dollar": ("SGD",), "hong kong dollar": ("HKD",),
+    "franc": ("CHF",), "swiss franc": ("CHF",), "yen": ("JPY",), "rupee": _RUPEES,
+    "rand": ("ZAR",), "baht": ("THB",), "dirham": ("AED", "MAD"), "kronor": ("SEK",),
+    "kroner": ("NOK", "DKK"), "ringgit": ("MYR",), "peso": ("MXN", "PHP", "CLP", "COP", "ARS"),
+}  # fmt: skip
+# Other ISO codes count in capitals only, since many are also words: "all", "try", "top".
+_CODES_IN_ANY_CASE = frozenset({"GBP", "EUR", "CHF", "JPY", "INR", "ZAR", "AED", *_DOLLARS})
+_NUMBER_WORDS = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|"
+    "sixteen|seventeen|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|"
+    "hundred|thousand"
+)
+
+
+def _any_of(spellings: dict[str, tuple[str, ...]]) -> str:
+    longest_first = sorted(spellings, key=len, reverse=True)
+    return "|".join(re.escape(spelling).replace(r"\ ", r"\s") for spelling in longest_first)
+
+
+_FIGURE = re.compile(
+    r"(?<![\d.,])(?:\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,3}(?:[.,]\d{1,2})?(?!\d)"
+    r"|\d++(?:[.,]\d++)*+)|(?<=[a-z][.,])\d++(?:[.,]\d++)*+"
+)
+_UNIT_BEFORE = re.compile(
+    rf"(?:\b([a-z]{{3}})\s*[$£€]?|((?<![a-z])(?:{_any_of(_SIGNS)})|[$£€]))\s*([-−])?$", re.I
+)
+_UNIT_AFTER = re.compile(
+    rf"(?:[.,]-)?\s*\(?(?:({_any_of(_NAMES)})s?\b|({_any_of(_SIGNS)})(?!\w)|([a-z]{{3}})\b(?!-))",
+    re.I,
+)
+_SPELT = re.compile(
+    rf"\b((?:(?:{_NUMBER_WORDS})[\s,-]+(?:and\s+)?){{1,12}})({_any_of(_NAMES)})s?\b"
+    rf"(?:,?\s+(?:and\s+)?((?:(?:{_NUMBER_WORDS})[\s-]+){{1,2}})(?:pence|cents?)\b)?",
+    re.I,
+)
+_CURRENCY_NAME = re.compile(_any_of(_NAMES), re.I)
+_WELL_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(\D)(?:\d{2,3}\1)*\d{3}")
+_TWO_DECIMALS = re.compile(r"\d[.,]\d\d$")
+_NUMBERS_SOMETHING = re.compile(
+    r"(?:\b(?:clause|cl|section|sec|article|art|para|paragraph|rule|version)\.?\s*|[§#/\w]|\w-)$",
+    re.I,
+)
+_MEASURES_SOMETHING = re.compile(r"\s*(?:%|per\s?cent|pct|[ap]\.?m\b|hrs|hours|days)|[\w/]", re.I)
+_MINUS = re.compile(r"(?:^|[\s(:])[-−]$")
+_CONTEXT = 24
+
+
+@dataclass(frozen=True, slots=True)
+class AmountMention:
+    """`currencies` is what its sign can mean, and is empty for a bare figure."""
+
+    start: int
+    end: int
+    figure: str
+    currencies: tuple[str, ...]
+    negative: bool = False
+
+    def money(self, currency: str | None = None) -> Money | None:
+        """The amount, unless its currency is unsettled or its figure is impossible."""
+        if len(self.currencies) == 1:
+            currency = self.currencies[0]
+        elif currency is None:
+            return None
+        elif self.currencies and currency not in self.currencies:
+            currency = self.currencies[0]
+        try:
+            money = Money.of(_decimal(self.figure, decimal_places(currency)), currency)
+        except ValueError:
+            return None
+        return -money if self.negative else money
+
+
+def amounts_in(text: str, currency: str | None = None) -> list[Money]:
+    """`currency` settles bare figures and signs such as `$`; without it they are left out."""
+    amounts = (mention.money(currency) for mention in amount_mentions(text))
+    return [money for money in amounts if money]
+
+
+def amount_mentions(text: str) -> list[AmountMention]:
+    """Everything that looks like money, in order, whether or not it can be settled."""
+    return sorted((*_in_figures(text), *_in_words(text)), key=lambda mention: mention.start)
+
+
+def _in_figures(text: str) -> Iterator[AmountMention]:
+    taken = 0
+    for figure in _FIGURE.finditer(text):
+        start, end = figure.span()
+        lead = text[max(taken, start - _CONTEXT) : start]
+        before, after = _UNIT_BEFORE.search(lead), _UNIT_AFTER.match(text, end)
+        ahead, behind = _currencies(before), _currencies(after)
+        if before and not ahead and before[0].rstrip()[-1] in "$£€":
+            ahead = _SIGNS[before[0].rstrip()[-1]]
+        if after and _belongs_to_next_figure(text, after.end(), figure[0]):
+            behind = ()
+        if before and ahead:
+            lead, start = lead[: before.start()], start - len(before[0])
+        elif _NUMBERS_SOMETHING.search(lead):
+            continue
+        if after and behind and (not ahead or behind[0] in ahead):
+            ahead, end = min(behind, ahead or behind, key=len), after.end()
+        if ahead or (_TWO_DECIMALS.search(figure[0]) and _stands_alone(figure)):
+            negative = bool(_MINUS.search(lead) or (before and before[3]))
+            yield AmountMention(start, end, figure[0], ahead, negative)
+            taken = end
+
+
+def _belongs_to_next_figure(text: str, unit_end: int, figure: str) -> bool:
+    """In "run 29 EUR 740.00" the currency is not the run's."""
+    return figure.isdigit() and text[unit_end : unit_end + 2].lstrip()[:1].isdigit()
+
+
+def _stands_alone(figure: re.Match[str]) -> bool:
+    is_dotted_date = figure[0].count(".") > 1 and "," not in figure[0]
+    return not is_dotted_date and not _MEASURES_SOMETHING.match(figure.string, figure.end())
+
+
+def _in_words(text: str) -> Iterator[AmountMention]:
+    if not _CURRENCY_NAME.search(text):
+        return
+    for spelt in _SPELT.finditer(text):
+        try:
+            major, minor = (_number(words) if words else 0 for words in spelt.group(1, 3))
+        except ValueError:
+            figure = spelt[1]
+        else:
+            figure = f"{major}.{minor:02}"
+        yield AmountMention(*spelt.span(), figure, _meanings(spelt[2]))
+
+
+def _number(words: str) -> int:
+    return int(text2num(" ".join(words.lower().replace(",", " ").split()), "en"))
+
+
+def _currencies(unit: re.Match[str] | None) -> tuple[str, ...]:
+    return _meanings(next(filter(None, unit.groups()))) if unit else ()
+
+
+def _meanings(unit: str) -> tuple[str, ...]:
+    if unit.upper() in _CODES_IN_ANY_CASE or unit in _iso_codes():
+        return (unit.upper(),)
+    spelling = " ".join(unit.lower().split())
+    return _SIGNS.get(spelling) or _NAMES.get(spelling, ())
+
+
+@cache
+def _iso_codes() -> frozenset[str]:
+    return frozenset(list_currencies()) - {"ALL", "TOP", "TRY", "CUP"}
+
+
+def _decimal(figure: str, places: int) -> Decimal:
+    """The last separator is a decimal mark unless a group of three digits follows it."""
+    whole, fraction = figure, "0"
+    parts = re.fullmatch(r"(.+)([.,])(\d+)", figure)
+    if parts and (len(parts[3]) != 3 or (places == 3 and parts[2] == ".")):
+        whole, fraction = parts[1], parts[3]
+    if not _WELL_GROUPED.fullmatch(whole):
+        raise ValueError(f"{figure} is not a figure")
+    return Decimal(f"{''.join(filter(str.isdigit, whole))}.{fraction}")

@@ -1,0 +1,80 @@
+"""Finding lengths of time in a sentence, however they are spelt."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from text_to_num import alpha2digit  # type: ignore[import-untyped]
+
+from ladder.periods import LONGEST_COUNT, Period, Unit
+
+_NUMBER_WORD = (
+    r"(?:(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)"
+    r"|(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?"
+    r"|(?:four|six|seven|ten|eleven|hundred)(?:th)?"
+    r"|one|two|three|five|eight|nine|twelve|first|second|third|fifth|eighth|ninth|twelfth)\b"
+)
+_IN_WORDS = rf"{_NUMBER_WORD}(?:(?:[ -]|(?<=hundred)[ ]and[ ]){_NUMBER_WORD}){{0,4}}"
+_IN_DIGITS = r"(?<!\d[.,/:])\d{1,4}(?:st|nd|rd|th)?"
+_NUMBER = rf"(?:{_IN_WORDS}|{_IN_DIGITS})"
+_WORKING = r"working|business|banking|bank|work|trading"
+_PLAIN = r"calendar|cal\.?|clear|consecutive|full|whole|natural|running|further|more"
+_PERIOD = re.compile(
+    rf"""\b(?:
+        (?:(?P<count>{_NUMBER})(?:[ ]?[(\[](?P<again>{_NUMBER})[)\]])?
+           |(?:an?|the)(?=[ ]fortnight)|an?(?=[ ](?:calendar[ ])?(?:week|month)))
+        [ -]?(?:\(?(?:(?P<working>{_WORKING})|{_PLAIN})\)?[ -]?){{0,2}}
+        (?P<unit>weekday|day|week|wk|fortnight|month|mth|year|(?<=\d)d|[bw]d)s?\b
+        (?P<working_after>[ ]\((?:{_WORKING})(?:[ ]days)?\))?
+      | day[ ](?P<numbered>{_NUMBER})(?=[ ](?:after|from|following)\b)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNITS = {
+    "week": Period(7),
+    "wk": Period(7),
+    "fortnight": Period(14),
+    "month": Period(1, Unit.MONTHS),
+    "mth": Period(1, Unit.MONTHS),
+    "year": Period(12, Unit.MONTHS),
+    "weekday": Period(1, Unit.WORKING_DAYS),
+    "bd": Period(1, Unit.WORKING_DAYS),
+    "wd": Period(1, Unit.WORKING_DAYS),
+}
+# One character for one, so that offsets hold.
+_PLAIN_SPACING = str.maketrans("\n\t\u00a0\u2010\u2011\u2013", "   ---")
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodMention:
+    period: Period
+    start: int
+    end: int
+
+
+def periods_in(text: str) -> list[Period]:
+    """Every period in the text, in order."""
+    return [mention.period for mention in period_mentions(" ".join(text.split()))]
+
+
+def period_mentions(line: str) -> Iterator[PeriodMention]:
+    """Words and figures that disagree, as in "ten (14) days", give two mentions of one span."""
+    for match in _PERIOD.finditer(line.translate(_PLAIN_SPACING)):
+        step = _step(match)
+        spelt = filter(None, match.group("count", "again", "numbered"))
+        for count in dict.fromkeys(map(_count, spelt)) or [1]:
+            if 0 < count * step.count <= LONGEST_COUNT:
+                yield PeriodMention(Period(count * step.count, step.unit), *match.span())
+
+
+def _step(match: re.Match[str]) -> Period:
+    """The length of one of the units counted."""
+    if unit := _UNITS.get((match["unit"] or "").lower()):
+        return unit
+    return Period(1, Unit.WORKING_DAYS if match["working"] or match["working_after"] else Unit.DAYS)
+
+
+def _count(spelt: str) -> int:
+    """Zero for number words that do not make one number."""
+    figures = re.findall(r"\d+", alpha2digit(spelt.lower(), "en", threshold=0))
+    return int(figures[0]) if len(figures) == 1 else 0

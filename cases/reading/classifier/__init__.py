@@ -1,0 +1,5 @@
+"""A small sentence classifier, trained from the labelled sentences under `tasks/`."""
+
+from cases.reading.classifier.model import Classifier, Verdict, classifier
+
+__all__ = ["Classifier", "Verdict", "classifier"]

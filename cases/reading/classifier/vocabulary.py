@@ -1,0 +1,96 @@
+"""Named word lists, and a sentence as the run of listed words and phrases that it holds."""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
+
+VOCABULARIES = Path(__file__).parent / "vocabularies"
+
+_TOKEN = re.compile(r"\d+(?:[.,/:-]\d+)*(?:st|nd|rd|th)?|'s\b|[^\W\d_]+|[,;:?()%$£€—]")
+_CONTRACTION = re.compile(r"\b(?:can't|cannot|won't|shan't)|n't\b|'(?:ll|re|ve|d|m)\b")
+_IN_FULL = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "shan't": "shall not",
+    "n't": " not",
+    "'ll": " will",
+    "'re": " are",
+    "'ve": " have",
+    "'d": " would",
+    "'m": " am",
+}
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words and punctuation, with contractions spelt out and every figure as "0"."""
+    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    plain = _CONTRACTION.sub(lambda short: _IN_FULL[short[0]], plain)
+    return ["0" if token[0].isdigit() else token for token in _TOKEN.findall(plain)]
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word or a listed phrase, with the names of the lists that hold it."""
+
+    text: str
+    senses: frozenset[str] = frozenset()
+
+    def means(self, *senses: str) -> bool:
+        return not self.senses.isdisjoint(senses)
+
+
+class Vocabulary:
+    """Lists are comma-separated. A "+" after a word adds its regular endings."""
+
+    def __init__(self, lists: Mapping[str, str]) -> None:
+        senses: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for sense, entries in lists.items():
+            for entry in filter(str.strip, entries.split(",")):
+                for phrase in product(*map(_forms, entry.split())):
+                    senses[tuple(words_of(" ".join(phrase)))].add(sense)
+        self._phrases = {key: Word(" ".join(key), frozenset(senses[key])) for key in senses}
+        self._openings = {key[:length] for key in senses for length in range(1, len(key))}
+        # Several readers look at each sentence in turn.
+        self.read = lru_cache(maxsize=256)(self._read)
+
+    def senses_in(self, text: str) -> frozenset[str]:
+        return frozenset().union(*(word.senses for word in self.read(text)))
+
+    def _read(self, text: str) -> tuple[Word, ...]:
+        return tuple(self._longest_matches(tuple(words_of(text))))
+
+    def _longest_matches(self, tokens: tuple[str, ...]) -> Iterator[Word]:
+        start = 0
+        while start < len(tokens):
+            end = start + 1
+            while end < len(tokens) and tokens[start:end] in self._openings:
+                end += 1
+            while end > start + 1 and tokens[start:end] not in self._phrases:
+                end -= 1
+            yield self._phrases.get(tokens[start:end]) or Word(tokens[start])
+            start = end
+
+
+@cache
+def vocabulary(*names: str) -> Vocabulary:
+    """The lists of the named files under `vocabularies/`, together."""
+    lists: dict[str, str] = {}
+    for name in names:
+        lists |= tomllib.loads((VOCABULARIES / f"{name}.toml").read_text(encoding="utf-8"))
+    return Vocabulary(lists)
+
+
+def _forms(word: str) -> list[str]:
+    """Some forms are not English, which does no harm: they never turn up."""
+    if not word.endswith("+"):
+        return [word]
+    base = word.removesuffix("+")
+    stems = [base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base)]
+    return [base, f"{base}s", *(stem + end for stem in stems for end in ("es", "ed", "ing"))]

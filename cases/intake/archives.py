@@ -10,11 +10,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from cases.intake import limits
 from cases.intake.entries import Entry, check_size, checked_entry, extension, refused_entry
 from cases.intake.errors import Unreadable
+from cases.intake.formats import ZIP_SIGNATURE
 
 __all__ = ["Entry", "unpack"]
 
 _LITTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini"}
 _LITTER_PREFIXES = ("._", "~$", ".~lock.")
+_OFFICE_EXTENSIONS = {".docx", ".ods", ".odt", ".xlsm", ".xlsx"}
+_OFFICE_MANIFEST = "[Content_Types].xml"
 _ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
 _DIRECTORY_RECORD = b"PK\x01\x02"
@@ -42,7 +45,7 @@ class _Upload:
 
     def entries(self, name: str, content: bytes, depth: int) -> Iterator[Entry]:
         entry = checked_entry(name, content)
-        if entry.error or extension(name) != ".zip":
+        if entry.error or not _may_be_archive(name, content):
             yield entry
         elif depth >= limits.MAX_ZIP_DEPTH:
             yield refused_entry(
@@ -66,6 +69,9 @@ class _Upload:
             )
             return
         with archive:
+            if _OFFICE_MANIFEST in archive.namelist():
+                yield checked_entry(name, content)
+                return
             members = [member for member in archive.infolist() if _is_wanted(member)]
             self._count(members)
             if not members:
@@ -91,6 +97,13 @@ class _Upload:
                 f"The zip unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE} MB. "
                 "Split it into smaller zips."
             )
+
+
+def _may_be_archive(name: str, content: bytes) -> bool:
+    suffix = extension(name)
+    return suffix == ".zip" or (
+        content.startswith(ZIP_SIGNATURE) and suffix not in _OFFICE_EXTENSIONS
+    )
 
 
 def _too_many_files() -> _Exhausted:

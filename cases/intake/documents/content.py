@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from cases.intake import limits
 from cases.intake.entries import Entry
+from cases.intake.errors import Unreadable
+from cases.intake.text import storable
 
 
 @dataclass(frozen=True)
 class MailHeaders:
+    """Each text is one line, and empty where the mail lacks it. The date has a time zone."""
+
     sender: str
     subject: str
     date: datetime | None
@@ -15,6 +20,25 @@ class MailHeaders:
 
 @dataclass(frozen=True)
 class DocumentText:
+    """`warnings` name parts of the file that `text` lacks, such as scanned pages."""
+
     text: str
     attachments: tuple[Entry, ...] = ()
     mail: MailHeaders | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def checked_text(raw: str) -> str:
+    check_length(len(raw))
+    text = storable(raw)
+    if not text.strip():
+        raise Unreadable("The file has no text in it. Check that it is the right file.")
+    return text
+
+
+def check_length(characters: int) -> None:
+    if characters > limits.MAX_TEXT_CHARACTERS:
+        raise Unreadable(
+            f"The document is longer than {limits.MAX_TEXT_CHARACTERS:,} characters. "
+            "Upload only the part that matters."
+        )

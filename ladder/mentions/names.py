@@ -1,8 +1,9 @@
 """Telling a person's name from a role, a team, a company or a machine."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 
@@ -85,6 +86,24 @@ def name_mentions(line: str) -> Iterator[NameMention]:
         run = list(tokens)
         if could_be_name and not _is_a_thing(run):
             yield from _names_among(line, run)
+
+
+def without_firm(line: str, names: Sequence[str]) -> str:
+    """The line with "Agent" for the intermediary, so that no reading hangs on its name."""
+    pattern = _firm_pattern(tuple(names))
+    return pattern.sub("Agent", line) if pattern else line
+
+
+@lru_cache(maxsize=64)
+def _firm_pattern(names: tuple[str, ...]) -> re.Pattern[str] | None:
+    """A firm goes by its whole name, or by as many of its first words as are distinctive."""
+    spelt = [re.sub(r"\.[a-z]+\b", "", name).removeprefix("The ").split() for name in names]
+    openings = {" ".join(words[:length]) for words in spelt for length in range(1, len(words) + 1)}
+    common = _NEVER_IN_A_NAME | _MAKES_A_THING | _TITLES | {"first", "st"}
+    usable = sorted(
+        (each for each in openings if each.lower() not in common), key=len, reverse=True
+    )
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, usable))})(?!\w)") if usable else None
 
 
 def _could_be_in_a_name(token: re.Match[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from cases.reading.classifier.features import features_of, word_features
+from cases.reading.classifier.features import word_features
 from cases.reading.classifier.task import TASKS, Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
@@ -31,21 +31,21 @@ class Verdict:
 class Classifier:
     def __init__(self, task: Task, weights: Weights) -> None:
         self.vocabulary = task.vocabulary
-        self._labels_overlap = task.labels_overlap
+        self._task = task
         self._weights = weights
         self._word_scores = lru_cache(maxsize=20_000)(lambda word: self._sum(word_features(word)))
         # Several readers ask about each sentence in turn.
         self.classify = lru_cache(maxsize=256)(self._classify)
 
     def _classify(self, text: str) -> Verdict:
-        features = features_of(text, self.vocabulary)
+        features = self._task.features(text)
         parts = [self._sum(features.context.items()), *map(self._word_scores, features.words)]
         scale = features.scale
         scores = [
             (bias + scale * sum(column)) / PER_UNIT
             for bias, *column in zip(self._weights.rows[BIAS], *parts, strict=True)
         ]
-        chances = map(_logistic, scores) if self._labels_overlap else _softmax(scores)
+        chances = map(_logistic, scores) if self._task.labels_overlap else _softmax(scores)
         return Verdict(dict(zip(self._weights.labels, chances, strict=True)))
 
     def _sum(self, features: Iterable[tuple[str, float]]) -> list[float]:

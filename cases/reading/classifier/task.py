@@ -3,11 +3,12 @@
 import hashlib
 import tomllib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from cases.reading.classifier.features import features_of
+from cases.reading.classifier.features import Features, features_of
 from cases.reading.classifier.vocabulary import Vocabulary, vocabulary
 
 TASKS = Path(__file__).parent / "tasks"
@@ -18,14 +19,15 @@ class Task:
     """An optional `task.toml` sets the fields. Labels that overlap are scored one by one."""
 
     folder: Path
-    vocabularies: tuple[str, ...] = ()
+    vocabularies: Sequence[str] = ()
+    negators: Sequence[str] = ()
     labels_overlap: bool = False
 
     @classmethod
     def at(cls, folder: Path) -> Self:
         file = folder / "task.toml"
         settings = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
-        return cls(folder, tuple(settings.pop("vocabularies", ())), **settings)
+        return cls(folder, **settings)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -34,6 +36,9 @@ class Task:
     @property
     def weights_file(self) -> Path:
         return self.folder / "weights.tsv"
+
+    def features(self, text: str) -> Features:
+        return features_of(self.vocabulary.read(text), self.negators)
 
     def examples(self) -> dict[str, list[str]]:
         """Each sentence with its labels. Blank lines and "#" comments are skipped."""
@@ -48,7 +53,7 @@ class Task:
         """Changes with the sentences, their labels, and anything that alters their features."""
         digest = hashlib.sha256(str(self.labels_overlap).encode())
         for sentence, labels in self.examples().items():
-            vector = features_of(sentence, self.vocabulary).vector()
+            vector = self.features(sentence).vector()
             rounded = sorted((name, round(value, 4)) for name, value in vector.items())
             digest.update(repr((labels, rounded)).encode())
         return digest.hexdigest()

@@ -7,7 +7,6 @@ from typing import Any
 from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-untyped]
 from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
-from cases.reading.classifier.features import features_of
 from cases.reading.classifier.task import Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
@@ -44,7 +43,7 @@ def fit(task: Task, examples: Examples, digest: str = "") -> Weights:
 
 def _vectors(task: Task, examples: Examples) -> list[dict[str, float]]:
     """A feature seen in one sentence only would be memorised, not learnt."""
-    vectors = [features_of(sentence, task.vocabulary).vector() for sentence in examples]
+    vectors = [task.features(sentence).vector() for sentence in examples]
     sightings = Counter(name for vector in vectors for name in vector)
     return [
         {name: value for name, value in vector.items() if sightings[name] >= _FEWEST_SIGHTINGS}

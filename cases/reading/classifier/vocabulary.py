@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
@@ -46,6 +46,10 @@ class Word:
         return not self.senses.isdisjoint(senses)
 
 
+def senses_of(words: Iterable[Word]) -> frozenset[str]:
+    return frozenset().union(*[word.senses for word in words])
+
+
 class Vocabulary:
     """Lists are comma-separated. A "+" after a word adds its regular endings."""
 
@@ -61,7 +65,7 @@ class Vocabulary:
         self.read = lru_cache(maxsize=256)(self._read)
 
     def senses_in(self, text: str) -> frozenset[str]:
-        return frozenset().union(*(word.senses for word in self.read(text)))
+        return senses_of(self.read(text))
 
     def _read(self, text: str) -> tuple[Word, ...]:
         return tuple(self._longest_matches(tuple(words_of(text))))

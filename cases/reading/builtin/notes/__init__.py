@@ -1,0 +1,22 @@
+"""What notes and correspondence can show: a demand, a promise or a flag, and nothing else."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from cases.reading.builtin.notes.demands import find_demands
+from cases.reading.builtin.notes.flags import find_flags
+from cases.reading.builtin.notes.note import Note
+from cases.reading.builtin.notes.promises import find_promises
+from ladder.document import Sentence
+from ladder.facts import Facts
+from ladder.kinds import Part
+from ladder.mentions.names import without_firm
+
+
+def read_notes(
+    sentences: Sequence[Sentence], near: date | None = None, parties: Sequence[str] = ()
+) -> Facts:
+    """Takes every sentence of the file. `parties` are the intermediary's names."""
+    everything = [Note(sentence, without_firm(sentence.words, parties)) for sentence in sentences]
+    notes = [note for note in everything if note.sentence.part in {Part.NOTES, None}]
+    return Facts((*find_demands(notes, near), *find_promises(notes), *find_flags(everything)))

@@ -126,14 +126,21 @@ def _outlook_properties(fields, header_bytes):
 
 
 def make_xlsx(rows=None, *, sheets=None, hidden=()):
-    """One sheet of `rows`, or `sheets` mapping each name to its rows. Cells keep their types."""
+    """One sheet of `rows`, or `sheets` mapping each name to its rows. Cells keep their types.
+
+    A cell may be a function of (sheet, row, column) that writes itself.
+    """
     buffer = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "default_date_format": "dd/mm/yy"}
     with xlsxwriter.Workbook(buffer, options) as workbook:
         for name, sheet_rows in (sheets or {"Sheet1": rows}).items():
             sheet = workbook.add_worksheet(name)
             for number, row in enumerate(sheet_rows):
-                sheet.write_row(number, 0, row)
+                for column, value in enumerate(row):
+                    if callable(value):
+                        value(sheet, number, column)
+                    else:
+                        sheet.write(number, column, value)
             if name in hidden:
                 sheet.hide()
     return buffer.getvalue()

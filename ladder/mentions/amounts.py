@@ -22,7 +22,7 @@ _SIGNS: dict[str, tuple[str, ...]] = {
     "us$": ("USD",), "u.s.$": ("USD",), "a$": ("AUD",), "au$": ("AUD",), "c$": ("CAD",),
     "ca$": ("CAD",), "can$": ("CAD",), "nz$": ("NZD",), "s$": ("SGD",), "sg$": ("SGD",),
     "hk$": ("HKD",), "mx$": ("MXN",), "r$": ("BRL",), "rs": _RUPEES, "rs.": _RUPEES,
-    "kr": _CROWNS, "kr.": _CROWNS, "stg": ("GBP",), "zł": ("PLN",),
+    "kr": _CROWNS, "kr.": _CROWNS, "stg": ("GBP",), "zł": ("PLN",), "rmb": ("CNY",),
 }  # fmt: skip
 _NAMES: dict[str, tuple[str, ...]] = {
     "pound": ("GBP",), "pounds sterling": ("GBP",), "sterling": ("GBP",), "quid": ("GBP",),
@@ -30,7 +30,8 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "u.s. dollar": ("USD",), "australian dollar": ("AUD",), "canadian dollar": ("CAD",),
     "new zealand dollar": ("NZD",), "singapore dollar": ("SGD",), "hong kong dollar": ("HKD",),
     "franc": ("CHF",), "swiss franc": ("CHF",), "yen": ("JPY",), "rupee": _RUPEES,
-    "rand": ("ZAR",), "baht": ("THB",), "dirham": ("AED", "MAD"), "kronor": ("SEK",),
+    "yuan": ("CNY",), "rand": ("ZAR",), "baht": ("THB",), "dirham": ("AED", "MAD"),
+    "kronor": ("SEK",),
     "kroner": ("NOK", "DKK"), "ringgit": ("MYR",), "peso": ("MXN", "PHP", "CLP", "COP", "ARS"),
 }  # fmt: skip
 # Other ISO codes count in capitals only, since many are also words: "all", "try", "top".
@@ -109,6 +110,17 @@ def amounts_in(text: str, currency: str | None = None) -> list[Money]:
 def amount_mentions(text: str) -> list[AmountMention]:
     """Everything that looks like money, in order, whether or not it can be settled."""
     return sorted((*_in_figures(text), *_in_words(text)), key=lambda mention: mention.start)
+
+
+def bare_figure(text: str) -> AmountMention | None:
+    """A text that is only a figure, for where a label has already said that it is money."""
+    return AmountMention(0, len(text), text, ()) if _FIGURE.fullmatch(text) else None
+
+
+def currency_named(text: str) -> str | None:
+    """The one currency that a code, a sign or a name means."""
+    meanings = _meanings(text) or _meanings(text.removesuffix("s"))
+    return meanings[0] if len(meanings) == 1 else None
 
 
 def _in_figures(text: str) -> Iterator[AmountMention]:

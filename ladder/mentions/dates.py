@@ -28,17 +28,18 @@ _MONTH = (
 )
 _SPELT_DAY = "|".join(reversed(_ORDINALS)).replace("-", r"[-\s]+")
 _DAY = rf"(?P<day>\d\d?(?!\d)|{_SPELT_DAY})(?:st|nd|rd|th)?"
-_YEAR = r"(?P<year>(?:19|20)\d\d)(?![.,]?\d)"
+_FULL_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_YEAR = rf"{_FULL_YEAR}(?![.,]?\d)"
 _START = r"(?<![\w/])(?<!\w-)(?<!\d[.,])"
 _END = r"(?![\d/]|[.,-]\d)"
 _NUMERIC_FORMS = (
-    rf"{_YEAR.partition('(?!')[0]}([-/.])\s?(?P<month>\d\d?)\2\s?(?P<day>\d\d?)(?!\d)",
+    rf"{_FULL_YEAR}([-/.])\s?(?P<month>\d\d?)\2\s?(?P<day>\d\d?)(?!\d)",
     rf"(?P<one>\d\d?)([-/.])(?P<other>\d\d?)\2(?P<year>(?:19|20)?\d\d){_END}",
     rf"(?P<one>\d\d?)/(?P<other>\d\d?){_END}",
 )
 _NAMED_FORMS = (
     rf"{_DAY}([-/]?){_MONTH}\2(?P<year>(?:20)?\d\d){_END}",
-    rf"{_DAY}(?:\.?\s*|-)(?:day\s+)?(?:of\s+)?{_MONTH}(?:\.?,?\s+{_YEAR})?",
+    rf"{_DAY}(?:\.?\s*|-)(?:day\s+)?(?:of\s+)?{_MONTH}(?:\.?,?\s+(?:of\s+)?{_YEAR})?",
     rf"{_MONTH}\.?\s+(?:the\s+)?{_DAY}(?!\w|[.,]\d\d\b)(?:,?\s*{_YEAR})?",
 )
 _NUMERIC = [re.compile(_START + form) for form in _NUMERIC_FORMS]

@@ -1,15 +1,27 @@
 """Text to numbered sentences, each in the part of the case file where it stands."""
 
 from cases.reading.layout.blocks import blocks_of
-from cases.reading.layout.sections import by_headings
-from cases.reading.layout.sentences import split_sentences
+from cases.reading.layout.inference import infer_parts
+from cases.reading.layout.sections import divide_by_headings
 from ladder.document import Document, Sentence
+from ladder.facts import Doubt
+from ladder.kinds import Part
+from ladder.reasons import Cause
+
+_RECORDS = (Part.SETTLEMENT, Part.TERMS, Part.EVIDENCE)
 
 
 def divide(text: str) -> Document:
-    placed, doubts = by_headings(blocks_of(text))
-    sentences: list[Sentence] = []
-    for block, part in placed:
-        for quote in split_sentences(block.quote):
-            sentences.append(Sentence(len(sentences) + 1, quote, part, block.quoted))
-    return Document(text, tuple(sentences), tuple(doubts))
+    """A file with a heading for each record is divided by them; any other, by what it says."""
+    sections = divide_by_headings(blocks_of(text))
+    records, doubts = sections.records, sections.doubts
+    if not sections.headed.issuperset(_RECORDS):
+        records = infer_parts(records)
+        doubts.append(Doubt(Cause.NO_HEADINGS))
+    sentences = tuple(
+        Sentence(number, placed.quote, placed.part, placed.block.quoted)
+        for number, placed in enumerate([*records, *sections.notes], start=1)
+    )
+    quoted = [each for each in sentences if each.quoted and each.part in _RECORDS]
+    doubts += [Doubt(Cause.QUOTED_MAIL, None, sentence.quote) for sentence in quoted[:1]]
+    return Document(text, sentences, tuple(doubts))

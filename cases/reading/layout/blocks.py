@@ -1,44 +1,41 @@
 """Undo hard wrapping: join a file's lines into headings, fields and runs of prose."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import takewhile, zip_longest
 
-from cases.reading.layout.fields import Label, field_of
-from cases.reading.layout.headings import heading_part
-from cases.reading.layout.vocabulary import vocabulary
+from cases.reading.layout.fields import Label, field_of, label_of
+from cases.reading.layout.lines import Block, lines_of
+from cases.reading.layout.spelling import word_list
 from ladder.facts import Quote
 from ladder.kinds import Part
+from ladder.mentions.amounts import amount_mentions
 
-_LINE = re.compile(r"^(?P<margin>(?:[^\S\n]|[>|\ufeff])*+)(?P<words>[^\n]*)", re.M)
-_BULLET = re.compile(r"[-*•–]\s")
-_ENDS_SENTENCE = re.compile(r"[.!?][\"'”’)\]]*$")
+# What opens an item of a list or an entry in a log.
+_ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?:\d\d")
+_CLAUSE = re.compile(r"\(\w{1,3}\)\s+[A-Z]|\d\d?(?:\.\d+)+\.?\s+(?![A-Z]{3}\b)[A-Z]")
+_FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*$")
 # No sentence or field ends on one of these.
-_LEADS_ON = vocabulary(
-    """
+_LEADS_ON = word_list("""
     a an the and or nor of to for from by with at as on in per under against than that this its our
-    their his her is was has have had be been not mr mrs ms dr
-    """
-)
+    their his is was has have had be been not mr mrs ms dr
+""")
+_HOLD_AMOUNTS = {Label.GUEST_PAID, Label.AUTHORISED, Label.COMMISSION, Label.REMITTED}
 # A printed line holds more narrow letters than wide ones, so its length only suggests its width.
 _FULL_LINE = 0.8
 _NARROWEST_PAGE = 30
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    """`spaced` marks a block with an empty or ruled line above it."""
-
-    quote: Quote
-    heading: Part | None
-    quoted: bool
-    spaced: bool
+_WIDEST_PAGE = 140
+_LONGEST_FIELD = 4
 
 
 def blocks_of(text: str) -> list[Block]:
-    lines = _lines(text)
-    width = max([_NARROWEST_PAGE, *(len(line.quote.text) for line in lines)])
+    lines = list(lines_of(text))
     runs: list[list[Block]] = []
-    for line in lines:
+    width = _width_above_notes(lines)
+    for line, below in zip_longest(lines, lines[1:]):
+        width = max(width, min(len(line.quote.text), _WIDEST_PAGE))
+        if line.heading and below and _opens_a_sentence(line, below, width):
+            line = replace(line, heading=None)
         if runs and _continues(runs[-1], line, width):
             runs[-1].append(line)
         else:
@@ -46,39 +43,73 @@ def blocks_of(text: str) -> list[Block]:
     return [_joined(run, text) for run in runs]
 
 
-def _lines(text: str) -> list[Block]:
-    lines, spaced = [], True
-    for match in _LINE.finditer(text):
-        words, start = match["words"].rstrip(), match.start("words")
-        if has_words := any(map(str.isalnum, words)):
-            quote = Quote(words, start, start + len(words))
-            lines.append(Block(quote, heading_part(words), ">" in match["margin"], spaced))
-        spaced = not has_words
-    return lines
+def _width_above_notes(lines: list[Block]) -> int:
+    """The notes have no say in it, so they cannot alter how the lines above them are joined."""
+    above = takewhile(lambda line: line.heading is not Part.NOTES, lines)
+    return min(max([_NARROWEST_PAGE, *(len(line.quote.text) for line in above)]), _WIDEST_PAGE)
 
 
 def _joined(run: list[Block], text: str) -> Block:
-    first, start, end = run[0], run[0].quote.start, run[-1].quote.end
-    return Block(Quote(text[start:end], start, end), first.heading, first.quoted, first.spaced)
+    start, end = run[0].quote.start, run[-1].quote.end
+    return replace(run[0], quote=Quote(text[start:end], start, end))
 
 
 def _continues(run: list[Block], line: Block, width: int) -> bool:
-    if line.spaced or run[0].heading or line.quoted != run[0].quoted:
+    if line.spaced or line.quoted != run[0].quoted:
         return False
     above, words = run[-1].quote.text, line.quote.text
-    finished = bool(_ENDS_SENTENCE.search(above[-8:]))
-    dangling = above[-1] in ",-/&(" or above.rsplit(maxsplit=1)[-1] in _LEADS_ON
+    if run[0].heading:
+        return line.heading is run[0].heading and words != above and _wraps(above, words, width)
     if line.heading:
-        return dangling and not words.isupper()
-    opening, field = field_of(run[0].quote.text), field_of(words)
-    in_field = opening is not None and opening.label is not None
-    if dangling and not (field and field.label and words[0].isupper()):
-        return True
-    if _BULLET.match(words) or (field and field.label and (in_field or words[0].isupper())):
+        return _is_plain(line) and (_dangles(above) or _breaks_off(run, words, width))
+    if _ITEM.match(words):
         return False
-    if finished:
-        return not in_field or (opening is not None and opening.label is Label.REASON)
-    was_full = len(above) + 1 + len(words.split(maxsplit=1)[0]) > width * _FULL_LINE
-    if in_field and field and words[0].isupper():
+    if label_of(words) and words.lstrip("*_")[0].isupper():
         return False
-    return was_full or (words[0].islower() and not field) or (in_field and above[-1] == ":")
+    if label_of(run[0].quote.text) and len(run) < _LONGEST_FIELD:
+        return _continues_field(" ".join(each.quote.text for each in run), above, words, width)
+    if _dangles(above) or _FULL_STOP.search(above[-8:]):
+        return not label_of(words)
+    if _CLAUSE.match(words):
+        return False
+    return _wraps(above, words, width) or (words[0].islower() and not field_of(words))
+
+
+def _continues_field(so_far: str, above: str, words: str, width: int) -> bool:
+    field, following = field_of(so_far), field_of(words)
+    if _dangles(above) or not (field and field.value):
+        return not label_of(words)
+    if following and (following.label or words[0].isupper()):
+        return False
+    if field.label in _HOLD_AMOUNTS and any(m.currencies for m in amount_mentions(field.value)):
+        return words[0].islower() or words[0] == "("
+    return _wraps(above, words, width) and not (_FULL_STOP.search(above) and words[0].isupper())
+
+
+def _opens_a_sentence(line: Block, below: Block, width: int) -> bool:
+    """A wrapped line may chance to hold only the words of a heading."""
+    words, following = line.quote.text, below.quote.text
+    runs_on = not (below.spaced or below.heading) and _wraps(words, following, width)
+    return runs_on and _is_plain(line) and len(words.split()) > 2 and following[0].islower()
+
+
+def _breaks_off(run: list[Block], words: str, width: int) -> bool:
+    above = run[-1].quote.text
+    unfinished = not _FULL_STOP.search(above[-8:]) and not field_of(run[0].quote.text)
+    return unfinished and words[0].islower() and _wraps(above, words, width)
+
+
+def _is_plain(line: Block) -> bool:
+    """Nothing but its words marks this line out as a heading."""
+    words = line.quote.text
+    return words[0].isalpha() and words[-1].isalpha() and words[1:].islower()
+
+
+def _dangles(line: str) -> bool:
+    return line.endswith((",", " &", "/")) or line.rsplit(maxsplit=1)[-1] in _LEADS_ON
+
+
+def _wraps(above: str, words: str, width: int) -> bool:
+    """Whether the first of these words would not have fitted on the line above."""
+    needed = len(above) + 1 + len(words.split(maxsplit=1)[0])
+    return len(above) <= _WIDEST_PAGE and needed > width * _FULL_LINE

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from cases.reading.layout.vocabulary import vocabulary, words_of
+from cases.reading.layout.spelling import word_list, words_of
 
 
 class Label(Enum):
+    MAIL = auto()
     CASE = auto()
     PERIOD = auto()
     PROPERTY = auto()
@@ -22,6 +23,7 @@ class Label(Enum):
     COMMISSION = auto()
     REASON = auto()
     REMITTED = auto()
+    CURRENCY = auto()
     AGREEMENT = auto()
     DEMAND_FLAG = auto()
     INTAKE = auto()
@@ -31,11 +33,12 @@ class Label(Enum):
 _GROUPS = {
     Label.BOOKING_MODEL: ("model collect collection collected merchant type basis",),
     Label.COMMISSION: ("commission comm margin markup cut",),
-    Label.REMITTED: ("remitted remittance upstream sent settled transferred wired",),
+    Label.REMITTED: ("remitted remittance upstream sent settled settlement transferred wired",),
     Label.GUEST_PAID: ("paid gross payment price charged", "guest customer traveller gross"),
     Label.AUTHORISED: ("authorised approved refund", "authorised approved amount sum value"),
     Label.AUTHORISATION: ("authorisation auth",),
     Label.REASON: ("reason",),
+    Label.CURRENCY: ("currency",),
     Label.DEMAND_FLAG: ("demand escalation", "flag flagged"),
     Label.INTAKE: ("register registered intake",),
     Label.PERIOD: ("period quarter",),
@@ -46,14 +49,15 @@ _GROUPS = {
     Label.PROPERTY: ("property hotel",),
     Label.GUEST: ("guest customer traveller client",),
 }
-_FILLERS = vocabulary(
+_FILLERS = word_list(
     """
     the this a an of on at by to for in our total amount amt sum value net rate refund name number
     no ref reference id code date since booking reservation guest lead property hotel travel tour
     intermediary agent agency ota payment time cancellation reporting accounting distribution
     """
 )
-_LABELS = {label: [vocabulary(group) for group in groups] for label, groups in _GROUPS.items()}
+_MAIL_HEADERS = word_list("from to cc date sent subject re")
+_LABELS = {label: [word_list(group) for group in groups] for label, groups in _GROUPS.items()}
 _FIELD = re.compile(
     r"[-*•|_\s]{0,8}(?P<label>[^\W\d][^:=|\t]{0,60}?)[*_]{0,2}"
     r"(?:\s*[:=|\t]|\s?\.{2,}:?|\s[-–—]\s|\s{2,})[*_\s]*(?P<value>.*)",
@@ -88,6 +92,8 @@ def _label(caption: str) -> Label | None:
     if any(map(str.isdigit, caption)):
         return None
     words = set(words_of(re.sub(r"\([^()]*\)", "", caption)))
+    if len(words) == 1 and words <= _MAIL_HEADERS:
+        return Label.MAIL
     for label, groups in _LABELS.items():
         if all(words & group for group in groups) and words <= _FILLERS.union(*groups):
             return label

@@ -2,47 +2,73 @@
 
 import re
 
-from cases.reading.layout.vocabulary import vocabulary, words_of
+from cases.reading.layout.spelling import word_list, words_of
 from ladder.kinds import Part
 
 # A heading names its part with one of these. The first part that it names wins.
 _NAMES = {
-    Part.NOTES: vocabulary("notes correspondence comments remarks observations communications"),
-    Part.INTAKE: vocabulary("intake register registration"),
-    Part.EVIDENCE: vocabulary("evidence downstream proof confirmations advices"),
-    Part.TERMS: vocabulary("terms agreement contract clauses provisions contractual"),
-    Part.SETTLEMENT: vocabulary("remittance settlement upstream remitted"),
-    Part.AUTHORISATION: vocabulary("authorisation authority approval authorised"),
+    Part.NOTES: word_list("notes correspondence comments remarks observations communications"),
+    Part.INTAKE: word_list("intake register registration"),
+    Part.EVIDENCE: word_list("evidence evid downstream proof confirmations advices"),
+    Part.TERMS: word_list("terms agreement agmt contract clauses provisions contractual"),
+    Part.SETTLEMENT: word_list("remittance settlement sett upstream remitted"),
+    Part.AUTHORISATION: word_list("authorisation auth authority approval authorised"),
 }
 # Its other words are all among these.
-_FILLERS = vocabulary(
-    """
-    a and the of on to for from in with our its this any other further additional general
+_FILLERS = word_list("""
+    a and or the of on to for from in with our its this any other further additional general
     refund case file record details summary status history log entry information extract excerpt
     documented relevant applicable key signed distribution agency agent intermediary ota partner
     guest property hotel payment paid credit received internal staff desk conditions supporting
-    """
-)
+    ledger down stream commercial
+""")
 _HEADING_WORDS = _FILLERS.union(*_NAMES.values())
+_NEVER_LAST = word_list("a and or the of on to for from in with our its this")
 _NUMBERING = re.compile(
-    r"^\W*(?:(?:section|part|item|step)\s+\w{1,5}\b|\d+(?:\.\d+)*|(?:[ivx]{1,4}|[a-h])\s*[-–—.):\]])",
+    r"^\W*(?:(?:section|part|item|step)\s+\w{1,5}\b|\d+(?:\.\d+)*"
+    r"|(?:[ivx]{1,4}|[a-h])\s*[-–—.):\]]|(?-i:[IVX]{1,4}|[B-H])\s)",
     re.I,
 )
-_ASIDE = re.compile(r"(?<=\w)\s*\([^()]*\)\W*$")
+_DECORATION = re.compile(r"([^\w\s]|_)\1{3,}")
+_ASIDE = re.compile(r"(?<=\w)\s+\([^()]*\)\W*$")
+_CAPTION = re.compile(r"(?:\w{1,4}[.)]\s+)?[^:.\n]{4,60}[:.][*_]*(?=\s+\S)")
 _LONGEST_HEADING = 120
+_MOST_WORDS = 5
 
 
 def heading_part(line: str) -> Part | None:
     """The part that a line announces, if it is a heading and nothing more."""
+    line = _DECORATION.sub(r"\1", line)
     if len(line) > _LONGEST_HEADING:
         return None
     title = _ASIDE.sub("", _NUMBERING.sub("", line))
     words = words_of(title)
-    if not _HEADING_WORDS.issuperset(words) or re.search(r"\d|:\s*\w", title):
+    if not words or not _HEADING_WORDS.issuperset(words) or words[-1] in _NEVER_LAST:
         return None
-    if title.rstrip().endswith((".", ",")) and not (title.isupper() or title != line):
+    if re.search(r"\d|:\s*\w", title):
+        return None
+    if re.search(r"[.,;][\"'”’)]*$", title) and not (title.isupper() or _NUMBERING.match(line)):
         return None
     return part_named(words)
+
+
+def run_in_heading(line: str) -> str:
+    """A heading that opens a line of text, as in "IV. EVIDENCE. None so far.", or ""."""
+    caption = _CAPTION.match(line)
+    if caption is None or not (part := heading_part(caption[0])):
+        return ""
+    if part is Part.NOTES:
+        # "Note:" introduces a remark within a part, and "Notes:" a part of its own.
+        stands_out = bool(re.search(r"notes|correspondence|remarks", caption[0], re.I))
+    else:
+        stands_out = caption[0].isupper() and not line.isupper()
+    return caption[0] if stands_out else ""
+
+
+def could_be_heading(line: str) -> bool:
+    """Whether a line has the look of a heading, whatever its words."""
+    title = _NUMBERING.sub("", line)
+    return 0 < len(words_of(title)) <= _MOST_WORDS and not re.search(r"\d|[.!,]|:\s*\w", title)
 
 
 def part_named(words: list[str]) -> Part | None:

@@ -3,36 +3,38 @@
 import re
 from collections.abc import Iterator
 
-from cases.reading.layout.vocabulary import vocabulary
+from cases.reading.layout.spelling import word_list
 from ladder.facts import Quote
 
 # A full stop after one of these never ends a sentence.
-_LEAD_INS = vocabulary(
+_LEAD_INS = word_list(
     "mr mrs ms mx dr prof rev sr sra mme mlle capt st mt messrs attn approx incl excl viz vs cf"
 )
 # Nor after one of these, when a number or a reference follows.
-_BEFORE_NUMBERS = vocabulary(
+_BEFORE_NUMBERS = word_list(
     """
-    no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel
+    no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel conf res aut auth
+    bkg n
     jan feb mar apr jun jul aug sep sept oct nov dec
     """
 )
 # These may end a sentence, so they do only before a word that usually opens one.
-_EITHER = vocabulary("ltd inc co corp plc llc bros pty pte dept etc jr")
-_OPENERS = vocabulary(
+_EITHER = word_list("ltd inc co corp plc llc bros pty pte dept etc jr")
+_OPENERS = word_list(
     """
     the a an this that these it its we our they their he she his her i you there no nothing none
     on in at as by if any each all clause section amount mr mrs ms dr
     """
 )
 _STOP = re.compile(r"(?<![.!?])[.!?]++[\"'”’)\]]*+(?=\s+[>|\s]*+(\S{1,20}))")
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"[\w.-]*$")
 _CLAUSE_NUMBER = re.compile(
     r"\W*(?:(?:clause|cl|section|sec|article|art|rule|paragraph|para|item|term|condition)\.?\s*)?"
     r"(?:[a-z]?\d[\d.]*[a-z]?|[ivx]{1,4}|[a-z])(?:\s?\(\w{1,4}\))*",
     re.I,
 )
 _LONGEST_NUMBER = 30
+_LONGEST_ABBREVIATION = 4
 
 
 def split_sentences(block: Quote) -> Iterator[Quote]:
@@ -61,6 +63,8 @@ def _ends_sentence(stop: re.Match[str], start: int) -> bool:
         return False
     if plain in _BEFORE_NUMBERS or word in {"s", "ss", "p"}:
         return not any(map(str.isdigit, following))
+    if following[0].islower() and 1 < len(word) <= _LONGEST_ABBREVIATION and word.isalpha():
+        return False
     if plain in _EITHER or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
         return following[0].isupper() and following.casefold().rstrip(".,") in _OPENERS
     return True

@@ -12,7 +12,7 @@ def words_of(text: str) -> list[str]:
     return [_plain(word) for word in _WORD.findall(_POSSESSIVE.sub("", text.casefold()))]
 
 
-def vocabulary(words: str) -> frozenset[str]:
+def word_list(words: str) -> frozenset[str]:
     return frozenset(words_of(words))
 
 

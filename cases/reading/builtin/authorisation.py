@@ -1,0 +1,127 @@
+"""The booking's model and figures: what the guest paid, what was authorised, the commission."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.findings import LIKELY, Findings, amount_found, amounts_in_field, unread
+from cases.reading.classifier.vocabulary import Word
+from cases.reading.layout.fields import Label
+from ladder import kinds
+from ladder.facts import Fact
+from ladder.kinds import Kind, Part
+from ladder.mentions.amounts import AmountMention
+from ladder.money import Money
+from ladder.values import BookingModel
+
+_FIELDS = {
+    Label.GUEST_PAID: kinds.GUEST_PAID,
+    Label.AUTHORISED: kinds.AUTHORISED,
+    Label.COMMISSION: kinds.COMMISSION,
+}
+_MODELS = {
+    "property_collect": BookingModel.PROPERTY_COLLECT,
+    "agency_collect": BookingModel.AGENCY_COLLECT,
+}
+# The senses that tell what an amount in prose is. Of two in one clause, the earlier here wins.
+_ROLES = ("authorise", "commission", "net", "charged")
+_KINDS = {
+    "authorise": kinds.AUTHORISED,
+    "commission": kinds.COMMISSION,
+    "charged": kinds.GUEST_PAID,
+}
+_CLAUSE_BREAKS = frozenset({",", ";", "and", "but", "so"})
+_WORDS_AFTER = 5
+
+_Roles = dict[str, list[tuple[AmountMention, Line]]]
+
+
+def read_authorisation(context: Context) -> Findings:
+    """Labelled fields are read first, and prose only for what they leave out."""
+    lines = context.lines(Part.HEADER, Part.AUTHORISATION)
+    prose = [line for line in lines if line.label not in {*_FIELDS, Label.REASON}]
+    in_fields = [
+        finding
+        for line in lines
+        if line.label in _FIELDS
+        for finding in amounts_in_field(_FIELDS[line.label], line, context)
+    ]
+    yield from in_fields
+    missing = set(_FIELDS.values()) - {finding.kind for finding in in_fields}
+    if missing:
+        yield from _amounts_in_prose(prose, missing, context)
+    yield from _booking_model(prose)
+
+
+def _booking_model(lines: list[Line]) -> Findings:
+    labelled = [line for line in lines if line.label is Label.BOOKING_MODEL]
+    for line in labelled:
+        models = [model for sense, model in _MODELS.items() if line.gist.means(sense)]
+        yield from (Fact(kinds.BOOKING_MODEL, model, line.quote) for model in models)
+        if not models and line.gist.means("charged", "net", "agent"):
+            yield unread(kinds.BOOKING_MODEL, line)
+    if not labelled:
+        yield from islice(_model_in_prose(lines), 1)
+
+
+def _model_in_prose(lines: list[Line]) -> Findings:
+    """An agency that collects has also "paid us", so any word of a net rate comes first."""
+    for senses, model in (
+        (("agency_collect", "net"), BookingModel.AGENCY_COLLECT),
+        (("property_collect",), BookingModel.PROPERTY_COLLECT),
+    ):
+        for line in lines:
+            if line.gist.affirms(*senses):
+                yield Fact(kinds.BOOKING_MODEL, model, line.quote, LIKELY)
+
+
+def _amounts_in_prose(lines: list[Line], wanted: set[Kind[Money]], context: Context) -> Findings:
+    roles: _Roles = {role: [] for role in _ROLES}
+    for line in lines:
+        for mention, role in _roles_in(line):
+            roles[role].append((mention, line))
+    if not roles["authorise"]:
+        roles["authorise"] = _authorised_by_reference(lines, roles)
+    elif not roles["charged"]:
+        # "She paid us and we approved all 900": the one figure is both.
+        roles["charged"] = [found for found in roles["authorise"] if _paid_in_full(found[1])]
+    for role, kind in _KINDS.items():
+        if kind in wanted:
+            for mention, line in roles[role][:1] if role == "charged" else roles[role]:
+                yield amount_found(kind, mention, line, context, LIKELY)
+
+
+def _paid_in_full(line: Line) -> bool:
+    return line.gist.means("charged") and line.gist.means("whole") and not line.gist.means("net")
+
+
+def _authorised_by_reference(lines: list[Line], roles: _Roles) -> list[tuple[AmountMention, Line]]:
+    """An authorisation of "the same" or of "the net" points back at another amount."""
+    for line in lines:
+        if line.gist.means("authorise") and not line.gist.means("part"):
+            if line.gist.means("net") and roles["net"]:
+                return roles["net"][:1]
+            if line.gist.means("whole"):
+                return roles["charged"][:1]
+    return []
+
+
+def _roles_in(line: Line) -> Iterator[tuple[AmountMention, str]]:
+    """An amount's role is named in its own clause or, failing that, since the amount before."""
+    for mention, before, after in line.gist.words_around_amounts():
+        role = _role(_clause(before)) or _role(_clause(after[:_WORDS_AFTER]))
+        if role := role or _nearest_role(before) or _nearest_role(after):
+            yield mention, role
+
+
+def _clause(words: Sequence[Word]) -> Sequence[Word]:
+    breaks = (index for index, word in enumerate(words) if word.text in _CLAUSE_BREAKS)
+    return words[: next(breaks, len(words))]
+
+
+def _role(words: Sequence[Word]) -> str | None:
+    return next((role for role in _ROLES if any(word.means(role) for word in words)), None)
+
+
+def _nearest_role(words: Sequence[Word]) -> str | None:
+    return next(filter(None, (_role([word]) for word in words)), None)

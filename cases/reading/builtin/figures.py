@@ -1,0 +1,53 @@
+"""Tell the amount credited from the other figures that a piece of evidence quotes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from cases.reading.classifier.vocabulary import Word
+from cases.reading.layout.gist import Gist, gist_of
+from ladder.mentions.amounts import AmountMention
+
+# Words that may stand between an amount and the word that says what it is.
+_GLUE = frozenset(
+    {"a", "an", "the", "its", "their", "our", "of", "in", "as", "was", "is", "being", "been", "has",
+     "having", "had", "for", "at", "booking", "which", "that", "originally", "'s", ":", "("}
+)  # fmt: skip
+_JOINT = re.compile(r";|,? (?:and|but|while|whereas|then|with|plus) |, ")
+
+
+def possible_credits(gist: Gist, *, alone: bool) -> list[AmountMention]:
+    """The amounts that are not named as a deduction or as the total from which one was made.
+
+    `alone` says that the file has no credit so far, so that a lone "gross" may be the credit.
+    """
+    sole = alone and len(gist.amounts) == 1
+    senses = ("deduction",) if sole else ("deduction", "total")
+    return [
+        mention
+        for mention, before, after in gist.words_around_amounts()
+        if not _named(before, senses) and not _named_after(after, senses)
+    ]
+
+
+def clauses_around(gist: Gist, mentions: list[AmountMention]) -> Iterator[Gist]:
+    """The sentence cut so that each of these amounts has a clause to itself."""
+    start = 0
+    for mention, following in pairwise(mentions):
+        joints = list(_JOINT.finditer(gist.text, mention.end, following.start))
+        strongest = min(joints, key=lambda joint: (joint[0] != ";", joint[0] == ", "), default=None)
+        end = strongest.start() if strongest else mention.end
+        yield gist_of(gist.text[start:end])
+        start = end
+    yield gist_of(gist.text[start:])
+
+
+def _named(words: Sequence[Word], senses: tuple[str, ...]) -> bool:
+    nearest = next((word for word in words if word.text not in _GLUE), None)
+    return nearest is not None and nearest.means(*senses)
+
+
+def _named_after(words: Sequence[Word], senses: tuple[str, ...]) -> bool:
+    """ "78.00 commission" is named by what follows; "702.00 against booking 12" is not."""
+    nearest = next((word for word in words if word.text not in _GLUE - {"("}), None)
+    return nearest is not None and nearest.means(*senses) and not nearest.means("leads_on")

@@ -1,0 +1,46 @@
+"""The register's own entries: when the case reached it, and whether it flags a demand."""
+
+import re
+
+from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.findings import Findings, unread
+from cases.reading.layout.fields import Label
+from ladder import kinds
+from ladder.facts import Fact
+from ladder.kinds import Part
+from ladder.mentions.periods import periods_in
+from ladder.periods import Unit
+
+_DAYS = re.compile(r"(?<![\d.,-])(\d{1,4}) (?:calendar )?day", re.I)
+_NAMED_LAGS = {"same day": 0, "day of the": 0, "next day": 1, "following day": 1, "day after": 1}
+_DENIALS = frozenset({"n", "false", "0", ""})
+
+
+def read_intake(context: Context) -> Findings:
+    for line in context.lines(Part.HEADER, Part.INTAKE):
+        if line.label is Label.DEMAND_FLAG or (line.part is Part.INTAKE and _flags_a_demand(line)):
+            denied = line.field is not None and line.field.value.casefold() in _DENIALS
+            yield Fact(kinds.DEMAND_FLAGGED, not (denied or line.gist.means("not")), line.quote)
+        elif line.label is Label.INTAKE or (line.part is Part.INTAKE and not line.label):
+            yield from _arrival(line, context)
+
+
+def _flags_a_demand(line: Line) -> bool:
+    return line.gist.means("demand") and line.gist.means("flag")
+
+
+def _arrival(line: Line, context: Context) -> Findings:
+    if (lag := _lag(line.gist.text)) is not None:
+        yield Fact(kinds.INTAKE_LAG, lag, line.quote)
+    elif line.gist.dates:
+        day = context.day_in_case(line.gist.dates[-1])
+        yield Fact(kinds.INTAKE_ON, day, line.quote) if day else unread(kinds.INTAKE_ON, line)
+
+
+def _lag(text: str) -> int | None:
+    if figure := _DAYS.search(text):
+        return int(figure[1])
+    for phrase, lag in _NAMED_LAGS.items():
+        if f"the {phrase}" in text:
+            return lag
+    return next((period.count for period in periods_in(text) if period.unit is Unit.DAYS), None)

@@ -1,0 +1,102 @@
+"""Which refund this is: the references, period and authorisation date that it is filed under."""
+
+import re
+from collections.abc import Iterator
+
+from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.findings import LIKELY, Findings
+from cases.reading.builtin.references import references_after
+from cases.reading.layout.fields import Label
+from ladder import kinds
+from ladder.facts import Fact
+from ladder.kinds import Kind, Part
+
+_FRONT = (Part.HEADER, Part.AUTHORISATION)
+# Each reference with the label of its field, and the sense of the word that introduces it in prose.
+_REFERENCES = (
+    (kinds.CASE_REFERENCE, Label.CASE, "case"),
+    (kinds.BOOKING_REFERENCE, Label.BOOKING, "booking"),
+    (kinds.AUTHORISATION_REFERENCE, Label.AUTHORISATION, "approval"),
+)
+_FIRST_ITEM = re.compile(r"#?(.+?)(?=[,;(|]| [-–—] | [a-z]{2,}\b|$)")
+_CASE_TITLE = re.compile(r"\W*refund case\W+(?:(?:no|ref|reference|number)\b\W+)?(\w.*?)\W*", re.I)
+_QUARTER = re.compile(r"\b(?:(20\d\d)[- /]?Q([1-4])|Q([1-4])[- /]?(20\d\d))\b")
+_LONGEST_REFERENCE = 40
+_OPENING_LINES = 12
+
+
+def read_particulars(context: Context) -> Findings:
+    lines = [line for line in context.lines(*_FRONT) if line.label is not Label.REASON]
+    found = {
+        kind: next(_references(kind, label, sense, lines), None)
+        for kind, label, sense in _REFERENCES
+    }
+    yield from filter(None, found.values())
+    taken = {fact.value for fact in found.values() if fact}
+    if found[kinds.CASE_REFERENCE] is None and taken:
+        yield from _first_reference(context.lines(*Part)[:_OPENING_LINES], taken)
+    yield from _period(context.lines(Part.HEADER, Part.INTAKE))
+    yield from _authorised_on(lines, context)
+
+
+def _references(
+    kind: Kind[str], label: Label, sense: str, lines: list[Line]
+) -> Iterator[Fact[str]]:
+    """The candidates, surest first."""
+    for line in lines:
+        title = _CASE_TITLE.fullmatch(line.gist.text[:100]) if label is Label.CASE else None
+        value = (
+            title[1] if title else line.field.value if line.field and line.label is label else ""
+        )
+        if (item := _FIRST_ITEM.match(value)) and _is_reference(item[1].strip(". ")):
+            yield Fact(kind, item[1].strip(". "), line.quote)
+    for line in lines:
+        for mention in references_after(line.gist, sense):
+            yield Fact(kind, mention.text, line.quote, 0.95)
+    if label is Label.AUTHORISATION:
+        yield from _cited_with_approval(lines)
+
+
+def _cited_with_approval(lines: list[Line]) -> Iterator[Fact[str]]:
+    """ "We approved the refund (HY-552)": a reference in that sentence that is nothing else's."""
+    for line in lines:
+        if line.gist.references and line.gist.means("authorise"):
+            others = {*references_after(line.gist, "booking"), *references_after(line.gist, "case")}
+            for mention in reversed(line.gist.references):
+                if mention not in others:
+                    yield Fact(kinds.AUTHORISATION_REFERENCE, mention.text, line.quote, LIKELY)
+
+
+def _is_reference(text: str) -> bool:
+    words = text.split()
+    coded = any(map(str.isdigit, text)) or (len(words) == 1 and text.isupper())
+    return coded and len(words) <= 3 and len(text) <= _LONGEST_REFERENCE
+
+
+def _first_reference(lines: list[Line], taken: set[str]) -> Findings:
+    """A loose file opens with its case's reference, often with no word to say so."""
+    for line in lines:
+        for mention in line.gist.references:
+            if mention.text[0].isalpha() and mention.text not in taken:
+                yield Fact(kinds.CASE_REFERENCE, mention.text, line.quote, LIKELY)
+                return
+
+
+def _period(lines: list[Line]) -> Findings:
+    labelled = [line for line in lines if line.label is Label.PERIOD]
+    for line in labelled or lines:
+        if quarter := _QUARTER.search(line.gist.text):
+            year, number = quarter[1] or quarter[4], quarter[2] or quarter[3]
+            yield Fact(kinds.PERIOD, f"{year}-Q{number}", line.quote)
+            return
+        if labelled and line.field and 0 < len(line.field.value) <= _LONGEST_REFERENCE:
+            yield Fact(kinds.PERIOD, line.field.value, line.quote)
+            return
+
+
+def _authorised_on(lines: list[Line], context: Context) -> Findings:
+    for line in lines:
+        if len(line.gist.dates) == 1 and line.gist.means("authorise"):
+            if day := context.day(line.gist.dates[0]):
+                yield Fact(kinds.AUTHORISED_ON, day, line.quote, 0.95)
+            return

@@ -1,0 +1,75 @@
+"""Which reference in a sentence is which, told by the words before it and never by its prefix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from cases.reading.builtin.context import Context
+from cases.reading.layout.gist import Gist
+from ladder.kinds import Part
+from ladder.mentions.references import ReferenceMention, shape_of
+
+# Words that may stand between "booking" and its number.
+_GLUE = frozenset(
+    {"no", "nr", "number", "ref", "reference", "id", "code", "conf", "is", "was", "their", "our",
+     "under", ":", "(", ","}
+)  # fmt: skip
+_REACH = 40
+
+
+def references_after(gist: Gist, sense: str) -> Iterator[ReferenceMention]:
+    """The references that a word of this sense introduces."""
+    position = 0
+    for mention in gist.references:
+        before = gist.words_between(max(position, mention.start - _REACH), mention.start)
+        nearest = next((word for word in reversed(before) if word.text not in _GLUE), None)
+        if nearest and nearest.means(sense):
+            yield mention
+        position = mention.end
+
+
+@dataclass(frozen=True, slots=True)
+class KnownReferences:
+    """`own` holds every reference that the header and the authorisation give, in capitals."""
+
+    booking: str | None
+    own: frozenset[str]
+
+    @classmethod
+    def of(cls, context: Context, booking: str | None) -> Self:
+        lines = context.lines(Part.HEADER, Part.AUTHORISATION)
+        own = (mention.text.upper() for line in lines for mention in line.gist.references)
+        return cls(booking, frozenset(own))
+
+    def names_another_booking(self, gist: Gist) -> bool:
+        """Whether the sentence gives a booking's number, and none that is this case's."""
+        if self.booking is None:
+            return False
+        shape = shape_of(self.booking.split()[-1])
+        documents = set(references_after(gist, "paper"))
+        bookings = {*references_after(gist, "booking")} | {
+            mention
+            for mention in gist.references
+            if mention.shape == shape and mention not in documents and not mention.text.isdigit()
+        }
+        if any(not self._is_own(mention) for mention in bookings) and gist.means("elsewhere"):
+            return True
+        return bool(bookings) and not any(map(self._is_own, bookings))
+
+    def others_in(self, gist: Gist) -> list[str]:
+        """The references that may be an advice's own, those introduced as such first."""
+        bookings = set(references_after(gist, "booking"))
+        introduced = list(references_after(gist, "paper"))
+        lettered = [mention for mention in gist.references if not mention.text.isdigit()]
+        mentions = [each for each in [*introduced, *lettered] if each not in bookings]
+        return list(dict.fromkeys(each.text for each in mentions if not self._is_own(each)))
+
+    def _is_own(self, mention: ReferenceMention) -> bool:
+        """A booking is often quoted without its prefix or its punctuation."""
+        digits = _digits(mention.text)
+        is_booking = bool(self.booking) and digits == _digits(self.booking or "")
+        return is_booking or mention.text.upper() in self.own
+
+
+def _digits(reference: str) -> str:
+    return "".join(filter(str.isdigit, reference))

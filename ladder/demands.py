@@ -21,16 +21,24 @@ def demands_on_file(facts: Facts) -> list[Demand]:
     return facts.values(kinds.DEMAND) or ([Demand()] if flagged else [])
 
 
+def live_demands(facts: Facts) -> list[Demand]:
+    return [demand for demand in demands_on_file(facts) if not demand.withdrawn]
+
+
+def silent_demands(facts: Facts) -> list[Demand]:
+    return [demand for demand in live_demands(facts) if demand.lacks]
+
+
 def demand_status(facts: Facts) -> DemandStatus:
-    live = [demand for demand in demands_on_file(facts) if not demand.withdrawn]
-    if not live:
-        return DemandStatus.NONE
-    return DemandStatus.SILENT if any(demand.lacks for demand in live) else DemandStatus.TRACKED
+    if silent_demands(facts):
+        return DemandStatus.SILENT
+    return DemandStatus.TRACKED if live_demands(facts) else DemandStatus.NONE
 
 
 def was_wrongfully_demanded(facts: Facts, as_of: date) -> bool:
     """Whether a demand was raised on a day when the case was not recoverable."""
-    days = {demand.raised_on or as_of for demand in demands_on_file(facts)}
+    first_seen = facts.agreed(kinds.DEMAND_SEEN_ON) or as_of
+    days = {demand.raised_on or first_seen for demand in demands_on_file(facts)}
     return any(not Climb(_as_on(day, facts), day).state.is_recoverable for day in days)
 
 

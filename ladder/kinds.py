@@ -88,6 +88,7 @@ INSTALMENT = Kind("instalment", "instalment", Credit, repeats=True)
 # Notes and correspondence. A promise's value is its sentence.
 DEMAND = Kind("demand", "demand", Demand, Part.NOTES, repeats=True)
 DEMAND_FLAGGED = Kind("demand_flagged", "register's demand flag", bool, Part.HEADER, Part.INTAKE)
+DEMAND_SEEN_ON = Kind("demand_seen_on", "day a demand was first on file", date)
 PROMISE = Kind("promise", "date promised to the guest", str, Part.NOTES, repeats=True)
 FLAG = Kind("flag", "flag", Flag, *Part, repeats=True)
 

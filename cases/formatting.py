@@ -1,0 +1,37 @@
+"""How people, money and deadlines are written, in code and in templates alike."""
+
+from datetime import date
+
+from django import template
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from ladder.money import Money
+
+register = template.Library()
+
+NOTHING = "–"
+
+
+@register.filter
+def person(user: User | None) -> str:
+    return (user.get_full_name() or user.get_username()) if user else ""
+
+
+@register.filter
+def money(minor: int | None, currency: str) -> str:
+    return str(Money(minor, currency)) if currency and isinstance(minor, int) else NOTHING
+
+
+@register.filter
+def days_until(day: date) -> int:
+    return (day - timezone.localdate()).days
+
+
+@register.filter
+def days_left(day: date) -> str:
+    days = days_until(day)
+    if days == 0:
+        return "today"
+    count = f"{abs(days):,} day{'' if abs(days) == 1 else 's'}"
+    return f"{count} left" if days > 0 else f"{count} ago"

@@ -1,0 +1,14 @@
+from django.db import migrations
+
+GROUPS = ["agency-recovery", "refund-clerk", "treasury-desk", "guest-relations", "supervisors"]
+
+
+def create_groups(apps, schema_editor):
+    groups = apps.get_model("auth", "Group").objects.using(schema_editor.connection.alias)
+    for name in GROUPS:
+        groups.get_or_create(name=name)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("cases", "0001_initial"), ("auth", "0012_alter_user_first_name_max_length")]
+    operations = [migrations.RunPython(create_groups, migrations.RunPython.noop)]

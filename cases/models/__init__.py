@@ -1,0 +1,33 @@
+from cases.models.agreement import Agreement
+from cases.models.alert import Alert
+from cases.models.assignment import Assignment, Outcome, Queue
+from cases.models.case import Case, Determination, PolicyVersion
+from cases.models.event import Event
+from cases.models.mail import Mail
+from cases.models.parties import Intermediary, Property
+from cases.models.reading import ModelCall, ModelUsage, Original, Reading
+from cases.models.source import Revision, Source
+from cases.models.upload import Upload, UploadedFile
+
+__all__ = [
+    "Agreement",
+    "Alert",
+    "Assignment",
+    "Case",
+    "Determination",
+    "Event",
+    "Intermediary",
+    "Mail",
+    "ModelCall",
+    "ModelUsage",
+    "Original",
+    "Outcome",
+    "PolicyVersion",
+    "Property",
+    "Queue",
+    "Reading",
+    "Revision",
+    "Source",
+    "Upload",
+    "UploadedFile",
+]

@@ -1,0 +1,39 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from cases.models.base import USER
+from cases.models.case import Case
+from ladder.values import Flag
+
+ACKNOWLEDGE_WITHIN = timedelta(hours=1)
+
+
+class Alert(models.Model):
+    """An urgent flag, from the moment it is read until a supervisor has seen it."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="alerts")
+    flag = models.CharField(
+        max_length=20, choices=[(flag.value, flag.capitalize()) for flag in Flag if flag.is_urgent]
+    )
+    quote = models.TextField(blank=True)
+    raised_at = models.DateTimeField("raised", default=timezone.now, editable=False)
+    acknowledged_at = models.DateTimeField("acknowledged", null=True, blank=True, db_index=True)
+    acknowledged_by = models.ForeignKey(
+        USER, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        verbose_name = "urgent flag"
+
+    def __str__(self) -> str:
+        return f"{self.get_flag_display()} on {self.case}"
+
+    @property
+    def waited(self) -> timedelta:
+        return (self.acknowledged_at or timezone.now()) - self.raised_at
+
+    @property
+    def waited_too_long(self) -> bool:
+        return self.waited > ACKNOWLEDGE_WITHIN

@@ -1,0 +1,84 @@
+from django.db import models
+from django.db.models import Q
+
+from cases.models.base import USER
+from cases.models.case import STATE_CHOICES, Case
+from ladder.states import Desk
+
+
+class Queue(models.TextChoices):
+    """The four desks, and the review list for what the software cannot route on its own."""
+
+    AGENCY_RECOVERY = Desk.AGENCY_RECOVERY.value, Desk.AGENCY_RECOVERY.label
+    REFUND_CLERK = Desk.REFUND_CLERK.value, Desk.REFUND_CLERK.label
+    TREASURY = Desk.TREASURY.value, Desk.TREASURY.label
+    GUEST_RELATIONS = Desk.GUEST_RELATIONS.value, Desk.GUEST_RELATIONS.label
+    REVIEW = "review", "Review list"
+
+
+class Outcome(models.TextChoices):
+    CHECKED = "checked", "Checked, nothing to do"
+    GUEST_INFORMED = "guest-informed", "Explained to the guest"
+    ASKED = "asked", "Asked the intermediary"
+    CLAIMED = "claimed", "Claimed from the intermediary"
+    PASSED_TO_FINANCE = "passed-to-finance", "Passed to finance"
+    OTHER = "other", "Something else (say what)"
+
+
+class AssignmentQuerySet(models.QuerySet["Assignment"]):
+    def open(self) -> "AssignmentQuerySet":
+        return self.filter(closed_at=None)
+
+    def in_working_order(self) -> "AssignmentQuerySet":
+        """Urgent first, then the nearest deadline. A claim that has lapsed can wait."""
+        return self.order_by("-is_urgent", "has_lapsed", "deadline", "id")
+
+
+class Assignment(models.Model):
+    """A row in a queue. A person finishes it with an outcome, or a new routing replaces it."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="assignments")
+    queue = models.CharField(max_length=20, choices=Queue)
+    state = models.CharField(max_length=40, choices=STATE_CHOICES)
+    owner = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    opened_at = models.DateTimeField("opened")
+    first_touched_at = models.DateTimeField(null=True, blank=True)
+    due_on = models.DateField("due")
+    closed_at = models.DateTimeField("closed", null=True, blank=True)
+    finished_by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+
+    # What the queue sorts by.
+    is_urgent = models.BooleanField("urgent", default=False)
+    deadline = models.DateField(help_text="The claim deadline where it matters, else the due date.")
+    deadline_is_claim = models.BooleanField(default=False)
+    has_lapsed = models.BooleanField("claim lapsed", default=False)
+
+    objects = AssignmentQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["queue", "-is_urgent", "has_lapsed", "deadline", "id"],
+                condition=Q(closed_at=None),
+                name="queue_order",
+            )
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["case"], condition=Q(closed_at=None), name="one_open_row_per_case"
+            ),
+            # RP-9: an outcome is a named person's.
+            models.CheckConstraint(
+                condition=Q(outcome="", finished_by=None)
+                | (~Q(outcome="") & Q(finished_by__isnull=False, closed_at__isnull=False)),
+                name="finished_by_a_person",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.case} with {self.get_queue_display()}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None

@@ -1,0 +1,157 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from cases.models.agreement import Agreement
+from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH, AppendOnly
+from cases.models.parties import Intermediary, Property
+from ladder.decision import Decision
+from ladder.demands import DemandStatus
+from ladder.exposure import Figure
+from ladder.facts import Facts
+from ladder.policy import Policy, parse_policy
+from ladder.states import State
+
+STATE_CHOICES = [(state.value, state.label) for state in State]
+
+
+class PolicyVersion(AppendOnly):
+    """A policy file as activated. The newest is the one in force."""
+
+    text = models.TextField()
+    sha256 = models.CharField("SHA-256", max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.policy.name} ({self.sha256[:8]})"
+
+    @property
+    def policy(self) -> Policy:
+        return parse_policy(self.text)
+
+
+class Case(models.Model):
+    """One remittance of one authorisation, or the authorisation until something is remitted.
+
+    Its sources are the truth. Every other column is a copy, kept for lists and sums: the
+    particulars by `services.particulars`, and the rest by `services.deciding`.
+    """
+
+    created_at = models.DateTimeField("filed", default=timezone.now, editable=False)
+    version = models.PositiveIntegerField(default=0, help_text="Rises with every change.")
+    determination = models.ForeignKey(
+        "Determination", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    reference = models.CharField(max_length=REFERENCE_LENGTH, blank=True, db_index=True)
+    property = models.ForeignKey(Property, models.PROTECT, null=True, blank=True)
+    intermediary = models.ForeignKey(Intermediary, models.PROTECT, null=True, blank=True)
+    agreement = models.ForeignKey(Agreement, models.PROTECT, null=True, blank=True)
+    period = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
+    guest_name = models.CharField("guest", max_length=NAME_LENGTH, blank=True)
+    booking_reference = models.CharField(
+        "booking", max_length=REFERENCE_LENGTH, blank=True, db_index=True
+    )
+    authorisation_reference = models.CharField(
+        "authorisation", max_length=REFERENCE_LENGTH, blank=True, db_index=True
+    )
+    remitted_on = models.DateField(null=True, blank=True)
+    remittance_key = models.CharField(
+        max_length=REFERENCE_LENGTH,
+        blank=True,
+        help_text="Tells the remittances of one authorisation apart.",
+    )
+    search_text = models.TextField(blank=True, help_text="References and names, folded.")
+
+    state = models.CharField(max_length=40, choices=STATE_CHOICES, db_index=True)
+    face_reading = models.CharField("screen reading", max_length=40, choices=STATE_CHOICES)
+    requires_human = models.BooleanField("reading needs a check", default=False)
+    flags = models.JSONField(default=list, blank=True)
+    has_promise = models.BooleanField("date promised to guest", default=False)
+    demand_status = models.CharField(
+        "demand",
+        max_length=10,
+        choices=[(status.value, status.capitalize()) for status in DemandStatus],
+        default=DemandStatus.NONE.value,
+    )
+    demand_seen_on = models.DateField(null=True, blank=True)
+    once_silent = models.BooleanField("demand was once silent", default=False)
+    wrongfully_demanded = models.BooleanField(default=False)
+
+    # Amounts are in minor units of `currency`.
+    currency = models.CharField(max_length=3, blank=True)
+    authorised = models.BigIntegerField(null=True, blank=True)
+    owed = models.BigIntegerField(null=True, blank=True)
+    credited = models.BigIntegerField(null=True, blank=True)
+    shortfall = models.BigIntegerField(default=0)
+    claimable = models.BigIntegerField(null=True, blank=True)
+    screen_shortfall = models.BigIntegerField(default=0)
+    figure = models.CharField(
+        "RD-1 figure",
+        max_length=20,
+        blank=True,
+        choices=[(figure.value, figure.label) for figure in Figure],
+    )
+    figure_amount = models.BigIntegerField(default=0)
+
+    opens_on = models.DateField("reached the register", null=True, blank=True)
+    demand_on = models.DateField("demand due", null=True, blank=True)
+    claim_deadline = models.DateField(null=True, blank=True, db_index=True)
+    changes_on = models.DateField(
+        null=True, blank=True, db_index=True, help_text="The day to decide it again."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["property", "reference"],
+                condition=~Q(reference=""),
+                name="case_reference_unique",
+            ),
+            models.UniqueConstraint(
+                fields=["property", "authorisation_reference", "remittance_key"],
+                condition=~Q(authorisation_reference=""),
+                name="case_remittance_unique",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return (
+            self.reference
+            or self.authorisation_reference
+            or self.booking_reference
+            or f"Case {self.pk}"
+        )
+
+    def get_absolute_url(self) -> str:
+        return reverse("case", args=[self.pk])
+
+    def current(self) -> "Determination":
+        """A case is filed and decided in one transaction, so a stored one always has this."""
+        assert self.determination
+        return self.determination
+
+
+class Determination(AppendOnly):
+    """One run of the ladder, with everything needed to run it again."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="determinations")
+    as_of = models.DateField()
+    policy = models.ForeignKey(PolicyVersion, models.PROTECT)
+    ladder_version = models.PositiveSmallIntegerField()
+    facts_json = models.JSONField("facts")
+    decision_json = models.JSONField("decision")
+    digest = models.CharField(max_length=64, help_text="Equal digests mean nothing changed.")
+
+    def __str__(self) -> str:
+        return f"{self.decision.state.label}, as of {self.as_of}"
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts.from_json(self.facts_json)
+
+    @cached_property
+    def decision(self) -> Decision:
+        return Decision.from_json(self.decision_json)

@@ -1,0 +1,88 @@
+"""What was received, and what the readers made of it."""
+
+from datetime import timedelta
+from hashlib import sha256
+
+from django.conf import settings
+from django.db import models
+
+from cases.models.base import AppendOnly, Job
+
+
+def text_digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+class Original(AppendOnly):
+    """A file, byte for byte, under the name with which it first arrived."""
+
+    sha256 = models.CharField("SHA-256", max_length=64, unique=True)
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def keep(cls, name: str, content: bytes) -> "Original":
+        original: Original = cls.objects.defer("content").get_or_create(
+            sha256=sha256(content).hexdigest(), defaults={"name": name, "content": content}
+        )[0]
+        return original
+
+
+class ModelCall(Job):
+    """The one request for a text. Once `replied_at` is set, the text is never sent again."""
+
+    task_name = "cases.tasks.call_model"
+    max_attempts = 6
+
+    text = models.TextField()
+    text_sha256 = models.CharField(max_length=64)
+    request_version = models.CharField(max_length=64)
+    model = models.CharField(max_length=200, blank=True)
+    replied_at = models.DateTimeField(null=True, blank=True)
+    raw_reply = models.TextField(blank=True)
+    content = models.TextField(blank=True, help_text="The reply's facts, if it was usable.")
+    prompt_tokens = models.PositiveIntegerField(default=0)
+    cached_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+    latency_ms = models.PositiveIntegerField("latency (ms)", default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["text_sha256", "request_version"], name="one_call_per_text"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Model call {self.pk}"
+
+    @classmethod
+    def lease(cls) -> timedelta:
+        return timedelta(seconds=settings.MODEL_DEADLINE_SECONDS + 30)
+
+
+class ModelUsage(models.Model):
+    """One day's calls and tokens, counted against the daily budget."""
+
+    day = models.DateField(unique=True)
+    calls = models.PositiveIntegerField(default=0)
+    tokens = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Model usage on {self.day}"
+
+
+class Reading(AppendOnly):
+    """An original's text and its rechecked facts. With a `call`, both readers took part."""
+
+    original = models.ForeignKey(Original, models.PROTECT, related_name="readings")
+    text = models.TextField()
+    text_sha256 = models.CharField(max_length=64, db_index=True)
+    facts = models.JSONField()
+    call = models.ForeignKey(ModelCall, models.PROTECT, null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Reading {self.pk}"

@@ -1,0 +1,58 @@
+from django.db import models
+from django.utils import timezone
+
+from cases.models.base import USER
+from cases.models.case import Case
+from cases.models.reading import Reading
+from ladder.facts import Facts
+from ladder.sources import Correction, Statement
+
+
+class Source(models.Model):
+    """One record of facts about a case. It is never edited: it stands, or it is retracted."""
+
+    class Type(models.TextChoices):
+        CASE_FILE = "case-file"
+        CORRECTION = "correction"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="sources")
+    type = models.CharField(max_length=20, choices=Type)
+    label = models.CharField(max_length=300, help_text="Shown beside each of its facts.")
+    facts = models.JSONField(default=dict)
+    reading = models.ForeignKey(Reading, models.PROTECT, null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    retracted_at = models.DateTimeField(null=True, blank=True)
+
+    # Corrections only.
+    overrules = models.JSONField(default=dict, blank=True)
+    confirms = models.JSONField(default=dict, blank=True)
+    author = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    reason = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.label
+
+    def as_statement(self) -> Statement:
+        return Statement(self.pk, Facts.from_json(self.facts))
+
+    def as_correction(self) -> Correction:
+        return Correction(
+            self.pk, *map(Facts.from_json, (self.facts, self.overrules, self.confirms))
+        )
+
+
+class Revision(models.Model):
+    """A changed file for a known case. It says nothing until a person accepts it."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="revisions")
+    reading = models.OneToOneField(Reading, models.PROTECT)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return f"Revision of {self.case}"

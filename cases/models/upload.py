@@ -1,0 +1,38 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from cases.models.base import USER, Job
+from cases.models.case import Case
+from cases.models.reading import Original
+
+
+class Upload(models.Model):
+    """Files that arrived together. It has no sender when it came from the command line."""
+
+    sender = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.pk])
+
+
+class UploadedFile(Job):
+    class Result(models.TextChoices):
+        ROUTED = "routed"
+        UNCHANGED = "unchanged", "Already on file"
+        REVISION = "revision", "Changed: needs accepting"
+
+    task_name = "cases.tasks.read_file"
+
+    upload = models.ForeignKey(Upload, models.PROTECT, related_name="files")
+    name = models.CharField(max_length=255)
+    original = models.ForeignKey(Original, models.PROTECT, null=True, blank=True)
+    result = models.CharField(max_length=20, choices=Result, blank=True)
+    case = models.ForeignKey(Case, models.PROTECT, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.name

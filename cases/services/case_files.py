@@ -1,0 +1,32 @@
+"""A case has one file at a time: the newest reading of the newest revision."""
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from cases import jobs
+from cases.models import Case, ModelCall, Reading, Source
+from cases.reading.model.request import REQUEST_VERSION
+
+
+def standing_files() -> QuerySet[Source]:
+    return Source.objects.filter(type=Source.Type.CASE_FILE, retracted_at=None)
+
+
+def put_on_file(case: Case, reading: Reading) -> None:
+    """Make this reading the case's file, and ask the model for its opinion if it has given none."""
+    standing_files().filter(case=case).update(retracted_at=timezone.now())
+    Source.objects.create(
+        case=case,
+        type=Source.Type.CASE_FILE,
+        label=reading.original.name,
+        facts=reading.facts,
+        reading=reading,
+    )
+    if settings.OPENAI_MODEL and reading.call is None:
+        call, _ = ModelCall.objects.get_or_create(
+            text_sha256=reading.text_sha256,
+            request_version=REQUEST_VERSION,
+            defaults={"text": reading.text},
+        )
+        jobs.nudge(ModelCall, [call.pk])

@@ -1,0 +1,134 @@
+"""A person's word on the facts. The ladder then runs again: nobody edits a state."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, TypeVar
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from cases.access import require_supervisor
+from cases.errors import Refused
+from cases.formatting import person
+from cases.models import Case, Source
+from cases.services.deciding import decide_case
+from cases.services.desk import start_work
+from cases.services.history import record, require_reason
+from cases.services.particulars import refresh_particulars
+from ladder import kinds
+from ladder.evidence import distinct_credits
+from ladder.facts import Basis, Doubt, Fact, Facts
+from ladder.kinds import Kind
+
+T = TypeVar("T")
+
+SUPERVISORS_ONLY: tuple[Kind[Any], ...] = (*kinds.TERMS, kinds.DEMAND, kinds.DEMAND_FLAGGED)
+
+# A code outranks a name when a party is looked up, so correcting the name must drop the code.
+_GOES_WITH: dict[Kind[Any], Kind[Any]] = {
+    kinds.PROPERTY_NAME: kinds.PROPERTY_CODE,
+    kinds.INTERMEDIARY_NAME: kinds.INTERMEDIARY_CODE,
+    kinds.INTAKE_ON: kinds.INTAKE_LAG,
+}
+
+
+@transaction.atomic
+def correct_fact(
+    *,
+    case: Case,
+    actor: User,
+    version: int,
+    today: date,
+    kind: Kind[T],
+    value: T | None,
+    reason: str,
+    instead_of: T | None = None,
+) -> None:
+    """State a fact, or with no value that the file does not state it.
+
+    Of a kind that repeats, only `instead_of` is replaced; of any other, every earlier value.
+    """
+    facts = _start(case, actor, version, kind, reason)
+    replaced = [fact for fact in facts.of(kind) if not kind.repeats or fact.value == instead_of]
+    doubts = [doubt for doubt in facts.doubts if doubt.kind is kind and instead_of is None]
+    if value is None and not (replaced or doubts):
+        raise Refused(f"There is no {kind.label} on file to remove.")
+    adds = [] if value is None else [_stated_by_person(kind, value, replaced, doubts)]
+    was = " and ".join(dict.fromkeys(map(str, replaced)))
+    if adds:
+        summary = f"Set the {kind.label} to {adds[0]}" + (f" (was {was})" if was else "")
+    else:
+        summary = f"Removed the {kind.label}: {was}" if was else f"Found no {kind.label} on file"
+    if kind in _GOES_WITH:
+        replaced += facts.of(_GOES_WITH[kind])
+    record(case, "fact.corrected", summary, actor=actor, note=reason, kind=kind.name)
+    overrules = Facts(tuple(replaced), tuple(doubts))
+    apply_correction(case, actor, today, reason, adds=Facts(tuple(adds)), overrules=overrules)
+
+
+@transaction.atomic
+def mark_instalments(*, case: Case, actor: User, version: int, today: date, reason: str) -> None:
+    """The pieces of evidence now on file are separate payments, so they add up."""
+    facts = _start(case, actor, version, kinds.INSTALMENT, reason)
+    credits = distinct_credits(facts.of(kinds.CREDIT))
+    if len(credits) < 2:
+        raise Refused("Instalments need at least two pieces of evidence.")
+    marks = tuple(Fact(kinds.INSTALMENT, credit.value, basis=Basis.PERSON) for credit in credits)
+    summary = f"Marked {len(credits)} credits as instalments"
+    record(case, "fact.corrected", summary, actor=actor, note=reason, kind=kinds.INSTALMENT.name)
+    apply_correction(case, actor, today, reason, adds=Facts(marks))
+
+
+@transaction.atomic
+def confirm_reading(*, case: Case, actor: User, version: int, today: date, note: str = "") -> None:
+    """Vouch for the facts as shown. What could not be read at all still needs a correction."""
+    start_work(case, actor, version)
+    facts = case.current().facts
+    record(case, "reading.confirmed", "Confirmed the reading", actor=actor, note=note)
+    doubts = tuple(doubt for doubt in facts.doubts if not doubt.cause.leaves_unread)
+    apply_correction(
+        case, actor, today, note, overrules=Facts(doubts=doubts), confirms=Facts(facts.stated)
+    )
+
+
+def apply_correction(
+    case: Case,
+    actor: User,
+    today: date,
+    reason: str,
+    *,
+    adds: Facts = Facts(),
+    overrules: Facts = Facts(),
+    confirms: Facts = Facts(),
+) -> None:
+    """Call it with the case locked."""
+    Source.objects.create(
+        case=case,
+        type=Source.Type.CORRECTION,
+        label=person(actor)[:300],
+        author=actor,
+        reason=reason.strip(),
+        facts=adds.to_json(),
+        overrules=overrules.to_json(),
+        confirms=confirms.to_json(),
+    )
+    refresh_particulars(case)
+    decide_case(case, today)
+
+
+def _start(case: Case, actor: User, version: int, kind: Kind[Any], reason: str) -> Facts:
+    if kind in SUPERVISORS_ONLY:
+        require_supervisor(actor, f"correct the {kind.label}")
+    require_reason(reason)
+    start_work(case, actor, version)
+    return case.current().facts
+
+
+def _stated_by_person(
+    kind: Kind[T], value: T, replaced: Sequence[Fact[T]], doubts: Sequence[Doubt]
+) -> Fact[T]:
+    """Keep the sentence that states this value, or the only one that nobody could read."""
+    quotes = [fact.quote for fact in replaced if fact.value == value and fact.quote]
+    unread = {doubt.quote for doubt in doubts if doubt.quote}
+    quote = quotes[0] if quotes else unread.pop() if len(unread) == 1 else None
+    return Fact(kind, value, quote, basis=Basis.PERSON)

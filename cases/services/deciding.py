@@ -1,0 +1,173 @@
+"""Running the ladder on stored cases. It works on batches; one case is a batch of one."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from cases.models import Assignment, Case, Determination, PolicyVersion, Source
+from cases.models.reading import text_digest
+from cases.services.alerts import raise_alerts
+from cases.services.policies import active_policy
+from cases.services.routing import route
+from ladder import kinds
+from ladder.decide import LADDER_VERSION, decide
+from ladder.demands import DemandStatus, demands_on_file
+from ladder.facts import Fact, Facts
+from ladder.money import Money
+from ladder.sources import pool
+
+BATCH_SIZE = 500
+
+
+def standing_sources(case_ids: Iterable[int]) -> dict[int, list[Source]]:
+    sources = defaultdict(list)
+    for source in Source.objects.filter(case__in=case_ids, retracted_at=None).order_by("pk"):
+        sources[source.case_id].append(source)
+    return sources
+
+
+def pool_sources(sources: Sequence[Source]) -> Facts:
+    return pool(
+        (source.as_statement() for source in sources if source.type != Source.Type.CORRECTION),
+        (source.as_correction() for source in sources if source.type == Source.Type.CORRECTION),
+    )
+
+
+def facts_of(case: Case, sources: Sequence[Source], today: date) -> Facts:
+    """What these sources say, with the two things that only the register knows."""
+    facts = pool_sources(sources)
+    known: list[Fact[Any]] = []
+    if case.property and case.property.country:
+        known.append(Fact(kinds.COUNTRY, case.property.country))
+    if demands_on_file(facts):
+        known.append(Fact(kinds.DEMAND_SEEN_ON, case.demand_seen_on or today))
+    return Facts(facts.stated + tuple(known), facts.doubts)
+
+
+def decide_case(case: Case, today: date) -> None:
+    decide_cases([case.pk], today)
+    case.refresh_from_db()
+
+
+@transaction.atomic
+def decide_cases(case_ids: Sequence[int], today: date) -> int:
+    """Decide and route. Returns how many changed; the others are left untouched.
+
+    The rows stay locked from before their sources are read, so a slower worker can never
+    point a case back at older facts.
+    """
+    cases = list(
+        Case.objects.select_for_update(of=["self"], no_key=True)
+        .select_related("property")
+        .filter(pk__in=case_ids)
+        .order_by("pk")
+    )
+    sources = standing_sources(case_ids)
+    policy = active_policy()
+    current = set(
+        Determination.objects.filter(
+            pk__in=[case.determination_id for case in cases if case.determination_id]
+        ).values_list("case_id", "digest")
+    )
+    changed, settled = [], []
+    for case in cases:
+        determination = _determine(case, facts_of(case, sources[case.pk], today), policy, today)
+        if (case.pk, determination.digest) not in current:
+            changed.append(determination)
+        elif case.changes_on != determination.decision.changes_on:
+            case.changes_on = determination.decision.changes_on
+            settled.append(case)
+    Case.objects.bulk_update(settled, ["changes_on"])
+    if changed:
+        Determination.objects.bulk_create(changed)
+        route(changed, today)
+        raise_alerts(changed)
+        _make_current(changed)
+    return len(changed)
+
+
+def age_cases(today: date) -> int:
+    """Decide again every case whose day has come, finished or not. No reader runs."""
+    Assignment.objects.open().filter(
+        deadline_is_claim=True, has_lapsed=False, deadline__lt=today
+    ).update(has_lapsed=True)
+    due = list(Case.objects.filter(changes_on__lte=today).values_list("pk", flat=True))
+    return sum(
+        decide_cases(due[start : start + BATCH_SIZE], today)
+        for start in range(0, len(due), BATCH_SIZE)
+    )
+
+
+def decide_soon(cases: QuerySet[Case], today: date) -> None:
+    """For changes that touch many cases: the next ageing run takes them up."""
+    cases.update(changes_on=today)
+
+
+def _determine(case: Case, facts: Facts, policy: PolicyVersion, today: date) -> Determination:
+    decision = decide(facts, policy.policy, today)
+    determination = Determination(
+        case=case,
+        as_of=today,
+        policy=policy,
+        ladder_version=LADDER_VERSION,
+        facts_json=facts.to_json(),
+        decision_json=decision.to_json(),
+    )
+    content = [determination.facts_json, determination.decision_json, policy.sha256, LADDER_VERSION]
+    determination.digest = text_digest(json.dumps(content, sort_keys=True))
+    determination.facts, determination.decision = facts, decision
+    return determination
+
+
+def _make_current(determinations: Sequence[Determination]) -> None:
+    for determination in determinations:
+        columns = _columns(determination)
+        for name, value in columns.items():
+            setattr(determination.case, name, value)
+    # An upsert on the key is one plain statement, where bulk_update writes a CASE per cell.
+    Case.objects.bulk_create(
+        [determination.case for determination in determinations],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=list(columns),
+    )
+
+
+def _columns(determination: Determination) -> dict[str, object]:
+    case, decision, facts = determination.case, determination.decision, determination.facts
+    exposure = decision.exposure
+
+    def minor(money: Money | None) -> int | None:
+        return money.minor if money and money.currency == decision.currency else None
+
+    return {
+        "determination": determination,
+        "version": case.version + 1,
+        "state": decision.state.value,
+        "face_reading": decision.face_reading.value,
+        "requires_human": decision.requires_human,
+        "flags": [flag.value for flag in decision.flags],
+        "has_promise": bool(decision.guest_date_promise),
+        "demand_status": decision.demand_status.value,
+        "demand_seen_on": facts.agreed(kinds.DEMAND_SEEN_ON),
+        "once_silent": case.once_silent or decision.demand_status is DemandStatus.SILENT,
+        "wrongfully_demanded": decision.wrongfully_demanded,
+        "currency": decision.currency or "",
+        "authorised": minor(facts.latest(kinds.AUTHORISED)),
+        "owed": minor(decision.owed),
+        "credited": minor(decision.credited),
+        "shortfall": minor(decision.shortfall) or 0,
+        "claimable": minor(decision.claimable) if decision.shortfall else 0,
+        "screen_shortfall": minor(decision.screen_shortfall) or 0,
+        "figure": exposure.figure.value if exposure else "",
+        "figure_amount": (exposure and minor(exposure.amount)) or 0,
+        "opens_on": exposure and exposure.opens_on,
+        "demand_on": exposure and exposure.demand_on,
+        "claim_deadline": decision.claim_deadline,
+        "changes_on": decision.changes_on,
+    }

@@ -1,0 +1,51 @@
+"""The outbox. A message is stored first and marked sent last, so an outage only delays it."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.utils import timezone
+
+from cases import jobs
+from cases.access import supervisors
+from cases.models import Mail
+
+MAIL_IS_OFF = "Not sent: mail is off. Set EMAIL_URL to switch it on."
+NO_RECIPIENTS = "Not sent: no supervisor has an email address."
+
+
+def supervisors_addresses() -> list[str]:
+    return list(supervisors().exclude(email="").values_list("email", flat=True))
+
+
+def queue_mail(*, recipients: Iterable[str], subject: str, text: str, **parts: str | bytes) -> Mail:
+    """`parts` are the optional `html`, `attachment_name` and `attachment`."""
+    mail = Mail(
+        recipients=sorted(set(recipients)),
+        subject=" ".join(subject.split())[:300],
+        text=text,
+        **parts,
+    )
+    if not (settings.MAIL_IS_ON and mail.recipients):
+        mail.due_at, mail.error = None, NO_RECIPIENTS if settings.MAIL_IS_ON else MAIL_IS_OFF
+    mail.save()
+    if mail.is_pending:
+        jobs.nudge(Mail, [mail.pk])
+    return mail
+
+
+def deliver(mail: Mail) -> None:
+    if not settings.MAIL_IS_ON:
+        jobs.finish(mail, error=MAIL_IS_OFF)
+        return
+    message = EmailMultiAlternatives(mail.subject, mail.text, to=mail.recipients)
+    if mail.html:
+        message.attach_alternative(mail.html, "text/html")
+    if mail.attachment_name:
+        message.attach(mail.attachment_name, bytes(mail.attachment))
+    try:
+        message.send()
+    except OSError as fault:  # smtplib's errors are OSErrors too
+        jobs.retry(mail, f"The mail server did not take it: {fault}.")
+    else:
+        jobs.finish(mail, sent_at=timezone.now())

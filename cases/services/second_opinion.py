@@ -1,0 +1,117 @@
+"""The model's reading. The case is already routed, so nothing here can lose it or hold it up."""
+
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from cases import jobs
+from cases.conf import model_settings
+from cases.errors import Refused
+from cases.models import Case, ModelCall, ModelUsage, Reading
+from cases.reading.layout import divide
+from cases.reading.model.client import CallFailed, ask
+from cases.reading.model.request import estimate_tokens
+from cases.reading.pipeline import read_text
+from cases.services.case_files import put_on_file, standing_files
+from cases.services.deciding import decide_cases
+from cases.services.history import record
+from cases.services.particulars import refresh_particulars
+
+QUOTA_PAUSE = timedelta(minutes=30)
+
+
+def consult_model(call: ModelCall, today: date) -> None:
+    """The reply is committed before it is used, so a crash in the recheck costs no second call."""
+    if call.replied_at is None:
+        _ask(call, today)
+    if call.replied_at and call.is_pending:
+        _recheck(call, today)
+
+
+def _ask(call: ModelCall, today: date) -> None:
+    model = model_settings()
+    if model is None:
+        jobs.finish(call, error="The model was switched off before this was sent.")
+        return
+    document = divide(call.text)
+    reserved = estimate_tokens(document)
+    if not _reserve(today, reserved):
+        midnight = datetime.combine(
+            today + timedelta(days=1), time(), timezone.get_current_timezone()
+        )
+        # A raised budget is noticed at the next look, well before midnight.
+        until = min(midnight, timezone.now() + QUOTA_PAUSE)
+        jobs.defer(call, until, "Today's model budget is used up, so this waits its turn.")
+        return
+    try:
+        reply = ask(model, document)
+    except CallFailed as failure:
+        _handle(failure, call)
+        return
+    answer = {
+        "model": model.model,
+        "replied_at": timezone.now(),
+        "raw_reply": reply.raw,
+        "content": reply.content or "",
+        "error": reply.fault,
+        "prompt_tokens": reply.prompt_tokens,
+        "cached_tokens": reply.cached_tokens,
+        "completion_tokens": reply.completion_tokens,
+        "latency_ms": reply.latency_ms,
+    }
+    ModelCall.objects.filter(pk=call.pk, replied_at=None).update(**answer)
+    call.refresh_from_db(fields=list(answer))
+    if used := reply.prompt_tokens + reply.completion_tokens:
+        ModelUsage.objects.filter(day=today).update(tokens=F("tokens") + used - reserved)
+
+
+def _reserve(today: date, tokens: int) -> bool:
+    """Count the call before it is made, so that workers together cannot overshoot the budget."""
+    usage, _ = ModelUsage.objects.get_or_create(day=today)
+    with_room = ModelUsage.objects.filter(
+        pk=usage.pk,
+        calls__lt=settings.MODEL_DAILY_CALLS,
+        tokens__lte=settings.MODEL_DAILY_TOKENS - tokens,
+    )
+    return bool(with_room.update(calls=F("calls") + 1, tokens=F("tokens") + tokens))
+
+
+def _handle(failure: CallFailed, call: ModelCall) -> None:
+    if failure.out_of_quota:
+        jobs.defer(call, timezone.now() + QUOTA_PAUSE, str(failure))
+    elif failure.transient:
+        wait = timedelta(seconds=min(failure.retry_after or 0, 3600))
+        jobs.retry(call, str(failure), wait)
+    else:
+        jobs.finish(call, error=str(failure))
+
+
+def _recheck(call: ModelCall, today: date) -> None:
+    if not call.content:
+        jobs.finish(call, error=call.error or "The model's reply could not be used.")
+        return
+    facts = read_text(call.text, call.content)
+    files = standing_files().filter(reading__text_sha256=call.text_sha256, reading__call=None)
+    with transaction.atomic():
+        for case in Case.objects.select_for_update(no_key=True).filter(pk__in=files.values("case")):
+            # Asked again under the lock: a revision may have replaced the file meanwhile.
+            file = files.filter(case=case).first()
+            if file is None or file.reading is None:
+                continue
+            reading = Reading.objects.create(
+                original_id=file.reading.original_id,
+                text=call.text,
+                text_sha256=call.text_sha256,
+                facts=facts.to_json(),
+                call=call,
+            )
+            put_on_file(case, reading)
+            record(case, "reading.rechecked", f"Rechecked the file against {call.model}'s reading")
+            with suppress(Refused):  # on a clash the case keeps the references it was filed under
+                refresh_particulars(case)
+            decide_cases([case.pk], today)
+        jobs.finish(call)

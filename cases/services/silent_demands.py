@@ -1,0 +1,66 @@
+"""RP-10: a supervisor owns a silent demand, or withdraws it."""
+
+from dataclasses import replace
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from cases.access import require_supervisor
+from cases.errors import Refused
+from cases.formatting import person
+from cases.models import Case
+from cases.services.corrections import apply_correction
+from cases.services.desk import lock_case
+from cases.services.history import record, require_reason
+from ladder import kinds
+from ladder.decide import decide
+from ladder.demands import silent_demands
+from ladder.facts import Basis, Fact, Facts
+from ladder.values import Demand
+
+
+@transaction.atomic
+def ratify(*, case: Case, actor: User, version: int, today: date, reason: str) -> None:
+    silent = _start(case, actor, version, reason)
+    current = case.current()
+    decision = decide(current.facts, current.policy.policy, today)
+    if not decision.state.is_recoverable:
+        raise Refused(
+            f"The case is “{decision.state.label}”, so there is nothing to demand. Withdraw it."
+        )
+    if decision.requires_human:
+        raise Refused("The reading of this case needs a check first. Confirm or correct it.")
+    record(case, "demand.ratified", "Ratified the silent demand", actor=actor, note=reason)
+    owned = [replace(demand, approver=person(actor), reason=reason.strip()) for demand in silent]
+    _replace_demands(case, actor, today, reason, silent, owned)
+
+
+@transaction.atomic
+def withdraw(*, case: Case, actor: User, version: int, today: date, reason: str) -> None:
+    silent = _start(case, actor, version, reason)
+    record(case, "demand.withdrawn", "Withdrew the silent demand", actor=actor, note=reason)
+    withdrawn = [replace(demand, withdrawn=True) for demand in silent]
+    _replace_demands(case, actor, today, reason, silent, withdrawn)
+
+
+def _start(case: Case, actor: User, version: int, reason: str) -> list[Demand]:
+    require_supervisor(actor, "settle a silent demand")
+    require_reason(reason)
+    lock_case(case, version)
+    silent = silent_demands(case.current().facts)
+    if not silent:
+        raise Refused("This case has no silent demand.")
+    return silent
+
+
+def _replace_demands(
+    case: Case, actor: User, today: date, reason: str, old: list[Demand], new: list[Demand]
+) -> None:
+    quotes = {fact.value: fact.quote for fact in case.current().facts.of(kinds.DEMAND)}
+    adds = tuple(
+        Fact(kinds.DEMAND, after, quotes.get(before), basis=Basis.PERSON)
+        for before, after in zip(old, new, strict=True)
+    )
+    overrules = tuple(Fact(kinds.DEMAND, demand) for demand in old)
+    apply_correction(case, actor, today, reason, adds=Facts(adds), overrules=Facts(overrules))

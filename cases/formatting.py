@@ -24,8 +24,13 @@ def money(minor: int | None, currency: str) -> str:
 
 
 @register.filter
+def days_to(start: date, end: date) -> int:
+    return (end - start).days
+
+
+@register.filter
 def days_until(day: date) -> int:
-    return (day - timezone.localdate()).days
+    return days_to(timezone.localdate(), day)
 
 
 @register.filter

@@ -1,11 +1,12 @@
 """Tasks only load a row and call a service. Extra arguments are ignored, so that a message
 queued by one release still runs on the next."""
 
-from celery import shared_task
+from celery import current_app, shared_task
 from django.utils import timezone
 
 from cases import jobs
 from cases.models import Mail, ModelCall, UploadedFile
+from cases.models.base import Job
 from cases.services.mail import deliver
 from cases.services.second_opinion import consult_model
 from cases.services.uploads import read_uploaded_file
@@ -29,3 +30,11 @@ def send_mail(*, job_id: int, **_: object) -> None:
 @shared_task
 def sweep(**_: object) -> None:
     jobs.sweep()
+
+
+def work_off(*models: type[Job]) -> None:
+    """Run the tasks of all due jobs here and now, for commands that have no worker."""
+    for model in models:
+        due = model._default_manager.filter(due_at__lte=timezone.now()).order_by("pk")
+        for job_id in list(due.values_list("pk", flat=True)):
+            current_app.tasks[model.task_name].run(job_id=job_id)

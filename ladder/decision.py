@@ -18,6 +18,12 @@ from ladder.values import Flag
 # RP-9: the only thing that the software ever does with a case.
 ACTION: Final = "RECORD-CASE-AND-ROUTE"
 
+ROW_FIELDS: Final = (
+    *("case", "state", "face_reading", "register_code", "queue", "action", "demand_status"),
+    *("evidence_quote", "guest_date_promise", "confidence", "why", "reasons", "flags"),
+    *("requires_human", "shortfall", "currency", "claimable", "claim_deadline"),
+)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:

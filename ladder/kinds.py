@@ -29,7 +29,7 @@ KINDS: dict[str, "Kind[Any]"] = {}
 
 
 class Kind(Generic[T]):
-    """`repeats` marks the kinds of which a case may hold several without conflict."""
+    """`label` fits into a sentence. A case may hold several facts of a kind that `repeats`."""
 
     def __init__(
         self, name: str, label: str, holds: type[T], *parts: Part, repeats: bool = False

@@ -31,6 +31,20 @@ class Cause(StrEnum):
     def leaves_unread(self) -> bool:
         return self in {Cause.UNREAD, Cause.REJECTED, Cause.READERS_DISAGREE}
 
+    @property
+    def can_be_confirmed(self) -> bool:
+        """Whether a person who agrees with the reading settles it, with no correction."""
+        return not (self.leaves_unread or self in _FILE_DOES_NOT_SAY)
+
+
+_FILE_DOES_NOT_SAY = {
+    Cause.MISSING,
+    Cause.CONFLICT,
+    Cause.OTHER_CURRENCY,
+    Cause.SEVERAL_CREDITS,
+    Cause.UNDER_REMITTED,
+    Cause.NEITHER_GROSS_NOR_NET,
+}
 
 _WORDS = {
     Cause.MISSING: "No {fact} is on file.",

@@ -39,6 +39,10 @@ class Step:
     def question(self) -> str:
         return QUESTIONS[self.rule]
 
+    @property
+    def labels(self) -> list[str]:
+        return [kinds.KINDS[name].label for name in self.kinds]
+
 
 @dataclass(frozen=True, slots=True)
 class _Outcome:

@@ -38,8 +38,8 @@ def whole_number(least: int, most: int = 10**12) -> Callable[[str], int]:
     return parse
 
 
-def comma_list(text: str) -> tuple[str, ...]:
-    return tuple(item.strip() for item in text.split(",") if item.strip())
+def comma_list(name: str) -> list[str]:
+    return [item.strip() for item in setting(name, str, "").split(",") if item.strip()]
 
 
 def url_with_scheme(*schemes: str) -> Callable[[str], str]:

@@ -32,7 +32,7 @@ HOME = setting("REFUNDDESK_HOME", Path, DEFAULT_HOME).expanduser().absolute()
 DEBUG = False
 SECRET_KEY = setting("SECRET_KEY", str, "") or lazy(cache(stored_secret_key), str)(HOME)
 SITE_URL = setting("SITE_URL", url_with_scheme("http", "https"), "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *setting("ALLOWED_HOSTS", comma_list, ())]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *comma_list("ALLOWED_HOSTS")]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_filters",
     "django_htmx",
 ]
@@ -89,6 +90,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "refunddesk.web.forms.renderer.DeskFormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so an install needs no collectstatic
@@ -141,7 +143,7 @@ vars().update(_email)
 MAIL_IS_ON = bool(_email)
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = setting("EMAIL_FROM", str, "Refund Desk <refunddesk@localhost>")
-RD1_RECIPIENTS = setting("RD1_RECIPIENTS", comma_list, ())
+RD1_RECIPIENTS = comma_list("RD1_RECIPIENTS")
 RD1_HOUR = setting("RD1_HOUR", whole_number(0, 23), 2)
 
 # The model reader

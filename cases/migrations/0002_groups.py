@@ -1,9 +1,11 @@
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 GROUPS = ["agency-recovery", "refund-clerk", "treasury-desk", "guest-relations", "supervisors"]
 
 
-def create_groups(apps, schema_editor):
+def create_groups(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     groups = apps.get_model("auth", "Group").objects.using(schema_editor.connection.alias)
     for name in GROUPS:
         groups.get_or_create(name=name)

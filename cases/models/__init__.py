@@ -5,6 +5,7 @@ from cases.models.case import Case, Determination, PolicyVersion
 from cases.models.event import Event
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
+from cases.models.proxies import Desk, SilentDemand
 from cases.models.reading import ModelCall, ModelUsage, Original, Reading
 from cases.models.source import Revision, Source
 from cases.models.upload import Upload, UploadedFile
@@ -14,6 +15,7 @@ __all__ = [
     "Alert",
     "Assignment",
     "Case",
+    "Desk",
     "Determination",
     "Event",
     "Intermediary",
@@ -27,6 +29,7 @@ __all__ = [
     "Queue",
     "Reading",
     "Revision",
+    "SilentDemand",
     "Source",
     "Upload",
     "UploadedFile",

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 from django.db import models
+from django.db.models import Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from cases.models.base import USER
@@ -8,6 +10,12 @@ from cases.models.case import Case
 from ladder.values import Flag
 
 ACKNOWLEDGE_WITHIN = timedelta(hours=1)
+
+
+class AlertQuerySet(models.QuerySet["Alert"]):
+    def waited_too_long(self) -> "AlertQuerySet":
+        seen_at = Coalesce("acknowledged_at", Value(timezone.now()))
+        return self.filter(raised_at__lt=seen_at - ACKNOWLEDGE_WITHIN)
 
 
 class Alert(models.Model):
@@ -23,6 +31,8 @@ class Alert(models.Model):
     acknowledged_by = models.ForeignKey(
         USER, models.PROTECT, null=True, blank=True, related_name="+"
     )
+
+    objects = AlertQuerySet.as_manager()
 
     class Meta:
         verbose_name = "urgent flag"

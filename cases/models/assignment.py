@@ -33,6 +33,15 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
         """Urgent first, then the nearest deadline. A claim that has lapsed can wait."""
         return self.order_by("-is_urgent", "has_lapsed", "deadline", "id")
 
+    def after(self, row: "Assignment") -> "AssignmentQuerySet":
+        """The rows that follow this one in working order."""
+        later = Q(deadline__gt=row.deadline) | Q(deadline=row.deadline, id__gt=row.pk)
+        later = Q(has_lapsed__gt=row.has_lapsed) | Q(later, has_lapsed=row.has_lapsed)
+        return self.filter(Q(is_urgent__lt=row.is_urgent) | Q(later, is_urgent=row.is_urgent))
+
+    def for_display(self) -> "AssignmentQuerySet":
+        return self.select_related("case__property", "case__intermediary", "owner")
+
 
 class Assignment(models.Model):
     """A row in a queue. A person finishes it with an outcome, or a new routing replaces it."""

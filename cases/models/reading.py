@@ -25,10 +25,9 @@ class Original(AppendOnly):
 
     @classmethod
     def keep(cls, name: str, content: bytes) -> "Original":
-        original: Original = cls.objects.defer("content").get_or_create(
+        return cls.objects.defer("content").get_or_create(
             sha256=sha256(content).hexdigest(), defaults={"name": name, "content": content}
         )[0]
-        return original
 
 
 class ModelCall(Job):

@@ -85,7 +85,7 @@ def confirm_reading(*, case: Case, actor: User, version: int, today: date, note:
     start_work(case, actor, version)
     facts = case.current().facts
     record(case, "reading.confirmed", "Confirmed the reading", actor=actor, note=note)
-    doubts = tuple(doubt for doubt in facts.doubts if not doubt.cause.leaves_unread)
+    doubts = tuple(doubt for doubt in facts.doubts if doubt.cause.can_be_confirmed)
     apply_correction(
         case, actor, today, note, overrules=Facts(doubts=doubts), confirms=Facts(facts.stated)
     )

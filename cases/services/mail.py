@@ -26,8 +26,8 @@ def queue_mail(*, recipients: Iterable[str], subject: str, text: str, **parts: s
         text=text,
         **parts,
     )
-    if not (settings.MAIL_IS_ON and mail.recipients):
-        mail.due_at, mail.error = None, NO_RECIPIENTS if settings.MAIL_IS_ON else MAIL_IS_OFF
+    if obstacle := _obstacle(mail):
+        mail.due_at, mail.error = None, obstacle
     mail.save()
     if mail.is_pending:
         jobs.nudge(Mail, [mail.pk])
@@ -35,8 +35,8 @@ def queue_mail(*, recipients: Iterable[str], subject: str, text: str, **parts: s
 
 
 def deliver(mail: Mail) -> None:
-    if not settings.MAIL_IS_ON:
-        jobs.finish(mail, error=MAIL_IS_OFF)
+    if obstacle := _obstacle(mail):
+        jobs.finish(mail, error=obstacle)
         return
     message = EmailMultiAlternatives(mail.subject, mail.text, to=mail.recipients)
     if mail.html:
@@ -49,3 +49,9 @@ def deliver(mail: Mail) -> None:
         jobs.retry(mail, f"The mail server did not take it: {fault}.")
     else:
         jobs.finish(mail, sent_at=timezone.now())
+
+
+def _obstacle(mail: Mail) -> str:
+    if not settings.MAIL_IS_ON:
+        return MAIL_IS_OFF
+    return "" if mail.recipients else NO_RECIPIENTS

@@ -97,3 +97,8 @@ def refresh_particulars(case: Case) -> None:
             "That would make this the same refund as another case on the register, "
             "so nothing was saved."
         ) from None
+
+
+def matching(words: str, through: str = "") -> Q:
+    """Cases whose references or guest name hold every word. `through` is the path to the case."""
+    return Q(*((f"{through}search_text__contains", fold(word)) for word in words.split()))

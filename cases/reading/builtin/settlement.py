@@ -192,7 +192,9 @@ def _duplicate(payments: list[_Entry], entries: list[_Entry], context: Context) 
             likeliest.line.quote,
             UNSURE if doubtful or chance < 0.5 else certainty,
         )
-    elif chance > (0.05 if likeliest.speaks_of_a_repeat and not has_rival else 2 * _WORTH_A_LOOK) or (len(payments) > 1 and len(days) > 1 and not has_rival):
+    elif chance > (
+        0.05 if likeliest.speaks_of_a_repeat and not has_rival else 2 * _WORTH_A_LOOK
+    ) or (len(payments) > 1 and len(days) > 1 and not has_rival):
         yield unsure(kinds.DUPLICATE, likeliest.line)
 
 

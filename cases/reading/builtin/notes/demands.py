@@ -66,8 +66,8 @@ def _adds_detail(note: Note) -> bool:
 
 
 def _is_hearsay(note: Note) -> bool:
-    return (
-        is_outsiders(note, "hearsay") or (note.has("unverified") and note.has("hearsay", "request"))
+    return is_outsiders(note, "hearsay") or (
+        note.has("unverified") and note.has("hearsay", "request")
     )
 
 

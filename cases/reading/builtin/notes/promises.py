@@ -51,8 +51,10 @@ def _is_denied_or_asked_for(note: Note) -> bool:
     tellings = [index for index, word in enumerate(note.words) if word.means("tell")]
     return bool(tellings) and all(
         is_negated(note.words, index)
-        or (note.words[index].text in {"tell", "promise", "assure", "say"}
-        and (index == 0 or bool(senses_of(note.words[:index]) & {"request", "tentative"})))
+        or (
+            note.words[index].text in {"tell", "promise", "assure", "say"}
+            and (index == 0 or bool(senses_of(note.words[:index]) & {"request", "tentative"}))
+        )
         for index in tellings
     )
 

@@ -1,0 +1,92 @@
+"""What happened, and what the background work did. All of it is read-only."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from cases import jobs
+from cases.admin.base import ReadOnlyAdmin
+from cases.conf import prices
+from cases.models import Determination, Event, Mail, ModelCall, Source
+
+
+@admin.register(Event)
+class EventAdmin(ReadOnlyAdmin):
+    list_display = ["created_at", "case", "actor", "summary", "note"]
+    list_filter = ["created_at", "actor"]
+    list_select_related = ["case", "actor"]
+    search_fields = ["case__reference__exact"]
+    search_help_text = "By the whole case reference."
+
+
+@admin.register(Determination)
+class DeterminationAdmin(ReadOnlyAdmin):
+    list_display = ["created_at", "case", "__str__", "policy"]
+    list_filter = ["created_at"]
+    list_select_related = ["case", "policy"]
+    search_fields = ["case__reference__exact"]
+    search_help_text = "By the whole case reference."
+
+
+class JobAdmin(ReadOnlyAdmin):
+    actions = ["try_again"]
+
+    def status(self, job: Any) -> str:
+        if job.is_pending:
+            return f"Waiting. {job.error}"
+        return str(job.error or "Done")
+
+    @admin.action(description="Try the failed ones again")
+    def try_again(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        failed = [job for job in queryset if job.has_failed]
+        for job in failed:
+            jobs.restart(job)
+        messages.success(request, f"Trying {len(failed)} again.")
+
+
+@admin.register(ModelCall)
+class ModelCallAdmin(JobAdmin):
+    list_display = [
+        "created_at",
+        "status",
+        "model",
+        "prompt_tokens",
+        "completion_tokens",
+        "latency_ms",
+        "spend",
+    ]
+    list_filter = ["created_at"]
+    fields = [
+        "case",
+        "status",
+        "model",
+        "request_version",
+        "attempts",
+        "replied_at",
+        "latency_ms",
+        "prompt_tokens",
+        "cached_tokens",
+        "completion_tokens",
+        "spend",
+        "raw_reply",
+    ]
+
+    def spend(self, call: ModelCall) -> str:
+        cost = prices().cost(call.prompt_tokens, call.cached_tokens, call.completion_tokens)
+        return f"{cost:.4f} {settings.MODEL_PRICE_CURRENCY}"
+
+    def case(self, call: ModelCall) -> str:
+        source = Source.objects.filter(reading__text_sha256=call.text_sha256).first()
+        return str(source.case) if source else ""
+
+
+@admin.register(Mail)
+class MailAdmin(JobAdmin):
+    list_display = ["created_at", "subject", "status", "sent_at"]
+    fields = ["subject", "status", "recipients", "sent_at", "text"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Mail]:
+        return super().get_queryset(request).defer("html", "attachment")

@@ -1,0 +1,61 @@
+"""What the commands share."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from cases.intake.archives import Entry, unpack
+from cases.intake.limits import MAX_FILE_BYTES
+
+# Found beside case files in a folder, and not cases themselves.
+_KEY_FILES = {".jsonl", ".md"}
+
+
+class DatabaseCommand(BaseCommand):
+    """SQLite sets itself up. Another database is migrated only by `serve` or `migrate`."""
+
+    always_migrates = False
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            executor = MigrationExecutor(connection)
+        except OperationalError as error:
+            raise CommandError(
+                f"The database cannot be reached. Check DATABASE_URL.\n{error}"
+            ) from None
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if not (self.always_migrates or connection.vendor == "sqlite"):
+                raise CommandError("The database is not up to date. Run: refunddesk migrate")
+            call_command("migrate", verbosity=0)
+        return super().execute(*args, **options)
+
+
+def entries_at(paths: Iterable[Path]) -> Iterator[Entry]:
+    """The files named, those in the folders named, and those inside zips."""
+    for path in paths:
+        if not path.is_dir():
+            yield from _entries_of(path, path.name)
+        elif files := sorted(file for file in path.rglob("*") if _may_be_a_case(file, path)):
+            for file in files:
+                yield from _entries_of(file, file.relative_to(path).as_posix())
+        else:
+            yield Entry(str(path), b"", "This folder holds no case files.")
+
+
+def _may_be_a_case(file: Path, folder: Path) -> bool:
+    hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+    return file.is_file() and not hidden and file.suffix.lower() not in _KEY_FILES
+
+
+def _entries_of(path: Path, name: str) -> Iterator[Entry]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)  # one byte more is enough to refuse it
+    except OSError as error:
+        yield Entry(name, b"", f"The file cannot be opened: {error.strerror}.")
+    else:
+        yield from unpack(name, content)

@@ -1,0 +1,33 @@
+"""Tables for the terminal."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from django.core.management.base import OutputWrapper
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+PIPED_WIDTH = 200
+
+
+def print_table(
+    out: OutputWrapper,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    title: str = "",
+    right: Collection[str] = (),
+) -> None:
+    """Cells are wrapped in `Text`, so that brackets in users' text are never taken for markup."""
+    table = Table(
+        title=Text(title, "bold") if title else None, title_justify="left", box=box.SIMPLE_HEAD
+    )
+    for name in header:
+        table.add_column(name, justify="right" if name in right else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console(width=None if out.isatty() else PIPED_WIDTH, force_terminal=out.isatty())
+    with console.capture() as printed:
+        console.print(table)
+    out.write(printed.get())

@@ -1,0 +1,90 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+from django.utils import timezone
+
+from cases import jobs
+from cases.formatting import money
+from cases.management.base import DatabaseCommand
+from cases.management.terminal import print_table
+from cases.models import Case, Mail
+from cases.services.deciding import age_cases
+from cases.services.mail import deliver
+from cases.spreadsheets import csv_lines
+from recovery.rd1.report import WORKING_HEADER, Report, build_report, working_rows
+from recovery.services.nightly import publish, recipients
+
+
+class Command(DatabaseCommand):
+    help = "Print RD-1: which recoveries are claimed in time."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--format", choices=["table", "csv", "json"], default="table")
+        parser.add_argument(
+            "--send", action="store_true", help="store and mail today's report, if it has not gone"
+        )
+
+    def handle(self, *, format: str, send: bool, **_: Any) -> None:
+        today = timezone.localdate()
+        age_cases(today)
+        cases = Case.objects.all()
+        if format == "csv":
+            self.stdout.writelines(csv_lines(WORKING_HEADER, working_rows(cases)))
+        elif format == "json":
+            self.stdout.write(json.dumps(build_report(cases, today).to_json(), indent=2))
+        else:
+            self.print_tables(build_report(cases, today))
+        if send:
+            self.send(publish(today).mail)
+
+    def print_tables(self, report: Report) -> None:
+        if not report.currencies:
+            self.stdout.write("The register is empty. Add cases with: refunddesk ingest PATH")
+            return
+        print_table(
+            self.stdout,
+            ["Case", "State", "At stake", "Last day"],
+            (
+                [
+                    case,
+                    case.get_state_display(),
+                    money(case.figure_amount, case.currency),
+                    case.claim_deadline,
+                ]
+                for case in report.lapsing
+            ),
+            title=f"Lapsing within {report.lapsing_days} days: {report.lapsing_count}",
+            right=["At stake"],
+        )
+        for currency in report.currencies:
+            for totals in (currency.overall, *currency.periods):
+                period = "all periods" if totals.period is None else totals.period or "no period"
+                rows = (
+                    [
+                        "  " * tally.line.depth + tally.line.label,
+                        tally.cases,
+                        tally.amount,
+                        tally.claimable if tally.line.shows_claimable else "",
+                    ]
+                    for tally in (*totals.figures, *totals.screen_costs)
+                )
+                header = ["Figure", "Cases", "Amount", "Claimable"]
+                title = f"{totals.currency}, {period}"
+                print_table(self.stdout, header, rows, title=title, right=header[1:])
+
+    def send(self, mail: Mail) -> None:
+        if mail.sent_at:
+            self.stderr.write("Today's report has already been sent.")
+            return
+        if mail.has_failed:
+            Mail.objects.filter(pk=mail.pk).update(recipients=recipients())
+            jobs.restart(mail)
+        jobs.run(Mail, mail.pk, deliver)
+        mail.refresh_from_db()
+        if mail.error:
+            raise CommandError(f"The report is stored. {mail.error}")
+        self.stderr.write(
+            f"{'Sent' if mail.sent_at else 'On its way'} to {', '.join(mail.recipients)}."
+        )

@@ -1,0 +1,3 @@
+from recovery.models.report import NightlyReport
+
+__all__ = ["NightlyReport"]

@@ -1,0 +1,1 @@
+"""RD-1: which recoveries are claimed in time."""

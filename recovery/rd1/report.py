@@ -1,0 +1,119 @@
+"""The whole report as of one day, for the page, the command and the mail."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import QuerySet
+
+from cases.models import Case
+from cases.spreadsheets import Row, major_units
+from ladder.demands import DemandStatus
+from ladder.facts import Json
+from ladder.states import State
+from recovery.rd1.totals import CurrencyTotals, add_up
+
+LAPSING_DAYS = 14
+LAPSING_SHOWN = 25
+
+_TEXT = {
+    "case": "reference",
+    "authorisation": "authorisation_reference",
+    "property": "property__name",
+    "intermediary": "intermediary__name",
+    "period": "period",
+    "state": "state",
+    "face_reading": "face_reading",
+    "figure": "figure",
+    "currency": "currency",
+}
+_MONEY = {
+    "amount": "figure_amount",
+    "owed": "owed",
+    "credited": "credited",
+    "shortfall": "shortfall",
+    "claimable": "claimable",
+    "screen_shortfall": "screen_shortfall",
+}
+_WORKING = {
+    "remitted_on": "remitted_on",
+    "opens_on": "opens_on",
+    "demand_on": "demand_on",
+    "claim_deadline": "claim_deadline",
+    "demand_status": "demand_status",
+    "wrongful_demand": "wrongfully_demanded",
+    "requires_human": "requires_human",
+}
+WORKING_HEADER = [*_TEXT, *_MONEY, *_WORKING]
+
+
+def lapsing(cases: QuerySet[Case], today: date) -> QuerySet[Case]:
+    """Claims whose last day is near and that nobody has properly demanded, soonest first."""
+    return (
+        cases.filter(
+            state__in=[state for state in State if state.may_need_claim],
+            claim_deadline__range=(today, today + timedelta(days=LAPSING_DAYS)),
+        )
+        .exclude(demand_status=DemandStatus.TRACKED)
+        .select_related("intermediary")
+        .order_by("claim_deadline", "pk")
+    )
+
+
+@dataclass(frozen=True)
+class Report:
+    as_of: date
+    currencies: list[CurrencyTotals]
+    lapsing: list[Case]
+    lapsing_count: int
+    unreadable_count: int
+
+    lapsing_days = LAPSING_DAYS
+
+    @property
+    def lapsing_not_shown(self) -> int:
+        return self.lapsing_count - len(self.lapsing)
+
+    def to_json(self) -> Json:
+        return {
+            "as_of": self.as_of.isoformat(),
+            "lapsing_count": self.lapsing_count,
+            "lapsing": [
+                {
+                    "case": str(case),
+                    "state": case.state,
+                    "claim_deadline": str(case.claim_deadline),
+                    "amount": str(major_units(case.figure_amount, case.currency) or 0),
+                    "currency": case.currency,
+                }
+                for case in self.lapsing
+            ],
+            "cases_without_amounts": self.unreadable_count,
+            "totals": [
+                totals.to_json()
+                for currency in self.currencies
+                for totals in (currency.overall, *currency.periods)
+            ],
+        }
+
+
+def build_report(cases: QuerySet[Case], today: date) -> Report:
+    soon = lapsing(cases, today)
+    return Report(
+        as_of=today,
+        currencies=add_up(cases),
+        lapsing=list(soon[:LAPSING_SHOWN]),
+        lapsing_count=soon.count(),
+        unreadable_count=cases.filter(currency="").count(),
+    )
+
+
+def working_rows(cases: QuerySet[Case]) -> Iterator[Row]:
+    """One line per case, under `WORKING_HEADER`."""
+    columns = (*_TEXT.values(), *_MONEY.values(), *_WORKING.values())
+    for case in cases.order_by("pk").values(*columns).iterator(chunk_size=5000):
+        yield [
+            *(case[column] for column in _TEXT.values()),
+            *(major_units(case[column], case["currency"]) for column in _MONEY.values()),
+            *(case[column] for column in _WORKING.values()),
+        ]

@@ -1,0 +1,9 @@
+from celery import shared_task
+from django.utils import timezone
+
+from recovery.services.nightly import run_night
+
+
+@shared_task
+def nightly(**_: object) -> None:
+    run_night(timezone.localtime())

@@ -1,0 +1,46 @@
+"""With no Redis: the same workers and schedule, as threads of the serving process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+
+from celery.beat import EmbeddedService
+from celery.worker import state
+from django.conf import settings
+
+from refunddesk.celery import MAIN_QUEUE, MODEL_QUEUE, app, make_app
+
+# SQLite takes one writer at a time. The second thread keeps mail from holding up the reading.
+MAIN_THREADS = 2
+STOP_WITHIN_SECONDS = 5
+
+
+@contextmanager
+def background_work() -> Iterator[None]:
+    workers = [_worker(MAIN_QUEUE, MAIN_THREADS), _worker(MODEL_QUEUE, settings.MODEL_CONCURRENCY)]
+    beat = EmbeddedService(app, thread=True)
+    for thread in (*workers, beat):
+        thread.start()
+    for entry in app.conf.beat_schedule.values():  # beat would first wait a whole interval
+        app.send_task(entry["task"])
+    try:
+        yield
+    finally:
+        state.should_stop = 0
+        beat.stop()
+        for thread in workers:
+            thread.join(STOP_WITHIN_SECONDS)
+
+
+def _worker(queue: str, threads: int) -> Thread:
+    # A worker narrows its app to its queues, so each needs an app of its own.
+    controller = make_app().WorkController(
+        hostname=f"{queue}@embedded",
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=threads,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    return Thread(target=controller.start, name=f"{queue} worker", daemon=True)

@@ -1,0 +1,45 @@
+"""What `serve` and `demo` share."""
+
+import signal
+import sys
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from cases.management.base import DatabaseCommand
+from refunddesk.embedded import background_work
+
+WEB_THREADS = 8
+
+
+class ServingCommand(DatabaseCommand):
+    always_migrates = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--port", type=int, default=8000, help="default: 8000; 0 picks a free one"
+        )
+
+    def prepare(self, address: str) -> str:
+        """Make the database ready, and return what the person at the terminal needs to know."""
+        raise NotImplementedError
+
+    def handle(self, *, port: int, host: str = "127.0.0.1", **_: Any) -> None:
+        try:
+            server = create_server(
+                get_wsgi_application(), host=host, port=port, threads=WEB_THREADS
+            )
+        except (OSError, ValueError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
+        address = settings.SITE_URL or f"http://{host}:{getattr(server, 'effective_port', port)}"
+        advice = self.prepare(address)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with nullcontext() if settings.REDIS_URL else background_work():
+            self.stdout.write(f"Refund Desk is at {address}/  (Ctrl-C stops it)\n{advice}")
+            self.stdout.flush()
+            server.run()

@@ -1,0 +1,1 @@
+"""Turning a determination into what the case page draws."""

@@ -1,0 +1,146 @@
+"""One form per type of value that a fact can hold."""
+
+from dataclasses import asdict
+from datetime import date
+from enum import StrEnum
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+
+from cases.models.base import NAME_LENGTH
+from ladder.kinds import Kind
+from ladder.money import Money, decimal_places
+from ladder.periods import LONGEST_COUNT, Period, Unit
+from ladder.values import Credit, Demand
+
+
+def date_field(label: str, *, required: bool = True) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        required=required,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        # A two-digit year typed into a date picker arrives as the year 26.
+        validators=[MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2100, 1, 1))],
+    )
+
+
+def choice_field(label: str, options: type[StrEnum]) -> forms.TypedChoiceField:
+    choices = [("", "Choose…"), *((option.value, option.capitalize()) for option in options)]
+    return forms.TypedChoiceField(label=label, choices=choices, coerce=options)
+
+
+class ValueForm(forms.Form):
+    """A single field. Subclasses have several, and build the value from them."""
+
+    use_required_attribute = False  # the same page removes a fact, with these left empty
+
+    def __init__(self, kind: Kind[Any], *args: Any, current: Any = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.fields:
+            self.fields["value"] = _single_field(kind)
+        if current is not None:
+            self.initial.update(self.initial_from(current))
+
+    def initial_from(self, value: Any) -> dict[str, Any]:
+        return {"value": value}
+
+    def value(self) -> Any:
+        return self.cleaned_data["value"]
+
+
+def _single_field(kind: Kind[Any]) -> forms.Field:
+    label = kind.label.capitalize()
+    if kind.holds is date:
+        return date_field(label)
+    if kind.holds is bool:
+        choices = [("", "Choose…"), ("True", "Yes"), ("False", "No")]
+        return forms.TypedChoiceField(label=label, choices=choices, coerce="True".__eq__)
+    if issubclass(kind.holds, StrEnum):
+        return choice_field(label, kind.holds)
+    return forms.CharField(label=label, max_length=2000 if kind.repeats else NAME_LENGTH)
+
+
+class MoneyForm(ValueForm):
+    amount = forms.DecimalField(min_value=0, max_digits=14, help_text="Like 1240.50")
+    currency = forms.CharField(min_length=3, max_length=3, help_text="Like EUR")
+
+    def clean_currency(self) -> str:
+        currency: str = self.cleaned_data["currency"].upper()
+        try:
+            decimal_places(currency)
+        except ValueError as error:
+            raise forms.ValidationError(f"{error}.") from None
+        return currency
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        amount, currency = self.cleaned_data["amount"], self.cleaned_data["currency"]
+        # "1.240" may mean twelve hundred and forty, so it is not quietly taken as 1.24.
+        if -amount.as_tuple().exponent > decimal_places(currency):
+            self.add_error("amount", f"{currency} has {decimal_places(currency)} decimal places.")
+            return
+        try:
+            self.money = Money.of(amount, currency)
+        except ValueError as error:
+            self.add_error("amount", f"{error}.")
+
+    def initial_from(self, value: Any) -> dict[str, Any]:
+        return {"amount": value.amount, "currency": value.currency}
+
+    def value(self) -> Any:
+        return self.money
+
+
+class CreditForm(MoneyForm):
+    credited_on = date_field("Credited on (optional)", required=False)
+    reference = forms.CharField(label="Advice reference (optional)", required=False, max_length=100)
+    on_guests_word = forms.BooleanField(label="This is the guest's own word", required=False)
+
+    def initial_from(self, value: Any) -> dict[str, Any]:
+        return asdict(value) | super().initial_from(value.amount)
+
+    def value(self) -> Credit:
+        details = ("reference", "credited_on", "on_guests_word")
+        return Credit(self.money, *(self.cleaned_data[name] for name in details))
+
+
+class PeriodForm(ValueForm):
+    count = forms.IntegerField(label="Length", min_value=1, max_value=LONGEST_COUNT)
+    unit = choice_field("Counted in", Unit)
+
+    def initial_from(self, value: Any) -> dict[str, Any]:
+        return asdict(value)
+
+    def value(self) -> Period:
+        return Period(**self.cleaned_data)
+
+
+class DemandForm(ValueForm):
+    approver = forms.CharField(
+        label="Approved by (a person's name)", required=False, max_length=200
+    )
+    reason = forms.CharField(label="The demand's stated reason", required=False, max_length=2000)
+    raised_on = date_field("Raised on (optional)", required=False)
+
+    def initial_from(self, value: Any) -> dict[str, Any]:
+        return asdict(value)
+
+    def value(self) -> Demand:
+        return Demand(**self.cleaned_data)
+
+
+_FORMS: dict[type, type[ValueForm]] = {
+    Money: MoneyForm,
+    Credit: CreditForm,
+    Period: PeriodForm,
+    Demand: DemandForm,
+}
+
+
+def value_form(
+    kind: Kind[Any], data: Any, *, current: Any, currency: str, prefix: str = "fact"
+) -> ValueForm:
+    form = _FORMS.get(kind.holds, ValueForm)
+    return form(kind, data, current=current, prefix=prefix, initial={"currency": currency})

@@ -1,0 +1,64 @@
+"""The forms beside a case."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+
+from cases.access import workers_of
+from cases.formatting import person
+from cases.models import Assignment, Outcome
+from cases.services.desk import outcomes_for
+
+LONGEST_NOTE = 5000
+
+
+def note_field(label: str, *, required: bool = True, **options: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2})
+    return forms.CharField(
+        label=label, required=required, max_length=LONGEST_NOTE, widget=widget, **options
+    )
+
+
+class VersionedForm(forms.Form):
+    """The template writes `version` from the case as shown, so a refused form can be sent again."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class NoteForm(forms.Form):
+    note = note_field("Add a note")
+
+
+class ConfirmForm(VersionedForm):
+    note = note_field("Note (optional)", required=False)
+
+
+class ReasonForm(VersionedForm):
+    reason = note_field("Reason", help_text="Say how you know. It goes into the case's history.")
+
+
+class PersonField(forms.ModelChoiceField[User]):
+    def label_from_instance(self, obj: User) -> str:
+        return person(obj)
+
+
+class HandOverForm(VersionedForm):
+    note = note_field("Note (optional)", required=False)
+
+    def __init__(self, row: Assignment, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["to"] = PersonField(
+            workers_of(row.queue), label="Hand over to", empty_label="Choose…"
+        )
+        self.order_fields(["to"])
+
+
+class FinishForm(VersionedForm):
+    note = note_field("Note (optional)", required=False)
+
+    def __init__(self, row: Assignment, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [("", "Choose…"), *((each.value, each.label) for each in outcomes_for(row))]
+        self.fields["outcome"] = forms.TypedChoiceField(choices=choices, coerce=Outcome)
+        self.order_fields(["outcome"])

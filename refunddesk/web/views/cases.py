@@ -1,0 +1,123 @@
+"""Finding a case, and the case page."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from cases.access import is_supervisor, may_work
+from cases.conf import prices
+from cases.models import Assignment, Case, ModelCall, Original, Reading, Revision
+from cases.services.corrections import SUPERVISORS_ONLY
+from cases.services.particulars import matching
+from ladder import kinds
+from ladder.demands import silent_demands
+from ladder.evidence import distinct_credits
+from ladder.reasons import Cause
+from refunddesk.web.display.fact_sheet import CORRECTABLE, fact_sheet
+from refunddesk.web.display.highlights import highlight
+from refunddesk.web.display.timeline import draw_timeline
+from refunddesk.web.forms.filters import SearchForm
+from refunddesk.web.forms.work import ConfirmForm, FinishForm, HandOverForm, NoteForm, ReasonForm
+from refunddesk.web.http import DeskRequest, download, page_of
+
+
+def search(request: DeskRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    words = form.cleaned_data["q"] if form.is_valid() else ""
+    cases = Case.objects.filter(matching(words)).select_related("property", "intermediary")
+    page = page_of(cases.order_by("-pk"), request)
+    if words and page.paginator.count == 1:
+        return redirect(page[0])
+    return render(request, "desk/search.html", {"page": page, "words": words})
+
+
+def find_case(request: DeskRequest, pk: int) -> Case:
+    related = ("property", "intermediary", "agreement", "determination__policy")
+    return get_object_or_404(Case.objects.select_related(*related), pk=pk)
+
+
+def case(request: DeskRequest, pk: int) -> HttpResponse:
+    return render_case(request, pk)
+
+
+def render_case(
+    request: DeskRequest, pk: int, status: int = 200, **sent: forms.Form
+) -> HttpResponse:
+    """`sent` is a form that was refused, drawn again so that nothing typed is lost."""
+    case = find_case(request, pk)
+    determination = case.current()
+    facts, decision = determination.facts, determination.decision
+    row = case.assignments.select_related("owner", "finished_by").latest("pk")
+    sources = list(
+        case.sources.filter(retracted_at=None)
+        .select_related("reading__original")
+        .defer("reading__original__content")
+        .order_by("pk")
+    )
+    readings = [source.reading for source in sources if source.reading]
+    labels = {source.pk: source.label for source in sources}
+    supervising = is_supervisor(request.user)
+    screen_days = determination.policy.policy.screen_days
+    context = {
+        "case": case,
+        "determination": determination,
+        "decision": decision,
+        "row": row,
+        "supervising": supervising,
+        "paid": facts.agreed(kinds.GUEST_PAID),
+        "authorised": facts.agreed(kinds.AUTHORISED),
+        "money_left": facts.agreed(kinds.MONEY_LEFT),
+        "remitted": facts.agreed(kinds.REMITTED),
+        "credits": distinct_credits(facts.of(kinds.CREDIT)),
+        "credit_unread": bool(facts.unread(kinds.CREDIT)),
+        "silent_demands": silent_demands(facts),
+        "timeline": draw_timeline(facts, decision, screen_days, timezone.localdate()),
+        "documents": [(each, highlight(each.text, facts, decision)) for each in readings],
+        "fact_sheet": fact_sheet(facts, labels, supervising),
+        "correctable": [
+            name
+            for name, kind in CORRECTABLE.items()
+            if supervising or kind not in SUPERVISORS_ONLY
+        ],
+        "alerts": case.alerts.select_related("acknowledged_by"),
+        "revisions": case.revisions.filter(status=Revision.Status.WAITING),
+        "events": case.events.select_related("actor").order_by("-pk"),
+        "can_confirm": any(reason.cause.can_be_confirmed for reason in decision.reasons),
+        "can_add_up": any(reason.cause is Cause.SEVERAL_CREDITS for reason in decision.reasons),
+        **_model_reading(readings),
+        **_work(request, row),
+        **sent,
+    }
+    return render(request, "desk/case/page.html", context, status=status)
+
+
+def original(request: DeskRequest, pk: int) -> FileResponse:
+    original = get_object_or_404(Original, pk=pk)
+    return download(original.name.rpartition("/")[2], bytes(original.content))
+
+
+def _work(request: DeskRequest, row: Assignment) -> dict[str, Any]:
+    on_desk = may_work(request.user, row.queue)
+    free = not row.is_open or row.owner in (None, request.user) or is_supervisor(request.user)
+    return {
+        "on_desk": on_desk,
+        "may_act": on_desk and free,
+        "note_form": NoteForm(auto_id="note-%s"),
+        "confirm_form": ConfirmForm(auto_id="confirm-%s"),
+        "instalments_form": ReasonForm(auto_id="instalments-%s"),
+        "hand_over_form": HandOverForm(row, auto_id="hand-over-%s"),
+        "finish_form": FinishForm(row, auto_id="finish-%s"),
+    }
+
+
+def _model_reading(readings: list[Reading]) -> dict[str, Any]:
+    calls = ModelCall.objects.filter(text_sha256__in=[each.text_sha256 for each in readings])
+    call = calls.defer("text", "raw_reply").order_by("pk").last()
+    if call is None:
+        return {}
+    cost = prices().cost(call.prompt_tokens, call.cached_tokens, call.completion_tokens)
+    return {"call": call, "call_cost": cost, "cost_currency": settings.MODEL_PRICE_CURRENCY}

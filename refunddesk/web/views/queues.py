@@ -1,0 +1,97 @@
+"""The four desk queues and the review list."""
+
+from collections.abc import Iterator
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from cases.access import require_desk
+from cases.formatting import person
+from cases.models import Assignment, Queue, Revision
+from cases.services.policies import active_policy
+from cases.spreadsheets import Row, major_units
+from refunddesk.web.forms.filters import QueueFilter
+from refunddesk.web.http import DeskRequest, download_csv, page_of
+
+PURPOSES = {
+    Queue.AGENCY_RECOVERY: "The guest is out of pocket. Claim before the deadline.",
+    Queue.REFUND_CLERK: "Nothing to claim: settled as agreed, still in time, or a duplicate.",
+    Queue.TREASURY: "Authorised, but no money has left the property.",
+    Queue.GUEST_RELATIONS: "The guest received more than was owed.",
+    Queue.REVIEW: "The file does not decide, or its reading needs a check before a desk acts.",
+}
+EXPORT_HEADER = [
+    *("case", "guest", "booking", "property", "intermediary", "state", "face_reading"),
+    *("currency", "authorised", "shortfall", "claimable", "claim_deadline", "due_on", "owner"),
+    *("demand_status", "date_promised", "flags", "requires_human", "outcome"),
+]
+
+
+def queue(request: DeskRequest, queue: Queue) -> HttpResponse:
+    listing = _listing(request, queue)
+    context = {
+        "queue": queue,
+        "purpose": PURPOSES[queue],
+        "finished": _shows_finished(request),
+        "filter": listing.form,
+        "page": page_of(listing.qs, request),
+    }
+    if queue == Queue.REVIEW:
+        waiting = Revision.objects.filter(status=Revision.Status.WAITING)
+        context["revisions"] = waiting.select_related("case").order_by("pk")[:20]
+    else:
+        routes = active_policy().policy.routes
+        states = [state for state, route in routes.items() if route.desk == queue.value]
+        context["held"] = (
+            Assignment.objects.open().filter(queue=Queue.REVIEW, state__in=states).count()
+        )
+    return render(request, "desk/queue.html", context)
+
+
+def export(request: DeskRequest, queue: Queue) -> FileResponse:
+    rows = _export_rows(_listing(request, queue).qs)
+    return download_csv(f"{queue}-{timezone.localdate()}", EXPORT_HEADER, rows)
+
+
+def next_row(request: DeskRequest, queue: Queue, after: int = 0) -> HttpResponse:
+    """The first row that this person could work, counting on from `after` and round again."""
+    require_desk(request.user, queue)
+    rows = Assignment.objects.open().filter(Q(owner=None) | Q(owner=request.user), queue=queue)
+    rows = rows.exclude(pk=after).in_working_order()
+    current = Assignment.objects.filter(pk=after).first()
+    row = (current and rows.after(current).first()) or rows.first()
+    if row is None:
+        messages.info(request, "There is no other row for you in this queue.")
+        return redirect("queue", queue)
+    return redirect("case", row.case_id)
+
+
+def _shows_finished(request: DeskRequest) -> bool:
+    return request.GET.get("show") == "finished"
+
+
+def _listing(request: DeskRequest, queue: Queue) -> QueueFilter:
+    require_desk(request.user, queue)
+    rows = Assignment.objects.filter(queue=queue).for_display()
+    if _shows_finished(request):
+        rows = rows.exclude(outcome="").order_by("-closed_at")
+    else:
+        rows = rows.open().in_working_order()
+    return QueueFilter(request.GET, rows, request=request)
+
+
+def _export_rows(rows: QuerySet[Assignment]) -> Iterator[Row]:
+    for row in rows.iterator(chunk_size=2000):
+        case = row.case
+        amounts = (case.authorised, case.shortfall, case.claimable)
+        yield [
+            *(str(case), case.guest_name, case.booking_reference),
+            *(str(case.property or ""), str(case.intermediary or "")),
+            *(case.state, case.face_reading, case.currency),
+            *(major_units(amount, case.currency) for amount in amounts),
+            *(case.claim_deadline, row.due_on, person(row.owner), case.demand_status),
+            *(case.has_promise, " ".join(case.flags), case.requires_human, row.outcome),
+        ]

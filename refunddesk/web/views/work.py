@@ -1,0 +1,99 @@
+"""The buttons on the case page. Each form's fields are its service's arguments."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from cases.errors import NotAllowed, Refused
+from cases.models import Assignment, Case
+from cases.services import corrections, desk, history
+from refunddesk.web.forms.work import (
+    ConfirmForm,
+    FinishForm,
+    HandOverForm,
+    NoteForm,
+    ReasonForm,
+    VersionedForm,
+)
+from refunddesk.web.http import DeskRequest
+from refunddesk.web.views.cases import find_case, render_case
+
+
+def act(
+    request: DeskRequest, case: Case, service: Callable[..., object], done: str, **sent: forms.Form
+) -> HttpResponse:
+    """Run a service with the one form in `sent`, which is named as the template knows it."""
+    (form,) = sent.values()
+    if not form.is_valid():
+        messages.error(request, "Nothing was saved. Check the form.")
+        return render_case(request, case.pk, 400, **sent)
+    try:
+        service(case=case, actor=request.user, **form.cleaned_data)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return render_case(
+            request, case.pk, 403 if isinstance(refusal, NotAllowed) else 409, **sent
+        )
+    messages.success(request, done)
+    return redirect(case)
+
+
+def _row(case: Case) -> Assignment:
+    return case.assignments.latest("pk")
+
+
+@require_POST
+def take(request: DeskRequest, pk: int) -> HttpResponse:
+    form = VersionedForm(request.POST)
+    return act(request, find_case(request, pk), desk.take, "The row is yours.", form=form)
+
+
+@require_POST
+def release(request: DeskRequest, pk: int) -> HttpResponse:
+    form = VersionedForm(request.POST)
+    return act(request, find_case(request, pk), desk.release, "Row released.", form=form)
+
+
+@require_POST
+def hand_over(request: DeskRequest, pk: int) -> HttpResponse:
+    case = find_case(request, pk)
+    form = HandOverForm(_row(case), request.POST, auto_id="hand-over-%s")
+    return act(request, case, desk.hand_over, "Row handed over.", hand_over_form=form)
+
+
+@require_POST
+def finish(request: DeskRequest, pk: int) -> HttpResponse:
+    case = find_case(request, pk)
+    row = _row(case)
+    form = FinishForm(row, request.POST, auto_id="finish-%s")
+    response = act(request, case, desk.finish, f"Finished {case}.", finish_form=form)
+    if response.status_code == 302 and "next" in request.POST:
+        return redirect("queue-next", row.queue, row.pk)
+    return response
+
+
+@require_POST
+def add_note(request: DeskRequest, pk: int) -> HttpResponse:
+    form = NoteForm(request.POST, auto_id="note-%s")
+    return act(request, find_case(request, pk), history.add_note, "Note added.", note_form=form)
+
+
+@require_POST
+def confirm(request: DeskRequest, pk: int) -> HttpResponse:
+    form = ConfirmForm(request.POST, auto_id="confirm-%s")
+    service = partial(corrections.confirm_reading, today=timezone.localdate())
+    return act(request, find_case(request, pk), service, "Reading confirmed.", confirm_form=form)
+
+
+@require_POST
+def mark_instalments(request: DeskRequest, pk: int) -> HttpResponse:
+    form = ReasonForm(request.POST, auto_id="instalments-%s")
+    service = partial(corrections.mark_instalments, today=timezone.localdate())
+    done = "The credits now add up."
+    return act(request, find_case(request, pk), service, done, instalments_form=form)

@@ -1,0 +1,40 @@
+// Conveniences only: every page works without this script.
+
+const isTyping = (element) => element.closest("input:not([type=checkbox]), select, textarea");
+
+function moveThroughRows(step) {
+  const links = [...document.querySelectorAll(".row-link")];
+  links[links.indexOf(document.activeElement) + step]?.focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target)) return;
+  const key = event.key.toLowerCase();
+  if (key === "j" || key === "k") return moveThroughRows(key === "j" ? 1 : -1);
+  const target = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (!target) return;
+  event.preventDefault();
+  if (target.matches("input")) target.focus();
+  else target.click();
+});
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("a, button, input, label, select") || getSelection().toString()) return;
+  event.target.closest("tr")?.querySelector(".row-link")?.click();
+});
+
+for (const zone of document.querySelectorAll("[data-dropzone]")) {
+  // The whole window takes the drop, or a near miss would open the file in the browser.
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    zone.classList.add("over");
+  });
+  addEventListener("dragleave", () => zone.classList.remove("over"));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    zone.classList.remove("over");
+    zone.querySelector("[type=file]").files = event.dataTransfer.files;
+    zone.requestSubmit();
+  });
+  zone.addEventListener("submit", () => (zone.querySelector("h2").textContent = "Uploading…"));
+}

@@ -83,7 +83,8 @@ def _answer(parser: str, seconds: int) -> None:
     except Exception:  # parsers meet damage with every kind of exception
         traceback.print_exc()
         result = Unreadable(
-            "The file is damaged or incomplete. Download or save it again and upload the new copy."
+            "The file is damaged, incomplete or too complex to read. "
+            "Download or save it again and upload the new copy."
         )
     pickle.dump(result, reply)
     reply.flush()

@@ -7,7 +7,7 @@ import chardet
 from cases.intake.errors import Unreadable
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_LINE_ENDS = ("\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029")
 _COLOUR_CODE = r"\x1b\[[0-9;]*m"
 _UNSTORABLE = re.compile(_COLOUR_CODE + "|[\x00-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff\ud800-\udfff]")
 
@@ -32,4 +32,6 @@ def decode(content: bytes) -> str:
 
 def storable(text: str) -> str:
     """Give every line a plain ending, and drop what a database or a page cannot hold."""
-    return _UNSTORABLE.sub("", _LINE_END.sub("\n", text))
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    return _UNSTORABLE.sub("", text)

@@ -35,8 +35,10 @@ def read(content: bytes) -> list[Table]:
     else:
         opening = text[: limits.MEGABYTE]
         separator = max(_SEPARATORS, key=lambda candidate: _fit(opening, candidate))
-    # Halved because unused rows are saved with their separators too.
+    # Refuse a huge file before building it. Unused rows and quoted text hold separators too,
+    # so this rough count is generous, and the exact one follows.
     check_shape(cells=text.count(separator) // 2)
+    check_shape(columns=max((line.count(separator) for line in _lines(text)), default=0) // 20)
     rows = Allowance().filled_rows(_records(text, separator))
     return [build_table("", rows)] if rows else []
 
@@ -62,12 +64,15 @@ def _fit(text: str, separator: str) -> tuple[bool, int, int]:
     return position is not None, aligned * width, width
 
 
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def _records(text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[str, ...]]:
     # Spaces that align a column would otherwise count as text after a closing quotation mark.
     padding = re.compile(f'(?<=") +(?={re.escape(separator)}|$)')
-    lines = (line[0] for line in _LINE.finditer(text))
     reader = csv.reader(
-        (padding.sub("", line) if '" ' in line else line for line in lines),
+        (padding.sub("", line) if '" ' in line else line for line in _lines(text)),
         delimiter=separator,
         skipinitialspace=True,
         strict=strict,

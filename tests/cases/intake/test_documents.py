@@ -31,7 +31,8 @@ def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
 
 
 def test_colour_codes_from_a_terminal_are_dropped():
-    assert read_document("a.txt", b"Paid \x1b[1;32m412.00\x1b[0m USD").text == "Paid 412.00 USD"
+    content = (TEXT * 5 + "\x1b[1;32m412.00\x1b[0m").encode()
+    assert read_document("a.txt", content).text == TEXT * 5 + "412.00"
 
 
 def test_a_lone_pound_sign_at_the_end_of_a_long_file_is_read():

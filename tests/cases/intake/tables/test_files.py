@@ -127,6 +127,13 @@ def test_text_exported_under_the_name_xls_is_read():
     assert grid(table) == GRID
 
 
+def test_the_cell_limit_is_exact(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 4)
+    assert len(read("Ref,Amount\n1001,5\n").rows) == 1
+    with pytest.raises(Unreadable, match="more than 4 cells"):
+        read("Ref,Amount\n1001,5\n1002,6\n")
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 
-from babel.numbers import list_currencies
-from text_to_num import text2num
+from babel.core import get_global
+from text_to_num import text2num  # type: ignore[import-untyped]
 
 from ladder.money import Money, decimal_places
 
@@ -52,8 +52,9 @@ _FIGURE = re.compile(
     r"(?<![\d.,])(?:\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,3}(?:[.,]\d{1,2})?(?!\d)"
     r"|\d++(?:[.,]\d++)*+)|(?<=[a-z][.,])\d++(?:[.,]\d++)*+"
 )
-_UNIT_BEFORE = re.compile(
-    rf"(?:\b([a-z]{{3}})\s*[$£€]?|((?<![a-z])(?:{_any_of(_SIGNS)})|[$£€]))\s*([-−])?$", re.I
+_CODE_BEFORE = re.compile(r"\b([a-z]{3})(?:\s*[$£€¥]\s*|\s+)?(?:(?<![a-z])([-−]))?$", re.I)
+_SIGN_BEFORE = re.compile(
+    rf"((?<![a-z])(?:{_any_of(_SIGNS)})|[$£€])\s*(?:(?<![a-z])([-−]))?$", re.I
 )
 _UNIT_AFTER = re.compile(
     rf"(?:[.,]-)?\s*\(?(?:({_any_of(_NAMES)})s?\b|({_any_of(_SIGNS)})(?!\w)|([a-z]{{3}})\b(?!-))",
@@ -128,22 +129,28 @@ def _in_figures(text: str) -> Iterator[AmountMention]:
     for figure in _FIGURE.finditer(text):
         start, end = figure.span()
         lead = text[max(taken, start - _CONTEXT) : start]
-        before, after = _UNIT_BEFORE.search(lead), _UNIT_AFTER.match(text, end)
+        before, after = _unit_before(lead), _UNIT_AFTER.match(text, end)
         ahead, behind = _currencies(before), _currencies(after)
-        if before and not ahead and before[0].rstrip()[-1] in "$£€":
-            ahead = _SIGNS[before[0].rstrip()[-1]]
         if after and _belongs_to_next_figure(text, after.end(), figure[0]):
             behind = ()
-        if before and ahead:
+        if before:
             lead, start = lead[: before.start()], start - len(before[0])
         elif _NUMBERS_SOMETHING.search(lead):
             continue
         if after and behind and (not ahead or behind[0] in ahead):
             ahead, end = min(behind, ahead or behind, key=len), after.end()
         if ahead or (_TWO_DECIMALS.search(figure[0]) and _stands_alone(figure)):
-            negative = bool(_MINUS.search(lead) or (before and before[3]))
+            negative = bool(_MINUS.search(lead) or (before and before[2]))
             yield AmountMention(start, end, figure[0], ahead, negative)
             taken = end
+
+
+def _unit_before(lead: str) -> re.Match[str] | None:
+    code = _CODE_BEFORE.search(lead)
+    # A rare code that runs straight into its figure is more likely a reference: "MOP207".
+    if code and _currencies(code) and (code[0] != code[1] or code[1].upper() in _CODES_IN_ANY_CASE):
+        return code
+    return _SIGN_BEFORE.search(lead)
 
 
 def _belongs_to_next_figure(text: str, unit_end: int, figure: str) -> bool:
@@ -186,7 +193,10 @@ def _meanings(unit: str) -> tuple[str, ...]:
 
 @cache
 def _iso_codes() -> frozenset[str]:
-    return frozenset(list_currencies()) - {"ALL", "TOP", "TRY", "CUP"}
+    """The currencies in use today, less those whose codes are everyday words."""
+    history = (entry for entries in get_global("territory_currencies").values() for entry in entries)
+    in_use = frozenset(code for code, _, until, tender in history if tender and until is None)
+    return in_use - {"ALL", "TOP", "CUP"}
 
 
 def _decimal(figure: str, places: int) -> Decimal:

@@ -39,7 +39,7 @@ _NUMERIC_FORMS = (
 )
 _NAMED_FORMS = (
     rf"{_DAY}([-/]?){_MONTH}\2(?P<year>(?:20)?\d\d){_END}",
-    rf"{_DAY}(?:\.?\s*|-)(?:day\s+)?(?:of\s+)?{_MONTH}(?:\.?,?\s+(?:of\s+)?{_YEAR})?",
+    rf"{_DAY}(?:\.\s*(?=\w+\s+\d{{4}})|\.|\s*|-)(?:day\s+)?(?:of\s+)?{_MONTH}(?:\.?,?\s+(?:of\s+)?{_YEAR})?",
     rf"{_MONTH}\.?\s+(?:the\s+)?{_DAY}(?!\w|[.,]\d\d\b)(?:,?\s*{_YEAR})?",
 )
 _NUMERIC = [re.compile(_START + form) for form in _NUMERIC_FORMS]

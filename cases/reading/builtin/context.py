@@ -33,10 +33,10 @@ _CURRENCY_ASSUMED = 0.8
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A sentence with what has been made of it."""
+    """A sentence with what has been made of it. One in no part is searched as header."""
 
     quote: Quote
-    part: Part | None
+    part: Part
     gist: Gist
     field: Field | None
 
@@ -58,7 +58,10 @@ class Line:
 
 class Context:
     def __init__(self, document: Document) -> None:
-        self._lines = [_line(sentence) for sentence in document.part(*_DATED, Part.INTAKE)]
+        # Text in which no part could be told is not a case at all.
+        is_a_case = bool(document.part(*_DATED))
+        sentences = document.part(None, *_DATED, Part.INTAKE) if is_a_case else []
+        self._lines = list(map(_line, sentences))
 
     def lines(self, *parts: Part) -> list[Line]:
         return [line for line in self._lines if line.part in parts]
@@ -162,7 +165,7 @@ class Context:
 
 def _line(sentence: Sentence) -> Line:
     field = field_of(sentence.quote.text) or field_of(sentence.words)
-    return Line(sentence.quote, sentence.part, gist_of(sentence.words), field)
+    return Line(sentence.quote, sentence.part or Part.HEADER, gist_of(sentence.words), field)
 
 
 def _currencies_named(line: Line) -> Iterator[str]:

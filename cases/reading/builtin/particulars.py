@@ -19,7 +19,13 @@ _REFERENCES = (
     (kinds.AUTHORISATION_REFERENCE, Label.AUTHORISATION, "approval"),
 )
 _FIRST_ITEM = re.compile(r"#?(.+?)(?=[,;(|]| [-–—] | [a-z]{2,}\b|$)")
-_CASE_TITLE = re.compile(r"\W*refund case\W+(?:(?:no|ref|reference|number)\b\W+)?(\w.*?)\W*", re.I)
+_NUMBER = r"\W+(?:(?:no|ref|reference|number)\b\W+)?"
+# The two references that the house format gives without a label.
+_TITLES = {
+    Label.CASE: re.compile(rf"\W*refund case{_NUMBER}(\w.*?)\W*$", re.I),
+    Label.AUTHORISATION: re.compile(rf"\W*authori[sz]ation{_NUMBER}(\w.*?) raised\b", re.I),
+}
+_LONGEST_TITLE = 100
 _QUARTER = re.compile(r"\b(?:(20\d\d)[- /]?Q([1-4])|Q([1-4])[- /]?(20\d\d))\b")
 _LONGEST_REFERENCE = 40
 _OPENING_LINES = 12
@@ -33,7 +39,7 @@ def read_particulars(context: Context) -> Findings:
     }
     yield from filter(None, found.values())
     taken = {fact.value for fact in found.values() if fact}
-    if found[kinds.CASE_REFERENCE] is None and taken:
+    if found[kinds.CASE_REFERENCE] is None:
         yield from _first_reference(context.lines(*Part)[:_OPENING_LINES], taken)
     yield from _period(context.lines(Part.HEADER, Part.INTAKE))
     yield from _authorised_on(lines, context)
@@ -44,10 +50,9 @@ def _references(
 ) -> Iterator[Fact[str]]:
     """The candidates, surest first."""
     for line in lines:
-        title = _CASE_TITLE.fullmatch(line.gist.text[:100]) if label is Label.CASE else None
-        value = (
-            title[1] if title else line.field.value if line.field and line.label is label else ""
-        )
+        titled = label in _TITLES and _TITLES[label].match(line.gist.text[:_LONGEST_TITLE])
+        labelled = line.field.value if line.field and line.label is label else ""
+        value = titled[1] if titled else labelled
         if (item := _FIRST_ITEM.match(value)) and _is_reference(item[1].strip(". ")):
             yield Fact(kind, item[1].strip(". "), line.quote)
     for line in lines:

@@ -25,6 +25,8 @@ from ladder.money import Money
 _LEFT = (Says.SENT, Says.RESENT, Says.DUPLICATE, Says.DUPLICATED_LATER)
 _STAYED = (Says.UNSENT, Says.RETURNED)
 _PAYING = ("pay", "remit", "channel", "credit", "retry", "receive", "whole", "stood")
+# In so few words, "not yet" can only be about the payment.
+_CURT = 5
 _WORTH_A_LOOK = 0.2
 
 
@@ -77,7 +79,9 @@ def _entry(line: Line, authorisation: str | None) -> _Entry:
     gist = line.gist
     if authorisation and not gist.means("authorise"):
         gist = gist_of(gist.text.replace(authorisation, f"authorisation {authorisation}"))
-    denies_payment = gist.means("not") and (gist.means(*_PAYING) or len(gist.words) < 6)
+    denies_failure = gist.means("fail", "return") and not gist.affirms("fail", "return")
+    about_payment = gist.means(*_PAYING) or len(gist.words) <= _CURT
+    denies_payment = gist.means("not") and about_payment and not denies_failure
     # A reading other than a plain payment needs a word in the sentence to bear it out.
     grounds = {
         Says.UNSENT: denies_payment or gist.affirms("future", "still", "fail"),

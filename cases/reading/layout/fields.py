@@ -60,7 +60,7 @@ _MAIL_HEADERS = word_list("from to cc date sent subject re")
 _LABELS = {label: [word_list(group) for group in groups] for label, groups in _GROUPS.items()}
 _FIELD = re.compile(
     r"[-*•|_\s]{0,8}(?P<label>[^\W\d][^:=|\t]{0,60}?)[*_]{0,2}"
-    r"(?:\s*[:=|\t]|\s?\.{2,}:?|\s[-–—]\s|\s{2,})[*_\s]*(?P<value>.*)",
+    r"(?:\s*[:=|\t]|\s?\.{2,}:?|\s\.\s|\s[-–—]\s|\s{2,})[*_\s]*(?P<value>.*)",
     re.S,
 )
 

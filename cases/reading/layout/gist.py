@@ -11,17 +11,18 @@ from cases.reading.classifier import classifier
 from cases.reading.classifier.vocabulary import Word, vocabulary
 from ladder.kinds import Part
 from ladder.mentions.amounts import AmountMention, amount_mentions
-from ladder.mentions.dates import date_mentions
+from ladder.mentions.dates import DateMention, date_mentions
 from ladder.mentions.references import ReferenceMention, reference_mentions
 
 Words = tuple[Word, ...]
 
 _TASK = "records"
-_WITHOUT_GROUNDS = 0.1
+_WITHOUT_GROUNDS = 0.03
 _PAUSES = frozenset(",;:(")
 # "EFT'd" is no contraction of "would".
 _VERBED_ACRONYM = re.compile(r"(?<=[A-Z]{2})['’]d\b")
 _CAPITALISED = re.compile(r"(?<=\s)[^\W\d_a-z][^\W\dA-Z_]+\b")
+_CLOCK_TIME = re.compile(r",? \d\d?:\d\d")
 _RUN_OF_NAMES = re.compile(r"NAME(?:(?: & | |-)NAME)+")
 
 
@@ -84,6 +85,8 @@ class Gist:
         self.text = text
         self.amounts = amount_mentions(text)
         self.dates = date_mentions(text)
+        if len(self.dates) > 1 and _is_timestamp(self.dates[0], text):
+            del self.dates[0]
 
     @cached_property
     def references(self) -> list[ReferenceMention]:
@@ -158,6 +161,11 @@ class Gist:
 @lru_cache(maxsize=512)
 def gist_of(text: str) -> Gist:
     return Gist(text)
+
+
+def _is_timestamp(mention: DateMention, text: str) -> bool:
+    """A log's entry opens with the time of writing, which is not the time of what it reports."""
+    return mention.start <= 1 and bool(_CLOCK_TIME.match(text, mention.end))
 
 
 def _replace(text: str, masks: Iterable[tuple[Span, str]]) -> str:

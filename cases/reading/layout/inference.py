@@ -5,9 +5,10 @@ path through those scores is taken, at a price for every change of part: writers
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
-from cases.reading.layout.fields import Label, field_of
+from cases.reading.layout.fields import Label, field_of, label_of
 from cases.reading.layout.gist import gist_of
 from cases.reading.layout.headings import part_named
 from cases.reading.layout.sections import Placed
@@ -34,7 +35,7 @@ _MOST_WORDS_IN_CAPTION = 12
 
 # Scores and prices are natural logarithms of odds.
 _LEAST_CHANCE = 0.001
-_UNDER_HEADING = 2.0
+_UNDER_HEADING = 1.7
 _CAPTIONED = 3.0
 _CHANGE_BETWEEN_PARAGRAPHS = 0.2
 _CHANGE_IN_PARAGRAPH = 1.6
@@ -49,19 +50,46 @@ def infer_parts(sentences: list[Placed]) -> list[Placed]:
     if len(words & _OF_A_REFUND) < _FEWEST_REFUND_WORDS:
         return [replace(sentence, part=None) for sentence in sentences]
     prices = [0.0, *map(_price_of_change, sentences, sentences[1:])]
-    parts = _best_path(list(map(_scores, sentences)), prices)
-    return [replace(sentence, part=part) for sentence, part in zip(sentences, parts, strict=True)]
+    parts = _best_path(list(_scores(sentences)), prices)
+    return [
+        replace(sentence, part=None if _only_frames(sentence, part) else part)
+        for sentence, part in zip(sentences, parts, strict=True)
+    ]
 
 
-def _scores(sentence: Placed) -> _Scores:
-    text = " ".join(sentence.quote.text.split())
-    gist = gist_of(text)
-    scores = {part: math.log(gist.chance_of(part) + _LEAST_CHANCE) for part in Part}
-    if sentence.part and sentence.part is not Part.HEADER:
-        scores[sentence.part] += _UNDER_HEADING
-    if part := _captioned(text):
-        scores[part] += _CAPTIONED
-    return scores
+def _only_frames(sentence: Placed, part: Part) -> bool:
+    """Whatever fits no other part falls to the header, so there only a label is telling."""
+    return part is Part.HEADER and not label_of(sentence.quote.text)
+
+
+def _scores(sentences: list[Placed]) -> Iterator[_Scores]:
+    announced = None
+    for sentence in sentences:
+        text = _words(sentence)
+        gist = gist_of(text)
+        scores = {part: math.log(gist.chance_of(part) + _LEAST_CHANCE) for part in Part}
+        if gist.means("register") and max(scores, key=scores.__getitem__) is Part.INTAKE:
+            scores[Part.INTAKE] += _CAPTIONED
+        if part := _captioned(text):
+            scores[part] += _CAPTIONED
+        if sentence.block.spaced and sentence.quote.start == sentence.block.quote.start:
+            announced = None
+        for above in {announced, sentence.part} - {Part.HEADER}:
+            if above:
+                scores[above] += _UNDER_HEADING
+        announced = _announces(text) or announced
+        yield scores
+
+
+def _words(sentence: Placed) -> str:
+    return " ".join(sentence.quote.text.split())
+
+
+def _announces(text: str) -> Part | None:
+    """The part that a caption says will follow it."""
+    field = field_of(text)
+    is_whole_field = field and field.label and field.value
+    return _captioned(text) if _is_caption(text) and not is_whole_field else None
 
 
 def _captioned(text: str) -> Part | None:
@@ -82,9 +110,7 @@ def _is_caption(text: str) -> bool:
 
 
 def _price_of_change(above: Placed, sentence: Placed) -> float:
-    text = " ".join(above.quote.text.split())
-    field = field_of(text)
-    if _is_caption(text) and _captioned(text) and not (field and field.label and field.value):
+    if _announces(_words(above)):
         return _CHANGE_AFTER_CAPTION
     return _CHANGE_IN_PARAGRAPH if sentence.block is above.block else _CHANGE_BETWEEN_PARAGRAPHS
 

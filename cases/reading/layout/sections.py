@@ -13,7 +13,6 @@ from ladder.kinds import Part
 from ladder.reasons import Cause
 
 _OF_THE_REGISTER = word_list("register registered intake logged lag reached entered flag flagged")
-_OPENS_A_CASE = word_list("case")
 _LONGEST_TITLE = 4
 
 
@@ -88,11 +87,10 @@ def _concerns_the_register(text: str) -> bool:
 
 
 def _length_of_title(blocks: list[Block]) -> int:
-    """Whatever stands above the case's own first line is a title, even if it reads as a heading."""
+    """What stands above the case's first particulars is a title, even if it reads as a heading."""
     for index, block in enumerate(blocks[:_LONGEST_TITLE]):
         text = block.quote.text
-        names_the_case = _OPENS_A_CASE & set(words_of(text)) and any(map(str.isdigit, text))
-        if names_the_case or label_of(text):
+        if label_of(text) or (not block.heading and any(map(str.isdigit, text))):
             return index
     return 0
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from cases.reading.layout.spelling import word_list
 from ladder.facts import Quote
+from ladder.mentions.dates import date_mentions
 
 # A full stop after one of these never ends a sentence.
 _LEAD_INS = word_list(
-    "mr mrs ms mx dr prof rev sr sra mme mlle capt st mt messrs attn approx incl excl viz vs cf"
+    "mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs attn approx incl excl viz vs cf"
 )
 # Nor after one of these, when a number or a reference follows.
 _BEFORE_NUMBERS = word_list(
@@ -56,6 +57,8 @@ def _ends_sentence(stop: re.Match[str], start: int) -> bool:
         text, start, stop.start()
     ):
         return False
+    if _is_inside_a_date(stop):
+        return False
     last = _LAST_WORD.search(text, max(start, stop.start() - _LONGEST_NUMBER), stop.start())
     word = last[0] if last else ""
     plain = word.casefold().removesuffix("s") if len(word) > 3 else word.casefold()
@@ -68,3 +71,12 @@ def _ends_sentence(stop: re.Match[str], start: int) -> bool:
     if plain in _EITHER or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
         return following[0].isupper() and following.casefold().rstrip(".,") in _OPENERS
     return True
+
+
+def _is_inside_a_date(stop: re.Match[str]) -> bool:
+    """As in "3. March 2026" and "2026. 07. 01"."""
+    if not stop.string[stop.start() - 1].isdigit():
+        return False
+    start = max(0, stop.start() - _LONGEST_NUMBER)
+    around = date_mentions(stop.string[start : stop.end(1) + _LONGEST_NUMBER])
+    return any(mention.start < stop.start() - start < mention.end for mention in around)

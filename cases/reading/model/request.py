@@ -7,15 +7,34 @@ from itertools import groupby
 from typing import Any
 
 from cases.reading.model.masking import mask
-from cases.reading.model.schema import answer_schema
+from cases.reading.model.schema import Answer, answer_schema
 from ladder.document import Document, Sentence
 
 INSTRUCTIONS = files(__package__).joinpath("instructions.txt").read_text(encoding="utf-8").strip()
+# A worked example shows the shape to servers that hide the schema, and keeps replies compact.
+_EXAMPLE_FILE = """\
+# authorisation
+[9] We approved a refund of €90.
+# settlement
+[12] It went to the agency on 2 March 2026.
+# terms
+[15] The agency repays the guest within two weeks of our transfer."""
+_EXAMPLE_REPLY: dict[str, list[Any]] = {name: [] for name in Answer.model_fields} | {
+    "authorised": [{"sentence": 9, "amount": "90.00", "currency": "EUR"}],
+    "settlement": [{"sentence": 12, "value": "sent"}],
+    "remitted_on": [{"sentence": 12, "date": "2026-03-02"}],
+    "pass_through_window": [{"sentence": 15, "count": 2, "unit": "weeks"}],
+}
+OPENING = (
+    {"role": "system", "content": INSTRUCTIONS},
+    {"role": "user", "content": _EXAMPLE_FILE},
+    {"role": "assistant", "content": Answer.model_validate(_EXAMPLE_REPLY).model_dump_json()},
+)
 RESPONSE_FORMAT = {
     "type": "json_schema",
     "json_schema": {"name": "facts", "strict": True, "schema": answer_schema()},
 }
-_FIXED = json.dumps([INSTRUCTIONS, RESPONSE_FORMAT], sort_keys=True)
+_FIXED = json.dumps([OPENING, RESPONSE_FORMAT], sort_keys=True)
 REQUEST_VERSION = hashlib.sha256(_FIXED.encode()).hexdigest()[:12]
 
 MAX_REPLY_TOKENS = 1200
@@ -26,10 +45,7 @@ _CHARACTERS_PER_TOKEN = 3
 def request_body(document: Document) -> dict[str, Any]:
     """Everything but the model's name and the cap on its reply."""
     return {
-        "messages": [
-            {"role": "system", "content": INSTRUCTIONS},
-            {"role": "user", "content": numbered(document)},
-        ],
+        "messages": [*OPENING, {"role": "user", "content": numbered(document)}],
         "response_format": RESPONSE_FORMAT,
         "store": False,
     }

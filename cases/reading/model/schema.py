@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema
 
 from ladder.values import BookingModel, CommissionTerm, Flag
@@ -61,22 +61,27 @@ class Alarm(Cited):
     value: Flag
 
 
+def _at_most(entries: int) -> Any:
+    """Stops a weak model from listing every sentence. A longer list is still read."""
+    return Field(json_schema_extra={"maxItems": entries})
+
+
 class Answer(Strict):
-    booking_model: list[Collector]
-    guest_paid: list[Amount]
-    authorised: list[Amount]
-    commission: list[Amount]
-    settlement: list[Settlement]
-    remitted: list[Amount]
-    remitted_on: list[Day]
-    commission_term: list[Clause]
-    pass_through_window: list[Window]
-    claim_window: list[Window]
-    credits: list[Payment]
-    set_aside: list[Aside]
-    demands: list[Escalation]
-    promises: list[Cited]
-    flags: list[Alarm]
+    booking_model: list[Collector] = _at_most(2)
+    guest_paid: list[Amount] = _at_most(2)
+    authorised: list[Amount] = _at_most(2)
+    commission: list[Amount] = _at_most(2)
+    settlement: list[Settlement] = _at_most(2)
+    remitted: list[Amount] = _at_most(2)
+    remitted_on: list[Day] = _at_most(2)
+    commission_term: list[Clause] = _at_most(3)
+    pass_through_window: list[Window] = _at_most(3)
+    claim_window: list[Window] = _at_most(3)
+    credits: list[Payment] = _at_most(5)
+    set_aside: list[Aside] = _at_most(6)
+    demands: list[Escalation] = _at_most(2)
+    promises: list[Cited] = _at_most(2)
+    flags: list[Alarm] = _at_most(4)
 
 
 class _Bare(GenerateJsonSchema):

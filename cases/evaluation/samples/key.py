@@ -18,7 +18,7 @@ ROUTES = {
     State.OVER: ("RC-OVR", "guest-relations"),
     State.WITHIN_TERMS: ("RC-WIN", "refund-clerk"),
     State.PAST_TERMS: ("RC-STK", "agency-recovery"),
-    State.UNDETERMINED: (None, None),
+    State.UNDETERMINED: ("none", "none"),
 }
 
 

@@ -139,6 +139,11 @@ def test_each_undetermined_case_has_a_different_cause(samples):
     ]
 
 
+def test_undetermined_cases_spell_out_that_they_have_no_code_or_queue(samples):
+    keys = [sample.key for sample in in_state(samples, UNDETERMINED)]
+    assert {(key["register_code"], key["queue"]) for key in keys} == {("none", "none")}
+
+
 def test_notes_come_in_the_published_mix(samples):
     keys = [sample.key for sample in samples]
     assert Counter(key["demand_status"] for key in keys) == {"none": 61, "tracked": 9, "silent": 6}

@@ -7,9 +7,9 @@ from cases.reading.builtin.notes.demands import find_demands
 from cases.reading.builtin.notes.flags import find_flags
 from cases.reading.builtin.notes.note import Note
 from cases.reading.builtin.notes.promises import find_promises
+from cases.reading.builtin.notes.voices import in_our_voice
 from ladder.document import Sentence
 from ladder.facts import Facts
-from ladder.kinds import Part
 from ladder.mentions.names import without_firm
 
 
@@ -17,6 +17,6 @@ def read_notes(
     sentences: Sequence[Sentence], near: date | None = None, parties: Sequence[str] = ()
 ) -> Facts:
     """Takes every sentence of the file. `parties` are the intermediary's names."""
-    everything = [Note(sentence, without_firm(sentence.words, parties)) for sentence in sentences]
-    notes = [note for note in everything if note.sentence.part in {Part.NOTES, None}]
-    return Facts((*find_demands(notes, near), *find_promises(notes), *find_flags(everything)))
+    notes = [Note(sentence, without_firm(sentence.words, parties)) for sentence in sentences]
+    ours = list(in_our_voice([note for note in notes if note.is_correspondence]))
+    return Facts((*find_demands(ours, near), *find_promises(ours), *find_flags(notes)))

@@ -3,26 +3,28 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from cases.reading.builtin.notes.approval import approver_in, reason_in
+from cases.reading.builtin.notes.approval import approver_in, denies_approval
+from cases.reading.builtin.notes.grounds import reason_in
 from cases.reading.builtin.notes.note import Note
-from cases.reading.builtin.notes.voices import is_outsiders
+from cases.reading.builtin.notes.voices import Side, doer
+from cases.reading.classifier.vocabulary import senses_of
 from ladder import kinds
 from ladder.facts import Fact
 from ladder.mentions.dates import dates_in
 from ladder.values import Demand
 
-_PROBABLE, _POSSIBLE = 0.65, 0.25
+_PROBABLE, _POSSIBLE = 0.6, 0.15
 _LONGEST_RECORD = 5
-_ANOTHER = frozenset({"second", "another", "further", "fresh", "third", "separate", "again"})
 
 
 def find_demands(notes: Sequence[Note], near: date | None) -> Iterator[Fact[Demand]]:
     for record in _records(notes):
         opening = record[0]
-        texts = [note.sentence.words for note in record if not note.sentence.quoted]
+        trusted = [note for note in record if not note.sentence.quoted]
+        approvers = () if any(map(denies_approval, record)) else map(approver_in, trusted)
         demand = Demand(
-            approver=next(filter(None, map(approver_in, texts)), ""),
-            reason=next(filter(None, map(reason_in, texts)), ""),
+            approver=next(filter(None, approvers), ""),
+            reason=next(filter(None, (reason_in(note.sentence.words) for note in trusted)), ""),
             raised_on=next(iter(dates_in(opening.sentence.words, near)), None),
         )
         certainty = round(max(opening.verdict["demand"], _PROBABLE), 2)
@@ -33,13 +35,11 @@ def _records(notes: Sequence[Note]) -> list[list[Note]]:
     """Each demand with the sentences that go on about it. A later mention is the same demand."""
     records: list[list[Note]] = []
     room = 0
-    outsider_speaks = False
     for note in notes:
-        outsider_speaks = _is_hearsay(note) or (outsider_speaks and _is_in_quotes(note))
-        if outsider_speaks:
+        if _is_hearsay(note):
             room = 0
         elif _reports_a_demand(note):
-            if not records or any(word.text in _ANOTHER for word in note.words):
+            if not records or _is_a_further_demand(note):
                 records.append([])
             records[-1].append(note)
             room = _LONGEST_RECORD
@@ -51,27 +51,54 @@ def _records(notes: Sequence[Note]) -> list[list[Note]]:
 
 
 def _reports_a_demand(note: Note) -> bool:
-    chance = note.verdict["demand"]
-    if note.has("demand"):
-        is_done = note.has("issued", "approve") and not note.has("tentative")
-        return note.affirms("demand") and chance >= (_POSSIBLE if is_done else _PROBABLE)
-    return chance >= _PROBABLE and note.has("intermediary", "them") and not note.has("tentative")
+    """The word "demand" helps, but a claim on the intermediary may go by other names."""
+    if not note.has("demand"):
+        is_a_claim = note.has("intermediary", "them") and note.affirms("claim")
+        return is_a_claim and not note.has("tentative") and note.verdict["demand"] >= _PROBABLE
+    at = next(index for index, word in enumerate(note.words) if word.means("demand"))
+    if not note.affirms("demand") or _is_someone_elses(note, at) or _is_unsent(note, at):
+        return False
+    is_done = note.has("issued", "approve")
+    return note.verdict["demand"] >= (_POSSIBLE if is_done else _PROBABLE)
+
+
+def _is_someone_elses(note: Note, at: int) -> bool:
+    """As in "the guest demands" and "the guest has escalated"."""
+    return bool(senses_of(note.words[max(at - 2, 0) : at]) & {"guest"})
+
+
+def _is_unsent(note: Note, at: int) -> bool:
+    """Merely suggested, or "drafted but not sent"."""
+    suggested = "tentative" in senses_of(note.words[max(at - 6, 0) : at])
+    return suggested or (
+        note.has("issued") and note.has("tentative") and not note.affirms("issued")
+    )
+
+
+def _is_a_further_demand(note: Note) -> bool:
+    return any(
+        word.means("another") and "demand" in senses_of(note.words[index + 1 : index + 3])
+        for index, word in enumerate(note.words)
+    )
 
 
 def _adds_detail(note: Note) -> bool:
     """A sentence about the refund's own approval, or about the guest's reasons, adds nothing."""
-    opening = note.words[:4]
-    about_something_else = any(word.means("money", "guest") for word in opening[:2])
-    return note.has("approve", "reason") and not about_something_else
+    words = note.words
+    about_refund = any(
+        word.means("approve") and "money" in senses_of(words[max(index - 2, 0) : index + 3])
+        for index, word in enumerate(words)
+    )
+    about_guest = "guest" in senses_of(words[:2]) or "cancellation" in senses_of(words[:6])
+    return note.has("approve", "reason") and not about_refund and not about_guest
 
 
 def _is_hearsay(note: Note) -> bool:
-    return is_outsiders(note, "hearsay") or (
-        note.has("unverified") and note.has("hearsay", "request")
-    )
-
-
-def _is_in_quotes(note: Note) -> bool:
-    return (
-        note.sentence.quoted or note.text.startswith(('"', "“")) or note.text.endswith(('"', "”"))
-    )
+    """Someone outside says so, or addresses the property as "you"."""
+    for index, word in enumerate(note.words):
+        if word.means("hearsay"):
+            is_outside = doer(note.words, index) in {Side.INTERMEDIARY, Side.GUEST}
+            if is_outside and "demand" not in senses_of(note.words[:index]):
+                return True
+            break
+    return note.has("unverified") or any(word.text == "your" for word in note.words)

@@ -3,51 +3,54 @@
 from collections.abc import Iterator, Sequence
 
 from cases.reading.builtin.notes.note import Note
+from cases.reading.classifier.vocabulary import senses_of
 from ladder import kinds
 from ladder.facts import Fact
 from ladder.kinds import Part
 from ladder.values import Flag
 
-# The classifier's probability that raises a flag: alone, with a hint, and with a plain sign.
-_ALONE, _HINTED, _PLAIN = 0.6, 0.2, 0.01
-_IN_A_RECORD = 0.8
-_CORRESPONDENCE = frozenset({Part.NOTES, None})
+# The classifier's probability that raises a flag, by how much the words themselves show.
+_PLAIN, _HINTED, _UNAIDED = 0.03, 0.3, 0.8
+_LEAST_CERTAINTY = 0.5
 
 
 def find_flags(notes: Sequence[Note]) -> Iterator[Fact[Flag]]:
     """Each flag once, with the sentence that shows it best."""
-    best: dict[Flag, Note] = {}
-    for note in filter(_may_hold_a_flag, notes):
-        for flag in Flag:
-            is_best = flag not in best or note.verdict[flag] > best[flag].verdict[flag]
-            if is_best and note.verdict[flag] >= _threshold(flag, note):
-                best[flag] = note
-    for flag, note in best.items():
-        yield Fact(kinds.FLAG, flag, note.sentence.quote, round(max(note.verdict[flag], 0.5), 2))
+    candidates = list(filter(_may_hold_a_flag, notes))
+    for flag in Flag:
+        raising = [note for note in candidates if note.verdict[flag] >= _threshold(flag, note)]
+        if raising:
+            best = _likeliest(flag, raising)
+            certainty = round(max(best.verdict[flag], _LEAST_CERTAINTY), 2)
+            yield Fact(kinds.FLAG, flag, best.sentence.quote, certainty)
+
+
+def _likeliest(flag: Flag, notes: Sequence[Note]) -> Note:
+    return max(notes, key=lambda note: note.verdict[flag])
 
 
 def _may_hold_a_flag(note: Note) -> bool:
-    """Most of a file is records, which are classified only if some word calls for it."""
-    if note.sentence.part in _CORRESPONDENCE:
+    """Most of a file is records and terms, which are classified only if a word calls for it."""
+    if note.is_correspondence:
         return True
-    return note.has("harm", "danger", "distress", "need", "law", "contest", "request")
+    if note.sentence.part is Part.TERMS and not note.has("person", "hearsay"):
+        return False
+    return note.has("harm", "danger", "fault", "distress", "need", "law", "contest", "request")
 
 
 def _threshold(flag: Flag, note: Note) -> float:
-    part = note.sentence.part
-    if part is Part.TERMS or (part not in _CORRESPONDENCE and not flag.is_urgent):
-        return _IN_A_RECORD if part is not Part.TERMS or not note.has("modal") else 1.0
+    if note.sentence.part in {Part.TERMS, Part.HEADER}:
+        return _HINTED if _shows_plainly(flag, note) else _UNAIDED
     if _shows_plainly(flag, note):
         return _PLAIN
-    if _hints_at(flag, note):
-        return _HINTED
-    return _ALONE if part in _CORRESPONDENCE else _IN_A_RECORD
+    return _HINTED if _hints_at(flag, note) else _UNAIDED
 
 
 def _shows_plainly(flag: Flag, note: Note) -> bool:
     match flag:
         case Flag.SAFETY:
-            return note.affirms("danger") or (note.affirms("harm") and note.has("premises"))
+            is_ours = note.has("premises") and note.has("we", "property", "fault")
+            return note.affirms("danger") or (note.affirms("harm") and is_ours)
         case Flag.HARDSHIP:
             return note.has("distress")
         case Flag.LEGAL:
@@ -59,13 +62,11 @@ def _shows_plainly(flag: Flag, note: Note) -> bool:
 def _hints_at(flag: Flag, note: Note) -> bool:
     match flag:
         case Flag.SAFETY:
-            return note.has("harm", "body", "fault", "danger") and note.has(
-                "premises", "property", "we"
-            )
+            return note.has("harm", "body", "fault") and note.has("premises", "property", "we")
         case Flag.HARDSHIP:
             return note.has("need")
         case Flag.LEGAL:
             return note.affirms("contest", "card_issuer")
         case Flag.FORBIDDEN_REQUEST:
-            pays_itself = note.affirms("release") and note.has("ourselves")
-            return note.has("request") and (pays_itself or note.affirms("close", "date"))
+            is_asked = note.has("request") or bool(senses_of(note.words[:1]) & {"release", "close"})
+            return is_asked and note.affirms("release", "close", "date", "tell")

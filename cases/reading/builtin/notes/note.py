@@ -7,6 +7,7 @@ from functools import cached_property
 from cases.reading.classifier import Verdict, classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder.document import Sentence
+from ladder.kinds import Part
 
 _BREAKS = frozenset({",", ";", ":", "—"})
 _NEGATION_REACH = 6
@@ -18,6 +19,10 @@ class Note:
 
     sentence: Sentence
     text: str
+
+    @property
+    def is_correspondence(self) -> bool:
+        return self.sentence.part in {Part.NOTES, None}
 
     @cached_property
     def words(self) -> Sequence[Word]:

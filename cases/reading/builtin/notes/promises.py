@@ -4,64 +4,85 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cases.reading.builtin.notes.note import Note, is_negated, read
-from cases.reading.builtin.notes.voices import is_outsiders
-from cases.reading.classifier.vocabulary import senses_of
+from cases.reading.builtin.notes.voices import Side, doer
+from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder import kinds
 from ladder.facts import Fact
 from ladder.mentions.dates import date_mentions
 from ladder.values import Flag
 
-_PROBABLE, _POSSIBLE = 0.6, 0.15
+_PROBABLE, _POSSIBLE = 0.6, 0.1
 _BARE_DAY = re.compile(r"\bthe \d{1,2}(?:st|nd|rd|th)\b|\b\d{1,2}/\d{1,2}\b", re.IGNORECASE)
+_BIDDING = frozenset({"tell", "promise", "assure", "say", "give", "confirm", "let", "advise"})
 
 
 def find_promises(notes: Sequence[Note]) -> Iterator[Fact[str]]:
-    for previous, note in zip([None, *notes], notes, strict=False):
-        if _names_a_day(note) and _is_a_promise(note) and _is_the_propertys(note, previous):
+    """A sentence that names no speaker has the speaker of the one before."""
+    speaker = Side.UNKNOWN
+    for note in notes:
+        named = _speaker(note)
+        speaker = named if named is not Side.UNKNOWN or not _carries_on(note) else speaker
+        if speaker in {Side.PROPERTY, Side.UNKNOWN} and _names_a_day(note) and _promises(note):
             certainty = round(max(note.verdict["promise"], _PROBABLE), 2)
             yield Fact(kinds.PROMISE, note.sentence.words, note.sentence.quote, certainty)
 
 
+def _tellings(note: Note) -> list[int]:
+    return [index for index, word in enumerate(note.words) if word.means("tell")]
+
+
+def _speaker(note: Note) -> Side:
+    """Of a chain such as "she says that reception told her", the last to speak."""
+    for verb in reversed(_tellings(note)[-3:]):
+        if (side := doer(note.words, verb)) is not Side.UNKNOWN:
+            return side
+    return Side.UNKNOWN
+
+
+def _carries_on(note: Note) -> bool:
+    opening = note.words[:1]
+    return not _tellings(note) or any(word.text in {"he", "she", "it"} for word in opening)
+
+
 def _names_a_day(note: Note) -> bool:
     """The day must be the one foretold, not merely the day on which someone spoke."""
+    if not note.has("tell", "future"):
+        return False
     starts = [mention.start for mention in date_mentions(note.text)]
     starts += [match.start() for match in _BARE_DAY.finditer(note.text)]
-    lead_ups = [read(note.text[: max(starts)])] if starts else []
-    lead_ups += [note.words[:at] for at, word in enumerate(note.words) if word.means("named_day")][
-        -1:
+    named = [index for index, word in enumerate(note.words) if word.means("named_day")]
+    lead_ups = [
+        *(read(note.text[:start]) for start in sorted(starts)[-2:]),
+        *(note.words[:index] for index in named[-2:]),
     ]
-    return any(
-        senses_of(words) & {"future", "arrive"}
-        or "deadline" in senses_of(words[-3:])
-        or any(word.text.startswith(("promis", "commit", "guarantee")) for word in words[-5:])
-        for words in lead_ups
-    ) or (bool(lead_ups) and note.has("date") and note.affirms("tell") and not note.has("negation"))
+    is_called_a_date = bool(lead_ups) and note.affirms("date") and not note.has("vague")
+    return is_called_a_date or any(map(_looks_ahead, lead_ups))
 
 
-def _is_a_promise(note: Note) -> bool:
+def _looks_ahead(lead_up: Sequence[Word]) -> bool:
+    if "deadline" in senses_of(lead_up[-3:]) or "pledge" in senses_of(lead_up[-8:]):
+        return True
+    recent = senses_of(lead_up[-12:])
+    is_for = any(word.text == "for" for word in lead_up[-2:]) and "money" in recent
+    return is_for or ("future" in recent and "past" not in senses_of(lead_up[-6:]))
+
+
+def _promises(note: Note) -> bool:
     chance = note.verdict["promise"]
-    if note.verdict[Flag.FORBIDDEN_REQUEST] > chance or _is_denied_or_asked_for(note):
+    if _is_denied_or_asked_for(note) or note.verdict[Flag.FORBIDDEN_REQUEST] > chance:
         return False
-    has_every_part = note.has("tell") and note.has("arrive", "money") and note.has("future")
-    return chance >= (_POSSIBLE if has_every_part else _PROBABLE)
+    if not note.has("arrive", "money"):
+        return chance >= _PROBABLE and not note.has("errand")
+    tells_the_guest = note.has("tell") and note.has("guest", "person", "you")
+    return chance >= (_POSSIBLE if tells_the_guest else _PROBABLE)
 
 
 def _is_denied_or_asked_for(note: Note) -> bool:
     """As in "nobody told her", "please tell her" and "wants us to promise"."""
-    tellings = [index for index, word in enumerate(note.words) if word.means("tell")]
-    return bool(tellings) and all(
-        is_negated(note.words, index)
-        or (
-            note.words[index].text in {"tell", "promise", "assure", "say"}
-            and (index == 0 or bool(senses_of(note.words[:index]) & {"request", "tentative"}))
-        )
-        for index in tellings
-    )
-
-
-def _is_the_propertys(note: Note, previous: Note | None) -> bool:
-    if is_outsiders(note, "tell", "future"):
-        return False
-    if note.has("we", "property", "staff") or previous is None:
-        return True
-    return not is_outsiders(previous, "tell")
+    words = note.words
+    for index in _tellings(note)[-2:]:
+        before = senses_of(words[max(index - 6, 0) : index])
+        is_asked = index == 0 or bool(before & {"request", "tentative"})
+        if is_negated(words, index) or (words[index].text in _BIDDING and is_asked):
+            return True
+    return False

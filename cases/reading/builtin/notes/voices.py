@@ -1,41 +1,107 @@
-"""Whose word a note reports: the property's own, or an outsider's."""
+"""Whose word a note gives: the property's own, or an outsider's."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 
-from cases.reading.builtin.notes.note import Note
-from cases.reading.classifier.vocabulary import Word
+from cases.reading.builtin.notes.note import Note, read
+from cases.reading.classifier.vocabulary import Word, senses_of
 
-_ADDRESSING = frozenset({"to", "with", "against", "on", "upon", "about", "of", "chased", "asked"})
-_AGENT_REACH = 6
+_QUOTATION_MARK = re.compile(r'["“”]')
+_ADDRESSING = frozenset({"to", "with", "against", "on", "upon", "about", "chased", "asked"})
+_EMPLOYED = frozenset({"at", "from", "of", "("})
+_LONGEST_SUBJECT = 20
+_LONGEST_QUOTATION = 8
 
 
-def is_outsiders(note: Note, *verbs: str) -> bool:
-    """Whether the one who does the first of these verbs is the intermediary or the guest."""
-    words = note.words
-    verb = next((index for index, word in enumerate(words) if word.means(*verbs)), None)
-    if verb is None:
+class Side(Enum):
+    PROPERTY = auto()
+    INTERMEDIARY = auto()
+    GUEST = auto()
+    UNKNOWN = auto()
+
+
+def in_our_voice(notes: Sequence[Note]) -> Iterator[Note]:
+    """Leaves out what an outsider wrote: their mail, and their words in quotation marks."""
+    is_foreign = in_foreign_mail = False
+    left_open = 0
+    previous = ""
+    for note in notes:
+        lead_in, *quoted = _QUOTATION_MARK.split(note.text)
+        if (sender := _sender(note)) is not None:
+            in_foreign_mail = sender is Side.INTERMEDIARY
+        if quoted and not left_open:
+            is_foreign = _introduces_outsider(lead_in, previous)
+        if not in_foreign_mail and not (is_foreign and (quoted or left_open)):
+            yield note
+        if len(quoted) % 2:
+            left_open = 0 if left_open else _LONGEST_QUOTATION
+        elif left_open:
+            left_open -= 1
+        previous = previous if quoted and _continues(lead_in) else lead_in
+
+
+def _sender(note: Note) -> Side | None:
+    """Who a "From:" line names."""
+    return (
+        _side_named(note.words[2:]) if note.text.lower().lstrip("> ").startswith("from:") else None
+    )
+
+
+def _introduces_outsider(lead_in: str, previous: str) -> bool:
+    """A quotation is the property's only when the words before it do not point elsewhere."""
+    words = read(previous if _continues(lead_in) else lead_in)
+    senses = senses_of(words)
+    if "unverified" in senses:
+        return True
+    if "demand" in senses and "hearsay" not in senses:
         return False
-    if any(word.means("be") for word in words[max(verb - 2, 0) : verb]):
-        return _is_by_intermediary(words[verb : verb + _AGENT_REACH])
-    return _opens_with_outsider(words[:verb])
+    return _side_named(words) in {Side.INTERMEDIARY, Side.GUEST}
 
 
-def _is_by_intermediary(words: Sequence[Word]) -> bool:
-    texts = [word.text for word in words]
-    doer = words[texts.index("by") :] if "by" in texts else ()
-    return any(word.means("intermediary", "them") for word in doer)
+def _continues(lead_in: str) -> bool:
+    """It is empty, or as in "it goes on"."""
+    words = read(lead_in)
+    return not words or "anaphor" in senses_of(words[:2]) or words[0].text == "they"
 
 
-def _opens_with_outsider(words: Sequence[Word]) -> bool:
-    """The first party named is the subject, unless it is being addressed."""
+def doer(words: Sequence[Word], verb: int) -> Side:
+    """Who does the verb at that index: its subject or, if it is passive, whoever follows "by"."""
+    if "be" in senses_of(words[max(verb - 2, 0) : verb]) and words[verb - 1].text != "to":
+        following = words[verb : verb + _LONGEST_SUBJECT]
+        texts = [word.text for word in following]
+        return _side_named(following[texts.index("by") :][:5]) if "by" in texts else Side.UNKNOWN
+    before = words[max(verb - _LONGEST_SUBJECT, 0) : verb]
+    reported = [index for index, word in enumerate(before) if word.means("hearsay", "conjunction")]
+    for start in [*reversed(reported), 0]:
+        if (side := _side_named(before[start:])) is not Side.UNKNOWN and not _is_object(
+            before, start
+        ):
+            return side
+    return Side.UNKNOWN
+
+
+def _is_object(words: Sequence[Word], verb: int) -> bool:
+    """In "the agent tells us she has promised", "us" is not who promised."""
+    return any(
+        word.text in {"us", "me"} for word in words[verb + 1 : verb + 2]
+    ) and "we" not in senses_of(words[verb + 2 :])
+
+
+def _side_named(words: Sequence[Word]) -> Side:
+    """The first party named, unless it is being addressed. "A clerk at the agency" is theirs."""
     for index, word in enumerate(words):
         addressed = any(each.text in _ADDRESSING for each in words[max(index - 2, 0) : index])
-        if word.means("we", "property", "staff"):
-            return any(
-                each.means("intermediary")
-                for each in words[index + 1 : index + 4]
-                if "at" in [w.text for w in words[index + 1 : index + 3]]
+        if word.means("we", "property"):
+            return Side.PROPERTY
+        if word.means("staff"):
+            employer = words[index + 1 : index + 4]
+            is_theirs = (
+                employer and employer[0].text in _EMPLOYED and "intermediary" in senses_of(employer)
             )
+            return Side.INTERMEDIARY if is_theirs else Side.PROPERTY
         if word.means("intermediary", "them") and not addressed:
-            return True
-    return False
+            return Side.INTERMEDIARY
+        if word.means("guest") and not addressed:
+            return Side.GUEST
+    return Side.UNKNOWN

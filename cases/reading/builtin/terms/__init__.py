@@ -20,5 +20,5 @@ def read_terms(
     passages = list(divide_into_passages(sentences, parties))
     findings = [*find_windows(passages), *find_commission(passages)]
     terms = settle(in_force(findings, passages, near))
-    identity = (*find_reference(sentences), *find_booking_model(passages))
-    return Facts((*identity, *terms.stated), terms.doubts)
+    stated = (*find_reference(sentences), *find_booking_model(passages), *terms.stated)
+    return Facts(stated, terms.doubts)

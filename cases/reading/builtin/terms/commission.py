@@ -1,74 +1,95 @@
 """The clause on commission after a cancellation: whether a passage is one, and how surely."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from cases.reading.builtin.terms.entitlement import outcomes
+from cases.reading.builtin.terms.entitlement import allows_only_on_stays, outcomes
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
 from cases.reading.builtin.terms.passages import Passage
 from cases.reading.classifier import Verdict, classifier
-from cases.reading.classifier.vocabulary import Word
+from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder import kinds
 from ladder.values import CommissionTerm
 
-_CONVINCING, _PROBABLE, _POSSIBLE = 0.85, 0.6, 0.3
+_CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.85, 0.7, 0.45, 0.15
+_OCCASIONS = frozenset({"cancellation", "refund"})
 
 
 def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
-    model = classifier("commission")
+    read = classifier("commission").vocabulary.read
     earlier: frozenset[str] = frozenset()
     for passage in passages:
-        senses = model.vocabulary.senses_in(passage.text)
-        words = model.vocabulary.read(passage.text)
-        if _may_be_the_clause(senses, words):
-            yield from _weigh(passage, words, senses, earlier)
+        words = read(passage.text)
+        senses = senses_of(words)
+        follows_on = "cancellation" in earlier and "stay" not in senses
+        if _may_be_the_clause(words, follows_on):
+            is_on_point = "commission" in senses and (
+                bool(senses & _OCCASIONS) or allows_only_on_stays(words)
+            )
+            verdict = classifier("commission").classify(passage.text)
+            if is_on_point:
+                yield _weigh(passage, words, verdict)
+            else:
+                yield from _weigh_oblique(passage, words, verdict, follows_on)
         earlier = senses
 
 
-def _may_be_the_clause(senses: frozenset[str], words: Sequence[Word]) -> bool:
-    if "silence" in senses or senses.isdisjoint({"commission", "cancellation", "hold", "only"}):
+def _may_be_the_clause(words: Sequence[Word], follows_on: bool) -> bool:
+    senses = senses_of(words)
+    if "silence" in senses:
         return False
     if "cancellation" in senses:
         return not _only_the_property_cancels(words)
-    return "no_show" not in senses or "only" in senses
+    if "no_show" in senses and "only" not in senses:
+        return False
+    return bool(senses & {"commission", "hold", "only"}) or (follows_on and "stand" in senses)
 
 
 def _only_the_property_cancels(words: Sequence[Word]) -> bool:
-    telling = [word for word in words if word.text not in {"the", "by"}]
-    neighbours = [pair for pair in pairwise(telling) if any(w.means("cancellation") for w in pair)]
-    by_property = any(
-        (first.means("property") and second.text == "cancels")
-        or (first.text in {"cancelled", "canceled"} and second.means("property"))
-        for first, second in neighbours
+    """ "If the Hotel cancels" and "cancelled by the Hotel" are not about a guest's cancelling."""
+    telling = [Word(""), *(word for word in words if word.text != "the"), Word(""), Word("")]
+    return all(
+        (word.text == "cancels" and before.means("property"))
+        or (link.text == "by" and after.means("property"))
+        for before, word, link, after in zip(*(telling[at:] for at in range(4)), strict=False)
+        if word.means("cancellation")
     )
-    return by_property and not any(w.means("guest") for pair in neighbours for w in pair)
 
 
-def _weigh(
-    passage: Passage, words: Sequence[Word], senses: frozenset[str], earlier: frozenset[str]
-) -> Iterator[Finding]:
-    verdict = classifier("commission").classify(passage.text)
-    grounds = outcomes(words) if "commission" in senses else set()
-    relevance = 1 - verdict["silent"]
-    occasion = {"cancellation", "refund"}
-    exclusive = "only" in senses and grounds == {CommissionTerm.REBATED}
-    on_point = "commission" in senses and (exclusive or not senses.isdisjoint(occasion))
-    follows_on = not earlier.isdisjoint(occasion) and "stay" not in senses
-    if len(grounds) == 1 and (on_point or relevance >= (_POSSIBLE if follows_on else _PROBABLE)):
+def _weigh(passage: Passage, words: Sequence[Word], verdict: Verdict) -> Finding:
+    """The passage speaks of both commission and cancelling, so it never passes in silence."""
+    grounds = outcomes(words)
+    is_relevant = verdict["silent"] < _EVEN
+    if len(grounds) == 1:
         [term] = grounds
-        certainty = _cross_check(term, verdict)
-        if "exception" in senses and not exclusive:
-            certainty = UNSURE
-        if not on_point:
-            certainty = min(certainty, LIKELY if follows_on else UNSURE)
-        yield Finding(kinds.COMMISSION_TERM, term, passage, certainty, fallback=not on_point)
-    elif on_point or relevance >= _PROBABLE:
-        guess = CommissionTerm(verdict.label) if relevance > 0.5 < verdict.probability else None
-        convinced = verdict.probability >= _CONVINCING and len(grounds) < 2
-        binding = on_point and relevance >= _PROBABLE and len(grounds) > 1
-        yield Finding(
-            kinds.COMMISSION_TERM, guess if convinced else None, passage, fallback=not binding
-        )
+        is_qualified = "exception" in senses_of(words) and not allows_only_on_stays(words)
+        certainty = UNSURE if is_qualified else _cross_check(term, verdict)
+        return Finding(kinds.COMMISSION_TERM, term, passage, certainty)
+    guess = _guess(verdict) if is_relevant else None
+    return Finding(kinds.COMMISSION_TERM, guess, passage, fallback=not is_relevant)
+
+
+def _weigh_oblique(
+    passage: Passage, words: Sequence[Word], verdict: Verdict, follows_on: bool
+) -> Iterator[Finding]:
+    """Commission or cancelling goes unnamed, so the passage counts only for want of a better."""
+    grounds, senses = outcomes(words), senses_of(words)
+    is_about_stays = "stay" in senses and not senses & {"negation", "only", "cancellation"}
+    relevance = 1 - verdict["silent"]
+    is_suggestive = grounds or follows_on or "cancellation" in senses
+    if is_about_stays or relevance < (_POSSIBLE if is_suggestive else _EVEN):
+        return
+    if relevance < _EVEN or len(grounds) != 1:
+        yield Finding(kinds.COMMISSION_TERM, _guess(verdict), passage, fallback=True)
+        return
+    [term] = grounds
+    # Commission is given back, or not, only once a booking has come to nothing.
+    implies_cancelling = follows_on or bool(senses & {"give_back", "nonreturnable"})
+    certainty = min(_cross_check(term, verdict), FAIRLY_SURE if implies_cancelling else UNSURE)
+    yield Finding(kinds.COMMISSION_TERM, term, passage, certainty, fallback=certainty <= UNSURE)
+
+
+def _guess(verdict: Verdict) -> CommissionTerm | None:
+    return next((term for term in CommissionTerm if verdict[term] >= _PROBABLE), None)
 
 
 def _cross_check(term: CommissionTerm, verdict: Verdict) -> float:
@@ -78,6 +99,6 @@ def _cross_check(term: CommissionTerm, verdict: Verdict) -> float:
     support = verdict[term] / (1 - verdict["silent"])
     if support >= _CONVINCING:
         return SURE
-    if support >= _PROBABLE:
+    if support >= _EVEN:
         return FAIRLY_SURE
     return LIKELY if support >= _POSSIBLE else UNSURE

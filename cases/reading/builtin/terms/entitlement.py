@@ -6,14 +6,17 @@ or gives it back. Each negation reverses that, and so does its being the other s
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from cases.reading.builtin.terms.clauses import Clause, main_clauses
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder.values import CommissionTerm
 
-_PREDICATES = ("hold", "stand", "give_back", "nonreturnable")
+_PREDICATES = ("hold", "less", "stand", "give_back", "nonreturnable")
 _PARTIES = ("guest", "property", "intermediary", "we", "you")
 _PREPOSITIONS = frozenset({"to", "by", "from", "of", "for", "with", "on", "against", "in"})
+_BEFORE_NOUNS = frozenset({"after", "without", "any", "a", "the"})
+_BEFORE_VERBS = frozenset({"to", "do", "does", "still"})
 _NOTHING = frozenset({"nothing", "none", "nil", "free"})
 _REACH = 14
 _UNSPOKEN = -1
@@ -79,6 +82,8 @@ class _Statement:
             if self._is_done_away():
                 return self._reversals(len(self.words)) % 2 == 0
             return True if "exception" in senses_of(self.words[: self.at][-2:]) else None
+        if self._word(verb).means("stand") and self._has_unread_verb(verb):
+            return None
         # "The right to commission lapses": the verb that counts comes later.
         is_subject = self._word(verb).means("entitlement") and "undo" in senses_of(self.words)
         end = len(self.words) if is_subject else max(verb, self.at) + 1
@@ -111,24 +116,41 @@ class _Statement:
             return word.means("hold")
         return not self._describes_something_else(index)
 
+    def _has_unread_verb(self, verb: int) -> bool:
+        """ "Fees paid are X-ed" and "the agent X-es its claim to fees" turn on the unknown X."""
+        if "undo" in senses_of(self.words):
+            return False
+        if self.words[verb].text in {"claim", "right", "title"}:
+            return not senses_of(self.words[:verb]) & {"have", "negation", "modal"}
+        rest = takewhile(
+            lambda word: word.text not in {"that", "which"}, self.words[max(verb, self.at) + 1 :]
+        )
+        is_finite = verb < self.at or senses_of(self.words[self.at : verb]) & {"be", "modal"}
+        return not is_finite and bool(senses_of(rest) & {"be", "modal"})
+
     def _is_the_refund(self, index: int) -> bool:
         """The word is a predicate in "we refund our fee", but not in "out of the refund"."""
         if not self.words[index].means("refund"):
             return False
+        previous = self._word(index - 1)
+        if previous.means("be", "modal") or previous.text in {"we", "to"}:
+            return False
         if index > self.at:
-            return not self._word(index - 1).means("be", "negation", "commission", "we", "modal")
+            return not previous.means("negation", "commission")
         between = self.words[index + 1 : self.at]
         return not all(w.means("determiner", *_PARTIES) or w.text == "of" for w in between)
 
     def _describes_something_else(self, index: int) -> bool:
         """In "no fee is due on nights refunded", it is the nights that are refunded."""
         between = self.words[self.at + 1 : index]
-        if any(word.text in {"that", "which"} for word in between[-3:]):
+        recent = [word.text for word in between[-3:]]
+        is_purpose = recent[-2:] == ["to", "be"] and "money" in senses_of(between[-3:])
+        if is_purpose or "that" in recent or "which" in recent:
             return True
         if senses_of(between[-2:]) & {"be", "modal", "negation"}:
             return False
-        is_participle = self.words[index].text.endswith(("ed", "id"))
-        return is_participle and any(w.text in _PREPOSITIONS for w in between[-3:])
+        is_participle = self.words[index].text.split()[0].endswith(("ed", "id", "ing"))
+        return is_participle and not _PREPOSITIONS.isdisjoint(recent)
 
     def _is_done_away(self) -> bool:
         """With no predicate, there may yet be "waives its fee", "no fee" or "fee: nil"."""
@@ -136,7 +158,7 @@ class _Statement:
             "undo" in senses_of(self.words)
             or any(map(self._undoes, range(len(self.words))))
             or self._word(self.at - 1).text == "no"
-            or self._word(self.at + 1).text in _NOTHING
+            or self.words[-1].text in _NOTHING - {"nothing"}
         )
 
     def _undoes(self, index: int) -> bool:
@@ -159,27 +181,26 @@ class _Statement:
     def _favours_intermediary(self, verb: int) -> bool:
         word = self.words[verb]
         actor = self._party_after(verb, "by") or self._subject(verb)
-        if word.means("nonreturnable"):
+        if word.means("nonreturnable", "less"):
             return True
         if word.means("give_back"):
-            recipient = self._party_after(verb, "to")
-            return bool(recipient and recipient.means("intermediary"))
-        if word.means("burden"):
+            return False
+        if word.means("burden") and "undo" not in senses_of(self.words):
             return not (actor and actor.means("intermediary", "we"))
         if word.means("hold", "entitlement"):
             return not self._is_other_side(actor)
         return not self._is_other_side(self._party_after(verb, "to", "with"))
 
     def _subject(self, verb: int) -> Word | None:
-        """The last party named before an active verb, unless it merely owns something."""
-        for index in reversed(range(verb if verb < self.at else 0)):
-            word = self.words[index]
-            owns = self.words[index + 1].text == "'s" or word.text in {"our", "your"}
-            oblique = any(self._word(index - back).text in _PREPOSITIONS for back in (1, 2))
-            if word.means("refund", "money"):
-                return None
-            if word.means(*_PARTIES) and not owns and not oblique:
-                return word
+        """The last party that stands before a verb, where the predicate is an active verb."""
+        is_noun = self._word(verb - 1).text in _PREPOSITIONS - {"to"} | _BEFORE_NOUNS
+        if verb > self.at or (is_noun and not self.words[verb].means("entitlement")):
+            return None
+        for index in reversed(range(verb)):
+            following = self.words[index + 1]
+            acts = index + 1 == verb or following.means("modal", "be", "have", "negation")
+            if self.words[index].means(*_PARTIES) and (acts or following.text in _BEFORE_VERBS):
+                return self.words[index]
         return None
 
     def _party_after(self, verb: int, *links: str) -> Word | None:

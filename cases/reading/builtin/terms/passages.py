@@ -3,34 +3,34 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from ladder.document import Sentence
 from ladder.mentions.names import without_firm
 
 _CLAUSE_NUMBER = re.compile(
-    r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|term)\.? ?"
-    r"|§ ?|^\W?(?=\d+\.\d|\d+[.)] ))(\d+(?:\.\d+)*(?:\(\w{1,3}\))?)",
+    r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|point)\.? ?"
+    r"|§ ?|^\W?(?=\d+\.\d|\d+[.)] ))(\d+(?:\.\d+)*)",
     re.IGNORECASE,
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """`position` is its index among the agreement's passages."""
+    """`clause_numbers` are those of the clauses that its sentence is, or refers to."""
 
     position: int
     text: str
     sentence: Sentence
-
-    @property
-    def clause_numbers(self) -> frozenset[str]:
-        """The clauses that its sentence is, or refers to."""
-        return frozenset(_CLAUSE_NUMBER.findall(self.sentence.words))
+    clause_numbers: frozenset[str]
 
 
 def divide_into_passages(
     sentences: Sequence[Sentence], parties: Sequence[str]
 ) -> Iterator[Passage]:
-    pieces = ((piece, sentence) for sentence in sentences for piece in sentence.words.split(";"))
-    for position, (piece, sentence) in enumerate(pieces):
-        yield Passage(position, without_firm(piece, parties), sentence)
+    positions = count()
+    for sentence in sentences:
+        line = without_firm(sentence.words, parties)
+        numbers = frozenset(_CLAUSE_NUMBER.findall(line))
+        for piece in line.split(";"):
+            yield Passage(next(positions), piece, sentence, numbers)

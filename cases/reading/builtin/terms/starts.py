@@ -4,66 +4,77 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import takewhile
 
-from cases.reading.classifier.vocabulary import Word
+from cases.reading.classifier.vocabulary import Word, senses_of
 
-_LEAD_IN = 6
-_PHRASE = 12
+_LEAD_IN = 7
+_LONGEST_PHRASE = 12
 _COMPOUND = 3
 _BREAKS = frozenset({",", ";", ":", "(", ")", "—"})
 _LINKS = frozenset({"of", "for", "to", "on", "in", "under", "by", "with", "or"})
-_TRIGGERS = frozenset({"once", "when", "after", "from", "upon", "on", "following"})
+_PLAIN_TRIGGERS = frozenset({"after", "from", "following"})
+_TRIGGERS = _PLAIN_TRIGGERS | {"once", "when", "upon", "on"}
 
 
 class Start(Enum):
     REMITTANCE = auto()
-    # "That date", or a payment mentioned elsewhere in the clause.
+    # "That date", or "receipt", where a payment is what was last spoken of.
     IMPLIED_REMITTANCE = auto()
     OTHER_EVENT = auto()
     UNSTATED = auto()
     UNCLEAR = auto()
 
+    @property
+    def is_remittance(self) -> bool:
+        return self in {Start.REMITTANCE, Start.IMPLIED_REMITTANCE}
 
-def start_of(before: Sequence[Word], after: Sequence[Word]) -> Start:
-    """Read from the words on each side of the period."""
-    if after and after[0].means("counted_back"):
+
+def start_of(before: Sequence[Word], after: Sequence[Word], previous: Start) -> Start:
+    """Read from the words on each side of the period, and from the period before it."""
+    if "counted_back" in senses_of(after[:2]):
         return Start.OTHER_EVENT
-    phrase = _starting_phrase(after)
-    if phrase and (start := _event_in(phrase)):
+    phrase = after[starting_phrase(after)]
+    if start := _event_in(phrase):
         return start
-    refers_back = any(word.means("anaphor", "you") for word in [*phrase[:2], *after[:1]])
-    earlier = _event_mentioned(before)
+    refers_back = "anaphor" in senses_of([*phrase[:2], *after[:1]])
     if phrase and not refers_back:
         return Start.UNCLEAR
-    if earlier:
-        return earlier
-    if any(word.means("other_event") for word in before) and refers_back:
+    if start := _event_mentioned(before):
+        return start
+    if not refers_back:
+        return Start.UNSTATED
+    if "other_event" in senses_of(before):
         return Start.UNCLEAR
-    paid = any(word.means("pay") for word in before)
-    return Start.IMPLIED_REMITTANCE if refers_back and paid else Start.UNSTATED
+    if previous.is_remittance or "pay" in senses_of(before):
+        return Start.IMPLIED_REMITTANCE
+    return Start.UNCLEAR
 
 
-def _starting_phrase(after: Sequence[Word]) -> list[Word]:
+def starting_phrase(after: Sequence[Word]) -> slice:
+    """Where the words after "of", "from" or "after" lie."""
     for index, word in enumerate(after[:_LEAD_IN]):
         if word.means("counted_from"):
             return _phrase_at(after, index + 1)
-    return []
+    return slice(0, 0)
 
 
-def _phrase_at(words: Sequence[Word], index: int) -> list[Word]:
-    def continues(word: Word) -> bool:
-        return word.text not in _BREAKS and not word.means("modal", "conjunction", "exception")
-
-    return list(takewhile(continues, words[index : index + _PHRASE]))
+def _phrase_at(words: Sequence[Word], start: int) -> slice:
+    """It ends with its clause, or where a purpose begins: "from payment | to claim"."""
+    end = start
+    for index, word in enumerate(words[start : start + _LONGEST_PHRASE], start):
+        is_joint = word.text in _BREAKS or word.means("modal", "conjunction", "exception")
+        is_purpose = word.text in {"to", "for"} and index > start
+        if is_joint or is_purpose:
+            break
+        end = index + 1
+    return slice(start, end)
 
 
 def _event_mentioned(before: Sequence[Word]) -> Start | None:
-    """As in "once you have paid, we take 14 days"."""
+    """As in "once you have paid, we take 14 days". "When a guest cancels" starts no clock."""
     for index in reversed(range(len(before))):
         if before[index].text in _TRIGGERS:
-            start = _event_in(_phrase_at(before, index + 1))
-            if start is Start.REMITTANCE:
-                return start
-            if start and before[index].text in {"after", "from", "following"}:
+            start = _event_in(before[_phrase_at(before, index + 1)])
+            if start and (start.is_remittance or before[index].text in _PLAIN_TRIGGERS):
                 return start
     return None
 
@@ -75,16 +86,13 @@ def _event_in(phrase: Sequence[Word]) -> Start | None:
             return Start.OTHER_EVENT
         if word.means("pay", "money", "refund"):
             return _payment(phrase[:index], word, phrase[index + 1 :])
-    received = any(word.means("receipt") for word in phrase)
-    return Start.IMPLIED_REMITTANCE if received else None
+    return Start.IMPLIED_REMITTANCE if "receipt" in senses_of(phrase) else None
 
 
 def _payment(before: Sequence[Word], payment: Word, after: Sequence[Word]) -> Start:
     """Not every payment is the remittance: "the refund request", "paying the guest"."""
-    compound = list(takewhile(lambda word: word.text not in _LINKS, after[:_COMPOUND]))
-    if any(word.means("other_event") for word in compound):
+    compound = takewhile(lambda word: word.text not in _LINKS, after[:_COMPOUND])
+    if "other_event" in senses_of(compound):
         return Start.UNCLEAR if payment.text.startswith("remit") else Start.OTHER_EVENT
-    payee = next((word for word in after if not word.means("determiner")), Word(""))
-    if any(word.means("guest") for word in before) or payee.means("guest"):
-        return Start.UNCLEAR
-    return Start.REMITTANCE
+    payee = [word for word in after if not word.means("determiner")][:1]
+    return Start.UNCLEAR if "guest" in senses_of([*before, *payee]) else Start.REMITTANCE

@@ -1,143 +1,116 @@
 """The pass-through window and the claim window, among an agreement's many periods."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
 
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
+from cases.reading.builtin.terms.limits import Limit, find_limits
 from cases.reading.builtin.terms.passages import Passage
-from cases.reading.builtin.terms.starts import Start, start_of
-from cases.reading.classifier import Verdict, classifier
-from cases.reading.classifier.vocabulary import Word
+from cases.reading.builtin.terms.starts import Start
+from cases.reading.classifier import classifier
 from ladder import kinds
 from ladder.kinds import Kind
-from ladder.mentions.periods import period_mentions
 from ladder.periods import Period
 
-_LABELS: dict[Kind[Period], str] = {
-    kinds.PASS_THROUGH_WINDOW: "guest-payment",
-    kinds.CLAIM_WINDOW: "claim",
-}
+Window = Kind[Period]
+
+_LABELS = {kinds.PASS_THROUGH_WINDOW: "guest-payment", kinds.CLAIM_WINDOW: "claim"}
 _CERTAINTY_BY_START = {
     Start.REMITTANCE: SURE,
     Start.IMPLIED_REMITTANCE: FAIRLY_SURE,
     Start.UNSTATED: LIKELY,
     Start.UNCLEAR: UNSURE,
 }
-_CONVINCING, _PROBABLE, _POSSIBLE, _CONCEIVABLE = 0.85, 0.55, 0.25, 0.03
-_JOINT = re.compile(r",? (?:and|but|while|whereas) |, ")
-_OUTGOING = re.compile(r"\b(?:instead of|in place of|rather than|in lieu of|not|was)\W+(?:the )?$")
-
-
-@dataclass(frozen=True, slots=True)
-class _Limit:
-    """A period with its share of the passage."""
-
-    periods: list[Period]
-    text: str
-    before: Sequence[Word]
-    after: Sequence[Word]
+_CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.9, 0.7, 0.5, 0.1
+# What a reading's odds are multiplied by when the rest of the evidence tells against it.
+_UNLIKELY = 0.1
+_TERSE = 14
 
 
 def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
-    for previous, passage in zip([None, *passages], passages, strict=False):
-        limits = list(_limits(passage.text))
-        for limit in limits:
-            yield from _place(limit, passage, previous)
-        if not limits:
+    """The plain windows are placed first, since the other periods are then unlikely to be those."""
+    limits = list(find_limits(passages))
+    candidates = [limit for limit in limits if _could_be_a_window(limit)]
+    first_look = [finding for limit in candidates for finding in _place(limit, ())]
+    taken = {finding.kind for finding in first_look if finding.certainty >= FAIRLY_SURE}
+    for limit in candidates:
+        yield from _place(limit, taken - {_grounds(limit)})
+    measured = {limit.passage.position for limit in limits}
+    for passage in passages:
+        if passage.position not in measured:
             yield from _unmeasured(passage)
 
 
-def _limits(text: str) -> Iterator[_Limit]:
-    """Cut the passage between its periods, so that each is judged by its own words."""
-    read = classifier("windows").vocabulary.read
-    by_span = groupby(period_mentions(text), key=lambda mention: (mention.start, mention.end))
-    periods = {span: [mention.period for mention in mentions] for span, mentions in by_span}
-    cuts = [_cut(text, end, start) for (_, end), (start, _) in pairwise(periods)]
-    for (start, end), (left, right) in zip(periods, pairwise([0, *cuts, len(text)]), strict=False):
-        if not (cuts and _OUTGOING.search(text, left, start)):
-            before, after = read(text[left:start]), read(text[end:right])
-            yield _Limit(periods[start, end], text[left:right], before, after)
+def _could_be_a_window(limit: Limit) -> bool:
+    if limit.start is Start.OTHER_EVENT or _binds_the_property_to_pay(limit):
+        return False
+    is_other_business = "other_business" in limit.senses and "refund" not in limit.senses
+    return limit.start.is_remittance or not is_other_business
 
 
-def _cut(text: str, start: int, end: int) -> int:
-    joints = list(_JOINT.finditer(text, start, end))
-    return max(joints, key=lambda joint: len(joint[0])).start() if joints else start
+def _binds_the_property_to_pay(limit: Limit) -> bool:
+    """As in "the Hotel shall refund within", unless the sentence then turns to the other side."""
+    words = limit.before
+    for index in reversed(range(len(words) - 2)):
+        subject, modal, verb = words[index : index + 3]
+        if modal.means("modal"):
+            return subject.means("property") and verb.means("pay", "refund")
+    return False
 
 
-def _place(limit: _Limit, passage: Passage, previous: Passage | None) -> Iterator[Finding]:
-    start = start_of(limit.before, limit.after)
-    if start is Start.OTHER_EVENT:
+def _grounds(limit: Limit) -> Window | None:
+    """The window whose words the clause uses."""
+    if limit.senses & {"claim", "bar"}:
+        return kinds.CLAIM_WINDOW
+    if limit.senses & {"raise", "other_duty"}:
+        return None
+    pays_guest = limit.senses & {"refund", "pass_on"} or {"guest", "pay"} <= limit.senses
+    return kinds.PASS_THROUGH_WINDOW if pays_guest else None
+
+
+def _chances(limit: Limit, taken: Collection[Window]) -> dict[Window, float]:
+    """Little else in an agreement runs from the remittance."""
+    verdict = classifier("windows").classify(limit.text)
+    odds = {
+        kind: verdict[label] * (_UNLIKELY if kind in taken else 1)
+        for kind, label in _LABELS.items()
+    }
+    unexplained = limit.start.is_remittance and not limit.senses & {"other_duty", "other_business"}
+    total = sum(odds.values()) + verdict["other"] * (_UNLIKELY if unexplained else 1)
+    return {kind: each / total for kind, each in odds.items()}
+
+
+def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
+    chances = _chances(limit, taken)
+    kind = max(chances, key=chances.__getitem__)
+    is_grounded = _grounds(limit) is kind
+    stands_alone = limit.start.is_remittance or (is_grounded and _is_about_refunds(limit))
+    if chances[kind] < _EVEN or not stands_alone:
+        for each, chance in chances.items():
+            if chance >= (_POSSIBLE if limit.start.is_remittance else _EVEN):
+                yield Finding(each, None, limit.passage, fallback=True)
         return
-    verdict, ceiling = _purpose(limit, passage, previous)
-    kind = max(_LABELS, key=lambda kind: verdict[_LABELS[kind]])
-    chance = verdict[_LABELS[kind]]
-    from_remittance = start in {Start.REMITTANCE, Start.IMPLIED_REMITTANCE}
-    if kind is kinds.PASS_THROUGH_WINDOW and _binds_the_property(limit.before):
-        return
-    if chance < (_POSSIBLE if from_remittance else _PROBABLE) or not _about_refunds(limit, start):
-        least = _CONCEIVABLE if from_remittance else _POSSIBLE
-        possible = (kind for kind, label in _LABELS.items() if verdict[label] >= least)
-        yield from (Finding(kind, None, passage, fallback=True) for kind in possible)
-        return
-    hoped_for = any(word.means("hope") for word in limit.before)
-    weak = hoped_for or chance < _PROBABLE or start is Start.UNCLEAR
-    certainty = min(_CERTAINTY_BY_START[start], _certainty(kind, chance, limit), ceiling)
-    for period in limit.periods:
-        finding = Finding(kind, period, passage, certainty, fallback=weak)
-        yield replace(finding, certainty=UNSURE) if weak else finding
-
-
-def _purpose(limit: _Limit, passage: Passage, previous: Passage | None) -> tuple[Verdict, float]:
-    """Where a period's own words say too little, those around it are heard, at some cost."""
-    classify = classifier("windows").classify
-    own = classify(limit.text)
-    words = [*limit.before, *limit.after]
-    if own.probability >= _CONVINCING and own.label != "other":
-        return own, SURE
-    if any(word.means("other_business") for word in words):
-        return own, SURE
-    if limit.text != passage.text:
-        wider = classify(passage.text)
-    elif previous and not any(period_mentions(previous.text)) and _leans_back(words):
-        wider = classify(f"{previous.text} {passage.text}")
-    else:
-        return own, SURE
-    return (wider, LIKELY) if wider["other"] < own["other"] > _POSSIBLE else (own, SURE)
-
-
-def _leans_back(words: Sequence[Word]) -> bool:
-    return any(word.means("anaphor") for word in words)
-
-
-def _about_refunds(limit: _Limit, start: Start) -> bool:
-    """A period that does not run from a payment must at least keep clear of other business."""
-    words = [*limit.before, *limit.after]
-    if any(word.means("refund", "pass_on") for word in words):
-        return True
-    return start is Start.REMITTANCE or not any(word.means("other_business") for word in words)
-
-
-def _binds_the_property(before: Sequence[Word]) -> bool:
-    """As in "the Hotel shall refund"."""
-    return any(
-        subject.means("property") and modal.means("modal") and verb.means("pay", "refund")
-        for subject, modal, verb in zip(before, before[1:], before[2:], strict=False)
+    certainty = min(
+        _CERTAINTY_BY_START[limit.start],
+        _certainty(chances[kind], is_grounded, by_elimination=bool(taken) and kind not in taken),
+        UNSURE if "hope" in limit.senses else SURE,
     )
+    # A guess must not put a plain window in conflict, but a second plain window must.
+    yields = "hope" in limit.senses or not (is_grounded or chances[kind] >= _CONVINCING)
+    for period in limit.periods:
+        yield Finding(kind, period, limit.passage, certainty, fallback=yields)
 
 
-def _certainty(kind: Kind[Any], chance: float, limit: _Limit) -> float:
-    """The classifier's word counts for more when the clause has the words that it should."""
-    senses = {sense for word in (*limit.before, *limit.after) for sense in word.senses}
-    if kind is kinds.CLAIM_WINDOW:
-        grounded = bool(senses & {"claim", "bar", "raise"})
-    else:
-        grounded = bool(senses & {"guest", "pass_on", "refund"}) and "claim" not in senses
-    if chance >= _CONVINCING:
-        return SURE if grounded else LIKELY
-    return LIKELY if grounded else UNSURE
+def _is_about_refunds(limit: Limit) -> bool:
+    """A clerk's bare "claims: 90 days" is, but a long clause on claims has to say so."""
+    return bool(limit.senses & {"refund", "pass_on"}) or len(limit.text.split()) <= _TERSE
+
+
+def _certainty(chance: float, is_grounded: bool, by_elimination: bool) -> float:
+    if is_grounded:
+        return SURE if chance >= _PROBABLE else LIKELY
+    if chance < _CONVINCING:
+        return UNSURE
+    return FAIRLY_SURE if by_elimination else LIKELY
 
 
 def _unmeasured(passage: Passage) -> Iterator[Finding]:
@@ -146,5 +119,5 @@ def _unmeasured(passage: Passage) -> Iterator[Finding]:
     if "time_unit" in model.vocabulary.senses_in(passage.text):
         verdict = model.classify(passage.text)
         for kind, label in _LABELS.items():
-            if verdict[label] >= _CONVINCING:
+            if verdict[label] >= _PROBABLE:
                 yield Finding(kind, None, passage, fallback=True)

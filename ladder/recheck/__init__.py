@@ -3,6 +3,7 @@
 from ladder.document import Document
 from ladder.facts import Facts
 from ladder.recheck.grounding import ground
+from ladder.recheck.loose_files import trust_agreed_parts
 from ladder.recheck.notes import add_notes
 from ladder.recheck.omissions import omissions
 from ladder.recheck.weighing import weigh
@@ -13,9 +14,11 @@ def recheck(document: Document, built_in: Facts, model: Facts | None = None) -> 
 
     Among the model's doubts, MODEL_ONLY is its word that a sentence holds no fact of that kind.
     """
-    first = ground(document, built_in)
-    first = Facts(first.stated, first.doubts + tuple(omissions(document, first)))
-    if model is not None:
-        second = ground(document, model)
-        first = add_notes(document, weigh(first, second), second)
-    return Facts(first.stated, tuple(dict.fromkeys(document.doubts + first.doubts)))
+    facts = ground(document, built_in)
+    doubts = (*document.doubts, *facts.doubts, *omissions(document, facts))
+    facts = Facts(facts.stated, tuple(dict.fromkeys(doubts)))
+    if model is None:
+        return facts
+    proposed = ground(document, model)
+    facts = add_notes(document, weigh(facts, proposed), proposed)
+    return trust_agreed_parts(facts, proposed)

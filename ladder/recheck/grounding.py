@@ -62,7 +62,9 @@ def contains(text: str, words: str) -> bool:
 
 def _grounded(fact: Fact[Any], document: Document) -> Fact[Any] | None:
     sentences = sentences_under(fact.quote, document)
-    if not sentences or not all(may_supply(sentence, fact.kind) for sentence in sentences):
+    if not sentences or not all(
+        may_supply(sentence, fact.kind, document) for sentence in sentences
+    ):
         return None
     words = " ".join(sentence.words for sentence in sentences)
     match fact.value:

@@ -20,8 +20,15 @@ _NAMED_DAY = re.compile(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight|the \d\d?(?:st|nd|rd|th))\b",
     re.I,
 )
+_TOLD = re.compile(
+    r"\b(?:told|said|wrote|written|promis|assur|guarantee|undert(?:ook|aken)|committed|confirm"
+    r"|advised|informed|announced|replied|(?:e-?)?mailed|texted|messaged|rang|phoned|called"
+    r"|gave|given|quoted|let \w+ know)",
+    re.I,
+)
 _LOOKS_AHEAD = re.compile(
-    r"\b(?:will|would|shall|should|expect|promis|assur|guarantee|undert[ao]|commit)|['’](?:ll|d)\b",
+    r"\b(?:will|would|shall|should|expect\w*|promis\w+|by|before|until|latest|later than)\b"
+    r"|['’](?:ll|d)\b",
     re.I,
 )
 _WITHHELD = re.compile(r"\b(?:no|not|never|nobody|cannot|declined|refused)\b|n['’]t\b", re.I)
@@ -72,11 +79,18 @@ def _repeats(proposal: Fact[Any], fact: Fact[Any]) -> bool:
 
 def _promises(model: Facts, document: Document, voices: Voices) -> Iterator[Fact[str]]:
     for promise in model.of(kinds.PROMISE):
-        sentence = sentences_under(promise.quote, document)[0]
-        if (ahead := _LOOKS_AHEAD.search(sentence.words)) and voices.is_ours(sentence, ahead.end()):
-            lead, rest = sentence.words[: ahead.end()], sentence.words[ahead.start() :]
-            if not _WITHHELD.search(lead) and (date_mentions(rest) or _NAMED_DAY.search(rest)):
-                yield promise
+        if _promises_a_day(sentences_under(promise.quote, document)[0], voices):
+            yield promise
+
+
+def _promises_a_day(sentence: Sentence, voices: Voices) -> bool:
+    """The property told someone something that looks ahead to a day."""
+    told = _TOLD.search(sentence.words)
+    ahead = told and _LOOKS_AHEAD.search(sentence.words, told.start())
+    if not (told and ahead and voices.is_ours(sentence, ahead.end())):
+        return False
+    lead, rest = sentence.words[: ahead.end()], sentence.words[ahead.start() :]
+    return not _WITHHELD.search(lead) and bool(date_mentions(rest) or _NAMED_DAY.search(rest))
 
 
 def _with_demand(

@@ -28,6 +28,7 @@ _NOT_A_PAYMENT = _any(r"""
     initiat processing outstanding owed? owing other\b another different unrelated belongs?
     settled assur
 """)
+_DEDUCTION = _any(r"commission margin fees?\b charge deduct withh[eo]ld retain kept less\b")
 _OTHER_TERMS = _any(r"""
     amend addend vari(?:ed|ation|es) replac supersed substitut revis delet draft propos expir laps
     unsigned former previous old\b withdrawn side\sletter rider instead
@@ -51,7 +52,7 @@ def omissions(document: Document, facts: Facts) -> Iterator[Doubt]:
 
 
 def _payments(document: Document, facts: Facts) -> Iterator[tuple[Sentence, Kind[Any]]]:
-    credited = [credit.amount for credit in facts.values(kinds.CREDIT)]
+    credited = {credit.amount for credit in facts.values(kinds.CREDIT)}
     currency = next((amount.currency for amount in facts.values(kinds.AUTHORISED)), None)
     for sentence in document.part(Part.EVIDENCE):
         amounts = (mention.money(currency) for mention in amount_mentions(sentence.words))
@@ -60,7 +61,12 @@ def _payments(document: Document, facts: Facts) -> Iterator[tuple[Sentence, Kind
 
 
 def _excused(sentence: Sentence, facts: Facts) -> bool:
-    return bool(_NOT_A_PAYMENT.search(sentence.words)) or _names_another_booking(sentence, facts)
+    explains_a_credit = facts.of(kinds.CREDIT) and _DEDUCTION.search(sentence.words)
+    return bool(
+        explains_a_credit
+        or _NOT_A_PAYMENT.search(sentence.words)
+        or _names_another_booking(sentence, facts)
+    )
 
 
 def _names_another_booking(sentence: Sentence, facts: Facts) -> bool:

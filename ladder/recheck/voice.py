@@ -5,7 +5,7 @@ import re
 from ladder import kinds
 from ladder.document import Document, Sentence
 from ladder.facts import Facts
-from ladder.kinds import Part
+from ladder.recheck.places import may_supply
 
 _OUTSIDERS = (
     "agent|agency|intermediary|operator|ota|partner|they|their|guest|customer|client|sender"
@@ -36,7 +36,7 @@ class Voices:
         words = sentence.words[:up_to]
         return not (
             sentence.quoted
-            or sentence.part not in {Part.NOTES, None}
+            or not may_supply(sentence, kinds.DEMAND, self._document)
             or self._reports.search(words)
             or _PASSED_ON.search(words)
             or self._is_inside_quotation(sentence)

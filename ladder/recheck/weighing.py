@@ -7,12 +7,14 @@ from typing import Any
 
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_CLAIM
+from ladder.evidence import distinct_credits
 from ladder.facts import Basis, Doubt, Fact, Facts
 from ladder.kinds import Kind
 from ladder.mentions.periods import periods_in
 from ladder.reasons import Cause
 from ladder.recheck.grounding import DECIDING
 from ladder.recheck.places import overlap
+from ladder.values import Credit
 
 # The model's word, where the built-in reader abstained: enough to route a row, never to claim.
 MODEL_ALONE = 0.8
@@ -38,7 +40,7 @@ def weigh(built_in: Facts, model: Facts) -> Facts:
         verdict = _Comparison(kind, built_in, model).verdict()
         stated += verdict.stated
         doubts += verdict.doubts
-    return Facts(tuple(stated), tuple(doubts))
+    return Facts(tuple(stated), tuple(dict.fromkeys(doubts)))
 
 
 def _same(one: Fact[Any], other: Fact[Any]) -> bool:
@@ -90,13 +92,18 @@ class _Comparison:
         """Whether the model denies it. Leaving it out is no denial."""
         if any(_same(ours, theirs) for theirs in self.theirs):
             return False
+        if self.kind is kinds.DUPLICATE:
+            # The model has no way to deny a duplicate but to read the record and list none.
+            return bool(self.model.of(kinds.MONEY_LEFT)) and not self._is_firm(ours)
+        if self.kind is kinds.CREDIT and self._is_a_repeat(ours, self.theirs):
+            return False
         if self._was_set_aside(ours) or self._taken_for_other_window(ours, self.model):
             return True
-        return any(
-            overlap(ours.quote, theirs.quote) or not self.kind.repeats
-            for theirs in self.theirs
-            if not any(_same(each, theirs) for each in self.ours)
-        )
+        rivals = [theirs for theirs in self.theirs if self._adds(theirs)]
+        if self.kind.repeats:
+            return any(overlap(ours.quote, rival.quote) for rival in rivals)
+        # Stating just one side of a conflict tells only against a side that we are unsure of.
+        return bool(rivals if self._is_firm(ours) else self.theirs)
 
     def _is_firm(self, fact: Fact[Any]) -> bool:
         return fact.certainty >= SURE_ENOUGH_TO_CLAIM
@@ -129,7 +136,14 @@ class _Comparison:
         return replace(ours, certainty=round(1 - (1 - ours.certainty) * DOUBT_LEFT_BY_AGREEMENT, 4))
 
     def _adds(self, theirs: Fact[Any]) -> bool:
+        if self.kind is kinds.CREDIT and self._is_a_repeat(theirs, self.ours):
+            return False
         return not any(_same(ours, theirs) for ours in self.ours)
+
+    @staticmethod
+    def _is_a_repeat(credit: Fact[Credit], others: list[Fact[Credit]]) -> bool:
+        """An advice filed twice counts once, so it matters not which copy a reader cites."""
+        return len(distinct_credits([*others, credit])) == len(distinct_credits(others))
 
     def _was_passed_over(self, theirs: Fact[Any]) -> bool:
         """Whether the built-in reader looked there for such a fact, and saw no sign of one."""
@@ -147,7 +161,7 @@ class _Comparison:
 
     def _settles(self, doubt: Doubt) -> bool:
         """Whether the model has said what the unread sentence holds."""
-        if not doubt.cause.leaves_unread:
+        if not (doubt.cause.leaves_unread or doubt.cause is Cause.LOW_CONFIDENCE):
             return False
         if doubt.quote is None:
             return bool(self.theirs)

@@ -45,8 +45,14 @@ def _words(text):
 class _Reader:
     def __init__(self, document, planted):
         self.document, self.planted = document, planted
+        self.passages = {
+            name: [words] if isinstance(words, str) else words
+            for name, words in planted["sentences"].items()
+            if words
+        }
         self.keyed = {
-            name: self.locate(words) for name, words in planted["sentences"].items() if words
+            name: [sentence for words in passages for sentence in self.locate(words)]
+            for name, passages in self.passages.items()
         }
         self.answer = json.loads(empty_reply())
         self.read_booking()
@@ -91,15 +97,15 @@ class _Reader:
         return lambda words: Money.of(amount, currency) in amounts_in(words, currency)
 
     def read_booking(self):
-        cue = r"booking model|collect\b|paid (?:us|the)|net rate|direct"
-        stated = self.best(FRONT, lambda words: re.search(cue, words, re.I), "booking_model", cue)
+        labelled = (s for s in self.document.part(*FRONT) if re.search(r"collect\b", s.words))
+        stated = next(labelled, self.first("booking_model"))
         currency = self.planted["currency"]
         for name, (parts, cue) in AMOUNTS.items():
             if amount := self.planted[name]:
                 key = "remittance" if name == "remitted" else None
                 sentence = self.best(parts, self.holding(amount, currency), key, cue)
                 self.add(name, sentence, amount=amount, currency=currency)
-                stated = stated or self.first("booking_model") or sentence
+                stated = stated or sentence
         if self.planted["booking_model"]:
             self.add("booking_model", stated, value=self.planted["booking_model"])
 
@@ -155,10 +161,17 @@ class _Reader:
             amount, currency, reference = credit["amount"], credit["currency"], credit["ref"] or ""
             guests_word = reference.startswith("guest")
             holds = self.holding(amount, currency)
-            named = [s for s in self.document.sentences if reference in s.words and holds(s.words)]
-            cue = "guest|says|wrote" if guests_word else re.escape(reference)
-            key = None if named and not guests_word else "credit"
-            sentence = self.best((Part.EVIDENCE,), holds, key, cue) or self.first("credit")
+            taken = {entry["sentence"] for entry in self.answer["credits"]}
+            sentence = max(
+                (each for each in self.document.sentences if holds(each.words)),
+                key=lambda each: (
+                    each.part is Part.EVIDENCE or each in self.keyed.get("credit", ()),
+                    not guests_word and reference in each.words,
+                    each.number not in taken,
+                    each in self.keyed.get("credit", ()),
+                ),
+                default=self.first("credit"),
+            )
             self.add(
                 "credits",
                 sentence,

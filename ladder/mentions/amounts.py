@@ -194,7 +194,9 @@ def _meanings(unit: str) -> tuple[str, ...]:
 @cache
 def _iso_codes() -> frozenset[str]:
     """The currencies in use today, less those whose codes are everyday words."""
-    history = (entry for entries in get_global("territory_currencies").values() for entry in entries)
+    history = (
+        entry for entries in get_global("territory_currencies").values() for entry in entries
+    )
     in_use = frozenset(code for code, _, until, tender in history if tender and until is None)
     return in_use - {"ALL", "TOP", "CUP"}
 

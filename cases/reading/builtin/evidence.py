@@ -28,9 +28,9 @@ _GROUNDS = {
     Says.ASSURANCE: ("hearsay",),
     Says.ELSEWHERE: ("elsewhere",),
     Says.REVERSED: ("fail", "return"),
-    Says.NOTHING: ("not", "still"),
+    Says.NOTHING: ("not", "still", "upstream", "request"),
 }
-_WARNINGS = ("future", "hearsay", "elsewhere", "fail", "not", "still")
+_WARNINGS = ("future", "hearsay", "elsewhere", "fail", "not", "still", "upstream", "request")
 _WORTH_A_LOOK = 0.25
 # How many credits back a repeat is looked for, which keeps a long file linear.
 _RECALL = 20
@@ -89,17 +89,16 @@ class _Reader:
 
     def _weigh(self, mention: AmountMention, gist: Gist, line: Line, ceiling: float) -> None:
         if self.known.names_another_booking(gist):
-            if not gist.means("elsewhere", "not"):
+            if not gist.means("elsewhere", "not", "booking"):
                 self.hints.append(unsure(kinds.CREDIT, line))
             return
         chances = _chances(gist)
         says = max(chances, key=chances.__getitem__)
         credited = sum(chances[reading] for reading in _CREDITED)
         if credited >= chances[says]:
-            plain = not gist.means(*_WARNINGS)
-            certainty = certainty_from(credited, corroborated=plain)
-            if credited < (0.5 if plain else 0.7):
-                certainty = min(certainty, LIKELY if plain else UNSURE)
+            certainty = _certainty(gist, credited)
+            if self.known.names_unknown_booking(gist):
+                certainty = UNSURE
             on_guests_word = chances[Says.GUEST_WORD] > chances[Says.ADVICE]
             self._credit(mention, gist, line, min(certainty, ceiling), on_guests_word)
         elif says is Says.REVERSED or not gist.means(*_GROUNDS.get(says, ())):
@@ -112,17 +111,18 @@ class _Reader:
         self, mention: AmountMention, gist: Gist, line: Line, certainty: float, on_guests_word: bool
     ) -> None:
         amount = self.context.money(mention)
-        if amount is None or amount.minor <= 0:
+        references = [] if on_guests_word else self.known.others_in(gist)
+        several = gist.means("several")
+        if amount is None or amount.minor <= 0 or (several and len(references) < 2):
             self.doubts.append(unread(kinds.CREDIT, line))
             return
-        references = [] if on_guests_word else self.known.others_in(gist)
         is_new = gist.means("further") and not gist.means("copy")
-        if self._is_on_file(mention) and not (is_new or on_guests_word):
-            if not references or gist.means("copy"):
-                return
+        restates = not (is_new or on_guests_word) and (gist.means("copy") or not references)
+        if restates and self._is_on_file(mention):
+            return
         days = list(filter(None, map(self.context.day_in_case, gist.dates)))
         certainty = min(certainty, self.context.certainty_of(mention))
-        for reference in (references if gist.means("each") else references[:1]) or [""]:
+        for reference in (references if several else references[:1]) or [""]:
             credit = Credit(amount, reference, min(days, default=None), on_guests_word)
             self.credits.append(Fact(kinds.CREDIT, credit, line.quote, certainty))
 
@@ -137,6 +137,17 @@ class _Reader:
 def _chances(gist: Gist) -> dict[Says, float]:
     groundless = [says for says, grounds in _GROUNDS.items() if not gist.means(*grounds)]
     return gist.chances_in(Part.EVIDENCE, groundless)
+
+
+def _certainty(gist: Gist, chance: float) -> float:
+    """A credit is sure when its wording says that it was made, and nothing warns otherwise."""
+    cites_a_paper = gist.means("paper", "shows") and bool(gist.references)
+    made = gist.affirms("done") or cites_a_paper
+    if not made or gist.means("upstream"):
+        return UNSURE
+    if gist.means(*_WARNINGS):
+        return certainty_from(chance, corroborated=False) if chance > 0.7 else UNSURE
+    return certainty_from(chance, corroborated=True) if chance > 0.5 else LIKELY
 
 
 def _casts_doubt(gist: Gist, chances: dict[Says, float]) -> bool:

@@ -42,19 +42,25 @@ class KnownReferences:
         return cls(booking, frozenset(own))
 
     def names_another_booking(self, gist: Gist) -> bool:
-        """Whether the sentence gives a booking's number, and none that is this case's."""
+        """Whether the sentence gives a number of this booking's own series, but not its number."""
         if self.booking is None:
             return False
         shape = shape_of(self.booking.split()[-1])
+        introduced = set(references_after(gist, "booking"))
         documents = set(references_after(gist, "paper"))
-        bookings = {*references_after(gist, "booking")} | {
+        in_series = [
             mention
             for mention in gist.references
-            if mention.shape == shape and mention not in documents and not mention.text.isdigit()
-        }
-        if any(not self._is_own(mention) for mention in bookings) and gist.means("elsewhere"):
-            return True
-        return bool(bookings) and not any(map(self._is_own, bookings))
+            if mention.shape == shape
+            and (mention in introduced or not (mention in documents or mention.text.isdigit()))
+        ]
+        others = [mention for mention in in_series if not self._is_own(mention)]
+        return bool(others) and (others == in_series or gist.means("elsewhere"))
+
+    def names_unknown_booking(self, gist: Gist) -> bool:
+        """A number of another series may be the intermediary's own name for this booking."""
+        bookings = list(references_after(gist, "booking"))
+        return bool(self.booking and bookings) and not any(map(self._is_own, gist.references))
 
     def others_in(self, gist: Gist) -> list[str]:
         """The references that may be an advice's own, those introduced as such first."""

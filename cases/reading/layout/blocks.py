@@ -13,7 +13,9 @@ from ladder.mentions.amounts import amount_mentions
 
 # What opens an item of a list or an entry in a log.
 _ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?:\d\d")
-_CLAUSE = re.compile(r"\(\w{1,3}\)\s+[A-Z]|\d\d?(?:\.\d+)+\.?\s+(?![A-Z]{3}\b)[A-Z]")
+_CLAUSE = re.compile(
+    r"(?:\(\w{1,3}\)|\d\d?(?:\.\d+)+\.?)\s+(?![A-Z]{3}\b|Business|Working|Calendar|Day)[A-Z]"
+)
 _FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*$")
 # No sentence or field ends on one of these.
 _LEADS_ON = word_list("""
@@ -32,10 +34,12 @@ def blocks_of(text: str) -> list[Block]:
     lines = list(lines_of(text))
     runs: list[list[Block]] = []
     width = _width_above_notes(lines)
+    last_heading = None
     for line, below in zip_longest(lines, lines[1:]):
         width = max(width, min(len(line.quote.text), _WIDEST_PAGE))
-        if line.heading and below and _opens_a_sentence(line, below, width):
+        if line.heading and below and _opens_a_sentence(line, below, last_heading, width):
             line = replace(line, heading=None)
+        last_heading = line.heading or last_heading
         if runs and _continues(runs[-1], line, width):
             runs[-1].append(line)
         else:
@@ -61,15 +65,15 @@ def _continues(run: list[Block], line: Block, width: int) -> bool:
     if run[0].heading:
         return line.heading is run[0].heading and words != above and _wraps(above, words, width)
     if line.heading:
-        return _is_plain(line) and (_dangles(above) or _breaks_off(run, words, width))
+        return _is_plain(line) and _breaks_off(run, words, width)
     if _ITEM.match(words):
-        return False
-    if label_of(words) and words.lstrip("*_")[0].isupper():
         return False
     if label_of(run[0].quote.text) and len(run) < _LONGEST_FIELD:
         return _continues_field(" ".join(each.quote.text for each in run), above, words, width)
+    if label_of(words):
+        return _breaks_off(run, words, width)
     if _dangles(above) or _FULL_STOP.search(above[-8:]):
-        return not label_of(words)
+        return True
     if _CLAUSE.match(words):
         return False
     return _wraps(above, words, width) or (words[0].islower() and not field_of(words))
@@ -86,17 +90,20 @@ def _continues_field(so_far: str, above: str, words: str, width: int) -> bool:
     return _wraps(above, words, width) and not (_FULL_STOP.search(above) and words[0].isupper())
 
 
-def _opens_a_sentence(line: Block, below: Block, width: int) -> bool:
+def _opens_a_sentence(line: Block, below: Block, last_heading: Part | None, width: int) -> bool:
     """A wrapped line may chance to hold only the words of a heading."""
     words, following = line.quote.text, below.quote.text
     runs_on = not (below.spaced or below.heading) and _wraps(words, following, width)
-    return runs_on and _is_plain(line) and len(words.split()) > 2 and following[0].islower()
+    unlikely = line.heading is last_heading or (following[0].islower() and not label_of(following))
+    return runs_on and unlikely and _is_plain(line) and len(words.split()) > 2
 
 
 def _breaks_off(run: list[Block], words: str, width: int) -> bool:
+    """Whether prose stops in mid-sentence, so that what follows is no label or heading."""
     above = run[-1].quote.text
-    unfinished = not _FULL_STOP.search(above[-8:]) and not field_of(run[0].quote.text)
-    return unfinished and words[0].islower() and _wraps(above, words, width)
+    if _FULL_STOP.search(above[-8:]) or label_of(run[0].quote.text):
+        return False
+    return _wraps(above, words, width) and (_dangles(above) or words[0].islower())
 
 
 def _is_plain(line: Block) -> bool:

@@ -19,8 +19,8 @@ Words = tuple[Word, ...]
 _TASK = "records"
 _WITHOUT_GROUNDS = 0.03
 _PAUSES = frozenset(",;:(")
-# "EFT'd" is no contraction of "would".
-_VERBED_ACRONYM = re.compile(r"(?<=[A-Z]{2})['’]d\b")
+# "EFT'd" is no contraction of "would", and "no. 31" denies nothing.
+_MISLEADING = re.compile(r"(?<=[A-Z]{2})['’]d\b|\b[Nn]o(?:\.\s*(?=\d)|\.?\s+(?=REFNO))")
 _CAPITALISED = re.compile(r"(?<=\s)[^\W\d_a-z][^\W\dA-Z_]+\b")
 _CLOCK_TIME = re.compile(r",? \d\d?:\d\d")
 _RUN_OF_NAMES = re.compile(r"NAME(?:(?: & | |-)NAME)+")
@@ -155,7 +155,7 @@ class Gist:
             *((mention, "REFNO") for mention in self.references),
         ]
         masked = _CAPITALISED.sub(_unless_listed, _replace(self.text, masks))
-        return _VERBED_ACRONYM.sub("", _RUN_OF_NAMES.sub("NAME", masked))
+        return _MISLEADING.sub(" ", _RUN_OF_NAMES.sub("NAME", masked))
 
 
 @lru_cache(maxsize=512)

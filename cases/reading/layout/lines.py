@@ -10,6 +10,7 @@ from ladder.facts import Quote
 from ladder.kinds import Part
 
 _LINE = re.compile(r"^(?P<margin>(?:[^\S\n]|[>|\ufeff])*+)(?P<words>[^\n]*)", re.M)
+_CONTENT = re.compile(r"[^\W_]|[£€¥₹]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ def lines_of(text: str) -> Iterator[Block]:
     spaced = True
     for match in _LINE.finditer(text):
         words, start = match["words"].rstrip(), match.start("words")
-        if not any(map(str.isalnum, words)):
+        if not _CONTENT.search(words):
             spaced = True
             continue
         quoted, end = ">" in match["margin"], start + len(words)

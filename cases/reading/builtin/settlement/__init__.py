@@ -1,0 +1,57 @@
+"""The settlement record: whether money left, when and how much, and whether it had left before."""
+
+from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.findings import UNSURE, Findings, amount_found, amounts_in_field, unsure
+from cases.reading.builtin.settlement.departure import read_departure
+from cases.reading.builtin.settlement.entries import Entry, entry_of
+from cases.reading.builtin.settlement.repeats import read_repeats
+from cases.reading.builtin.settlement.timing import read_date
+from cases.reading.layout.fields import Label
+from ladder import kinds
+from ladder.facts import Fact
+from ladder.kinds import Part
+from ladder.money import Money
+
+_FROM_PROSE = 0.95
+
+
+def read_settlement(context: Context, authorisation: str | None) -> Findings:
+    """`authorisation` is the reference of the case's own authorisation."""
+    lines = context.lines(Part.SETTLEMENT)
+    lines = [line for line in lines if line.days_elapsed is None and not line.is_question]
+    fields = list(filter(_is_amount_field, lines))
+    entries = [entry_of(line, authorisation) for line in lines if not _is_amount_field(line)]
+    stated = [found for line in fields for found in amounts_in_field(kinds.REMITTED, line, context)]
+    amounts = [found for found in stated if isinstance(found, Fact)]
+    departure = read_departure(entries, fields, amounts, context)
+    yield from stated
+    if departure:
+        yield departure
+    if isinstance(departure, Fact) and departure.value:
+        dating = read_date(entries, context)
+        if dating:
+            yield dating
+        remitted_on = dating.value if isinstance(dating, Fact) else None
+        yield from read_repeats(entries, remitted_on, context)
+        yield from _amounts_in_prose(entries, amounts, context)
+
+
+def _is_amount_field(line: Line) -> bool:
+    if line.field is None or line.label is not Label.REMITTED or line.gist.dates:
+        return False
+    return bool(line.gist.amounts) or "amount" in line.field.caption.casefold()
+
+
+def _amounts_in_prose(
+    entries: list[Entry], in_fields: list[Fact[Money]], context: Context
+) -> Findings:
+    """A field outranks prose, which may be quoting a whole batch, but prose can cast doubt."""
+    priced = [entry.line for entry in entries if entry.left and entry.gist.amounts]
+    if not priced:
+        return
+    mentioned = {context.money(mention) for line in priced for mention in line.gist.amounts}
+    if not in_fields:
+        certainty = _FROM_PROSE if len(mentioned) == 1 else UNSURE
+        yield amount_found(kinds.REMITTED, priced[0].gist.amounts[0], priced[0], context, certainty)
+    elif in_fields[0].value not in mentioned:
+        yield unsure(kinds.REMITTED, priced[0])

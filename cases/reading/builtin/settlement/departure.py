@@ -1,0 +1,73 @@
+"""Whether money has left the property. What is scheduled, failed or came back has not."""
+
+from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.findings import LIKELY, UNSURE, Finding, certainty_from, unread
+from cases.reading.builtin.settlement.entries import STAYED, Entry
+from cases.reading.layout.gist import Says
+from ladder import kinds
+from ladder.facts import Fact
+from ladder.money import Money
+
+# Chances that the money stayed, in a record that seems to say it left.
+_WORTH_A_LOOK = 0.2
+_TOO_LIKELY = 0.4
+
+
+def read_departure(
+    entries: list[Entry], fields: list[Line], amounts: list[Fact[Money]], context: Context
+) -> Finding | None:
+    """An amount remitted, or a count of days since the remittance, is a second witness."""
+    sum_stated = any(fact.value.minor for fact in amounts)
+    seems_sent = sum_stated or bool(context.counted_from)
+    last = _last_word(entries, seems_sent=seems_sent)
+    if last and last.stayed:
+        return _stayed(last, entries, seems_sent=seems_sent)
+    if last:
+        return _left(last, entries, seems_sent=seems_sent)
+    if sum_stated:
+        return Fact(kinds.MONEY_LEFT, True, fields[0].quote, UNSURE if entries else LIKELY)
+    if any(entry.says is Says.NO_RECORD for entry in entries):
+        return None
+    if fields and (amounts or fields[0].gist.means("not")):
+        return Fact(kinds.MONEY_LEFT, False, fields[0].quote, LIKELY)
+    lines = [*(entry.line for entry in entries), *fields]
+    return unread(kinds.MONEY_LEFT, lines[0]) if lines else None
+
+
+def _last_word(entries: list[Entry], *, seems_sent: bool) -> Entry | None:
+    """The entry that says where the money is now. A record is written in order of time."""
+    last = None
+    for entry in entries:
+        if last is None:
+            settles_it = entry.left or entry.stayed
+        elif last.stayed:
+            is_dated_payment = entry.says is Says.SENT and bool(entry.gist.dates)
+            settles_it = entry.says is Says.RESENT or is_dated_payment
+        else:
+            settles_it = entry.stayed and (entry.gist.affirms("fail", "return") or not seems_sent)
+        if settles_it:
+            last = entry
+    return last
+
+
+def _stayed(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
+    agreeing = [entry for entry in entries if entry.stayed]
+    chance = max(entry.chance(*STAYED) for entry in agreeing)
+    came_back = any(entry.gist.affirms("fail", "return") for entry in agreeing)
+    paid = any(entry.left and entry.gist.affirms("done", "remit") for entry in entries)
+    contradicted = (seems_sent or paid) and not came_back
+    certainty = certainty_from(chance, corroborated=not seems_sent)
+    doubtful = contradicted or chance < 1 - _TOO_LIKELY
+    return Fact(kinds.MONEY_LEFT, False, last.line.quote, UNSURE if doubtful else certainty)
+
+
+def _left(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
+    since = entries[entries.index(last) :]
+    risk = max(entry.chance(*STAYED, Says.NO_RECORD) for entry in since)
+    certainty = certainty_from(1 - risk, corroborated=seems_sent)
+    failed = any(entry.gist.affirms("fail") and entry.says is not Says.RESENT for entry in since)
+    if risk > _TOO_LIKELY or not (seems_sent or last.gist.dates):
+        certainty = UNSURE
+    elif failed or (risk > _WORTH_A_LOOK and last.gist.affirms("future")):
+        certainty = min(certainty, LIKELY)
+    return Fact(kinds.MONEY_LEFT, True, last.line.quote, certainty)

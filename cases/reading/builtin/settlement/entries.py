@@ -1,0 +1,74 @@
+"""What one sentence of a settlement record says."""
+
+from dataclasses import dataclass
+
+from cases.reading.builtin.context import Line
+from cases.reading.layout.gist import Gist, Says, gist_of
+from ladder.kinds import Part
+from ladder.mentions.references import shape_of
+
+LEFT = (Says.SENT, Says.RESENT, Says.DUPLICATE, Says.DUPLICATED_LATER)
+STAYED = (Says.UNSENT, Says.RETURNED)
+PAYING = ("pay", "remit", "channel", "credit", "retry", "receive", "whole", "stood")
+# In so few words, "not yet" can only be about the payment.
+_CURT = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`clears_a_repeat` marks one that rules out a duplicate or puts it down to another refund."""
+
+    line: Line
+    gist: Gist
+    chances: dict[Says, float]
+    speaks_of_a_repeat: bool
+    clears_a_repeat: bool
+
+    @property
+    def says(self) -> Says:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    @property
+    def left(self) -> bool:
+        return self.says in LEFT
+
+    @property
+    def stayed(self) -> bool:
+        return self.says in STAYED
+
+    def chance(self, *readings: Says) -> float:
+        return sum(self.chances[says] for says in readings)
+
+
+def entry_of(line: Line, authorisation: str | None) -> Entry:
+    """Any reading but a plain payment needs a word in the sentence to bear it out."""
+    gist = line.gist
+    clears = gist.means("none_found", "elsewhere") or _cites_another(gist, authorisation)
+    if authorisation and not gist.means("approval"):
+        gist = gist_of(gist.text.replace(authorisation, f"authorisation {authorisation}"))
+    repeats = not clears and (
+        gist.affirms("already", "twice") or (gist.affirms("other") and gist.means("approval"))
+    )
+    grounds = {
+        Says.UNSENT: _denies_payment(gist) or gist.affirms("future", "still", "fail"),
+        Says.RETURNED: _denies_payment(gist) or gist.affirms("fail", "return"),
+        Says.RESENT: gist.affirms("retry", "twice", "fail", "other"),
+        Says.DUPLICATE: repeats,
+        Says.DUPLICATED_LATER: gist.means("later", "already", "other", "twice"),
+        Says.NO_RECORD: gist.means("not", "unknown"),
+    }
+    groundless = [says for says, borne_out in grounds.items() if not borne_out]
+    return Entry(line, gist, gist.chances_in(Part.SETTLEMENT, groundless), repeats, clears)
+
+
+def _denies_payment(gist: Gist) -> bool:
+    denies_failure = gist.means("fail", "return") and not gist.affirms("fail", "return")
+    about_payment = gist.means(*PAYING) or len(gist.words) <= _CURT
+    return gist.means("not") and about_payment and not denies_failure
+
+
+def _cites_another(gist: Gist, authorisation: str | None) -> bool:
+    """Whether it gives an authorisation of the same series as the case's, and not the case's."""
+    if not authorisation or authorisation.isdigit() or authorisation in gist.text:
+        return False
+    return any(mention.shape == shape_of(authorisation) for mention in gist.references)

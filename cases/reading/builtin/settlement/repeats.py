@@ -1,0 +1,78 @@
+"""Whether the authorisation already stood against another remittance.
+
+A missed duplicate could become a wrongful demand. So besides the sentences that call a payment
+a repeat, any unexplained trace of a second payment sends the case to a person.
+"""
+
+from datetime import date
+
+from cases.reading.builtin.context import Context
+from cases.reading.builtin.findings import UNSURE, Findings, certainty_from, unsure
+from cases.reading.builtin.references import references_after
+from cases.reading.builtin.settlement.entries import PAYING, Entry
+from cases.reading.builtin.settlement.timing import dated
+from cases.reading.layout.gist import Gist, Says
+from ladder import kinds
+from ladder.facts import Fact
+
+_EXPLAIN_A_SECOND_PAYMENT = frozenset({Says.DUPLICATED_LATER, Says.RETURNED, Says.RESENT})
+# Chances that a sentence which speaks of a repeat reports a duplicate.
+_CONVINCING = 0.6
+_WORTH_A_LOOK = 0.05
+
+
+def read_repeats(entries: list[Entry], remitted_on: date | None, context: Context) -> Findings:
+    explained = any(entry.says in _EXPLAIN_A_SECOND_PAYMENT for entry in entries)
+    open_entries = [entry for entry in entries if not entry.clears_a_repeat]
+    days = {day: entry for day, entry in dated(open_entries, context) if day}
+    earlier = [entry for day, entry in days.items() if remitted_on and day < remitted_on]
+    came_first = len(days) > 1 and not earlier and remitted_on in context.counted_from
+    traces = [] if explained else [*_other_payments(open_entries), *filter(_is_payment, earlier)]
+    worded = [entry for entry in entries if entry.speaks_of_a_repeat]
+    likeliest = max(worded, key=lambda entry: entry.chance(Says.DUPLICATE), default=None)
+    chance = likeliest.chance(Says.DUPLICATE) if likeliest else 0.0
+    if likeliest and likeliest.says is Says.DUPLICATE and not came_first:
+        certainty = certainty_from(chance, corroborated=bool(traces))
+        doubtful = explained or (chance < _CONVINCING and not traces)
+        yield Fact(kinds.DUPLICATE, True, likeliest.line.quote, UNSURE if doubtful else certainty)
+    elif not came_first and (cited := list(filter(_cites_authorisation, traces))):
+        yield Fact(kinds.DUPLICATE, True, cited[0].line.quote, UNSURE)
+    elif traces:
+        yield unsure(kinds.DUPLICATE, traces[0].line)
+    elif likeliest and chance > (_CONVINCING / 2 if explained else _WORTH_A_LOOK):
+        yield unsure(kinds.DUPLICATE, likeliest.line)
+
+
+def _other_payments(entries: list[Entry]) -> list[Entry]:
+    """The entries after the first payment that could each tell of a payment of their own."""
+    first = next((index for index, entry in enumerate(entries) if entry.left), len(entries))
+    return [
+        entry
+        for entry in entries[first + 1 :]
+        if _cites_authorisation(entry) or (_is_payment(entry) and _is_distinct(entry))
+    ]
+
+
+def _cites_authorisation(entry: Entry) -> bool:
+    """Whether it ties the authorisation to some other number, run or date."""
+    gist = entry.gist
+    other_references = len(gist.references) > len(list(references_after(gist, "approval")))
+    tied = other_references or _has_a_run_number(gist) or (entry.left and bool(gist.dates))
+    return tied and gist.affirms("approval") and not gist.means("only")
+
+
+def _has_a_run_number(gist: Gist) -> bool:
+    return gist.means("channel") and any(word.text == "0" for word in gist.words)
+
+
+def _is_payment(entry: Entry) -> bool:
+    return entry.gist.affirms(*PAYING) and not entry.stayed and not entry.gist.means("only")
+
+
+def _is_distinct(entry: Entry) -> bool:
+    """ "It cleared the next day" follows a payment up; another run or date may be another one."""
+    gist = entry.gist
+    if gist.affirms("approval", "other"):
+        return True
+    particular = bool(gist.dates or gist.references) or _has_a_run_number(gist)
+    return entry.left and particular and not gist.means("stood", "receive")

@@ -1,0 +1,42 @@
+"""The date of the remittance under review, among the others that a record may give."""
+
+from datetime import date
+
+from cases.reading.builtin.context import Context
+from cases.reading.builtin.findings import LIKELY, SURE, UNSURE, Finding, unread
+from cases.reading.builtin.settlement.entries import Entry
+from cases.reading.layout.gist import Says
+from ladder import kinds
+from ladder.facts import Fact
+from ladder.kinds import Part
+
+_ONLY_DATE = 0.97
+
+
+def read_date(entries: list[Entry], context: Context) -> Finding | None:
+    for day, entry in dated(entries, context):
+        if day in context.counted_from:
+            return Fact(kinds.REMITTED_ON, day, entry.line.quote, SURE)
+    payments = [entry for entry in entries if entry.left]
+    payments.sort(key=lambda entry: -entry.gist.chance_of(Part.SETTLEMENT))
+    candidates = dated(payments, context) or dated(entries, context)
+    if not candidates:
+        # A count of days shows that there is a date, in a form that we did not recognise.
+        counted = entries and context.counted_from
+        return unread(kinds.REMITTED_ON, entries[0].line) if counted else None
+    days: dict[date, Entry] = {}
+    for day, entry in candidates:
+        if day is None:
+            return unread(kinds.REMITTED_ON, entry.line)
+        days.setdefault(day, entry)
+    tried_before = any(
+        each.says in {Says.DUPLICATE, Says.RESENT, Says.RETURNED} for each in entries
+    )
+    chosen = max(days) if tried_before else next(iter(days))
+    certainty = UNSURE if context.counted_from else _ONLY_DATE if len(days) == 1 else LIKELY
+    return Fact(kinds.REMITTED_ON, chosen, days[chosen].line.quote, certainty)
+
+
+def dated(entries: list[Entry], context: Context) -> list[tuple[date | None, Entry]]:
+    """Each date mentioned, with its entry. One that the file leaves ambiguous is None."""
+    return [(context.day_in_case(day), entry) for entry in entries for day in entry.gist.dates]

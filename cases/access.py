@@ -1,27 +1,70 @@
 """Who may do what. Each desk is a group named after it, and supervisors may work any row."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Q, QuerySet
 
 from cases.errors import NotAllowed
-from cases.models import Queue
+from cases.models import Case, Queue
 from cases.services.policies import active_policy
 
+T = TypeVar("T")
+
 SUPERVISORS = "supervisors"
+AUDITORS = "auditors"
+
+
+def _remembered(user: User, name: str, query: Iterable[T]) -> frozenset[T]:
+    """Asked for many times in a request, so kept on the user object, as permissions are."""
+    if not hasattr(user, name):
+        setattr(user, name, frozenset(query))
+    values: frozenset[T] = getattr(user, name)
+    return values
 
 
 def group_names(user: User) -> frozenset[str]:
-    """Asked for many times in a request, so kept on the user object as Django keeps permissions."""
-    if not hasattr(user, "_group_names"):
-        user._group_names = frozenset(user.groups.values_list("name", flat=True))  # type: ignore[attr-defined]
-    names: frozenset[str] = user._group_names  # type: ignore[attr-defined]
-    return names
+    return _remembered(user, "_group_names", user.groups.values_list("name", flat=True))
 
 
 def is_supervisor(user: User | AnonymousUser) -> bool:
     if isinstance(user, AnonymousUser) or not user.is_active:
         return False
     return user.is_superuser or SUPERVISORS in group_names(user)
+
+
+def is_auditor(user: User | AnonymousUser) -> bool:
+    if isinstance(user, AnonymousUser) or is_supervisor(user):
+        return False
+    return AUDITORS in group_names(user)
+
+
+def oversees(user: User | AnonymousUser) -> bool:
+    """Supervisors and auditors may read every page."""
+    return is_supervisor(user) or is_auditor(user)
+
+
+def require_oversight(user: User, to: str) -> None:
+    if not oversees(user):
+        raise NotAllowed(f"Only a supervisor or an auditor may {to}.")
+
+
+def property_ids(user: User) -> frozenset[int]:
+    """The properties that someone is limited to. None at all means no limit."""
+    if is_supervisor(user):
+        return frozenset()
+    return _remembered(user, "_property_ids", user.properties.values_list("pk", flat=True))
+
+
+def in_scope(user: User, through: str = "") -> Q:
+    """The cases that someone may see. `through` is the path to the case, such as "case__"."""
+    limited_to = property_ids(user)
+    return Q(**{f"{through}property__in": limited_to}) if limited_to else Q()
+
+
+def visible_cases(user: User) -> QuerySet[Case]:
+    return Case.objects.filter(in_scope(user))
 
 
 def require_supervisor(user: User, to: str) -> None:
@@ -34,7 +77,9 @@ def group_for(queue: str) -> str:
 
 
 def may_work(user: User, queue: str) -> bool:
-    return is_supervisor(user) or (user.is_active and group_for(queue) in group_names(user))
+    if is_supervisor(user):
+        return True
+    return user.is_active and not is_auditor(user) and group_for(queue) in group_names(user)
 
 
 def require_desk(user: User, queue: str) -> None:
@@ -43,7 +88,8 @@ def require_desk(user: User, queue: str) -> None:
 
 
 def queues_of(user: User) -> list[Queue]:
-    return [queue for queue in Queue if may_work(user, queue)]
+    """The queues that someone may look at."""
+    return [queue for queue in Queue if oversees(user) or may_work(user, queue)]
 
 
 def supervisors() -> QuerySet[User]:

@@ -3,13 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
+from typing import Any
+
+from xlsxwriter import Workbook
 
 from ladder.money import Money
 
 Row = Sequence[object]
+
+COLUMN_WIDTH = 20
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
@@ -27,6 +32,39 @@ def csv_lines(header: Row, rows: Iterable[Row]) -> Iterator[str]:
 def csv_file(header: Row, rows: Iterable[Row]) -> bytes:
     """With a byte-order mark, without which Excel misreads accents."""
     return "".join(csv_lines(header, rows)).encode("utf-8-sig")
+
+
+def xlsx_file(header: Row, rows: Iterable[Row]) -> bytes:
+    return workbook({"Rows": (header, rows)})
+
+
+def workbook(sheets: Mapping[str, tuple[Row, Iterable[Row]]]) -> bytes:
+    content = io.BytesIO()
+    options = {
+        "strings_to_formulas": False,
+        "strings_to_urls": False,
+        "constant_memory": True,
+        "default_date_format": "yyyy-mm-dd",
+    }
+    with Workbook(content, options) as book:
+        bold = book.add_format({"bold": True})
+        for name, (header, rows) in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.add_write_handler(str, _write_text)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, len(header) - 1, COLUMN_WIDTH)
+            sheet.write_row(0, 0, header, bold)
+            for number, row in enumerate(rows, 1):
+                sheet.write_row(number, 0, row)
+    return content.getvalue()
+
+
+WRITERS = {"csv": csv_file, "xlsx": xlsx_file}
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> Any:
+    """Left to itself, XlsxWriter takes "{=...}" for a formula whatever its options say."""
+    return (sheet.write_string if text else sheet.write_blank)(row, column, text, style)
 
 
 def major_units(minor: int | None, currency: str) -> Decimal | None:

@@ -36,9 +36,14 @@ def demand_status(facts: Facts) -> DemandStatus:
 
 
 def was_wrongfully_demanded(facts: Facts, as_of: date) -> bool:
-    """Whether a demand was raised on a day when the case was not recoverable."""
+    """Whether a demand was raised on a day when the case was not recoverable, and not as a
+    supervisor's recorded exception."""
     first_seen = facts.agreed(kinds.DEMAND_SEEN_ON) or as_of
-    days = {demand.raised_on or first_seen for demand in demands_on_file(facts)}
+    days = {
+        demand.raised_on or first_seen
+        for demand in demands_on_file(facts)
+        if not demand.is_exception
+    }
     return any(not Climb(_as_on(day, facts), day).state.is_recoverable for day in days)
 
 

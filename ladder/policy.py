@@ -5,8 +5,17 @@ from functools import cache
 from importlib.resources import files
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
+from ladder.money import Money
 from ladder.states import Desk, State
 
 
@@ -24,11 +33,33 @@ class Route(_Section):
     service_days: int = Field(ge=0, le=365)
 
 
+class Controls(_Section):
+    """The checks on demands. The policy file says what each means."""
+
+    second_person: bool = True
+    evidence_fresh_days: int = Field(default=14, ge=1, le=365)
+    reply_days: int = Field(default=14, ge=1, le=365)
+    rolling_days: int = Field(default=30, ge=1, le=3660)
+    ceilings: dict[str, NonNegativeInt] = {}
+
+    @field_validator("ceilings")
+    @classmethod
+    def _check_ceilings(cls, ceilings: dict[str, int]) -> dict[str, int]:
+        for currency, amount in ceilings.items():
+            Money.of(str(amount), currency)
+        return ceilings
+
+    def ceiling(self, currency: str) -> Money:
+        """A currency with no ceiling of its own fails closed: any amount is above it."""
+        return Money.of(str(self.ceilings.get(currency, 0)), currency)
+
+
 class Policy(_Section):
     name: str = Field(min_length=1, max_length=100)
     screen_days: int = Field(ge=1, le=365)
     review_group: str = Field(default=Desk.AGENCY_RECOVERY.value, min_length=1, max_length=150)
     routes: dict[State, Route]
+    controls: Controls = Controls()
 
     @model_validator(mode="after")
     def _check_routes(self) -> Self:

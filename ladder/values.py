@@ -54,6 +54,7 @@ class Demand:
     reason: str = ""
     raised_on: date | None = None
     withdrawn: bool = False
+    is_exception: bool = False
 
     @property
     def lacks(self) -> tuple[str, ...]:

@@ -9,3 +9,4 @@ class RefundDeskConfig(AppConfig):
     def ready(self) -> None:
         # Services nudge through Celery's default app, which this module sets.
         import_module("refunddesk.celery")
+        import_module("refunddesk.web.converters")

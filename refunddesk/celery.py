@@ -20,7 +20,7 @@ _MEMORY = {"polling_interval": 0.05}
 def make_app() -> Celery:
     app = Celery("refunddesk", set_as_current=False)
     app.conf.update(
-        broker_url=settings.REDIS_URL or "memory://",
+        broker_url=settings.REDIS_URL or "memory://localhost/",
         broker_transport_options={"max_retries": 0, **(_REDIS if settings.REDIS_URL else _MEMORY)},
         broker_connection_max_retries=None,
         task_publish_retry=False,

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "refunddesk",
     "recovery",
     "cases",
+    "cases.imports",
     "refunddesk.admin_site.SupervisorAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -66,6 +67,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "refunddesk.web.middleware.read_only_auditors",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -85,7 +87,7 @@ TEMPLATES = [
             "builtins": [
                 "cases.formatting",
                 "django.contrib.humanize.templatetags.humanize",
-                "refunddesk.web.tags",
+                "refunddesk.templatetags.desk",
             ],
         },
     }

@@ -2,7 +2,14 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-GROUPS = ["agency-recovery", "refund-clerk", "treasury-desk", "guest-relations", "supervisors"]
+GROUPS = [
+    "agency-recovery",
+    "refund-clerk",
+    "treasury-desk",
+    "guest-relations",
+    "supervisors",
+    "auditors",
+]
 
 
 def create_groups(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:

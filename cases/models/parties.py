@@ -1,3 +1,4 @@
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
@@ -48,6 +49,12 @@ class Property(Party):
         blank=True,
         validators=[validate_country],
         help_text="Such as IE or GB-SCT. Its public holidays do not count as working days.",
+    )
+    staff = models.ManyToManyField(
+        User,
+        blank=True,
+        related_name="properties",
+        help_text="They see the cases of their own properties only. Everyone else sees all.",
     )
 
     class Meta(Party.Meta):

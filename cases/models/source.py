@@ -13,6 +13,12 @@ class Source(models.Model):
 
     class Type(models.TextChoices):
         CASE_FILE = "case-file"
+        DOCUMENT = "document"
+        REGISTER_ROW = "register-row"
+        REMITTANCE_ROW = "remittance-row"
+        STATEMENT_LINE = "statement-line"
+        OTHER_CASE = "other-case"
+        DEMAND = "demand"
         CORRECTION = "correction"
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="sources")

@@ -12,8 +12,8 @@ from cases.intake.errors import Unreadable
 from cases.models import Case, Original, Reading, Revision, Source, Upload, UploadedFile
 from cases.models.reading import text_digest
 from cases.reading.case_file import read_case_file
+from cases.services.arrivals import settle_in
 from cases.services.case_files import put_on_file
-from cases.services.deciding import decide_cases
 from cases.services.history import record
 from cases.services.particulars import describe, find_known
 from ladder.facts import Facts
@@ -73,7 +73,7 @@ def _file(file: UploadedFile, text: str, facts: Facts, today: date) -> None:
     described.save()
     record(described, "case.filed", f"Filed {file.name}", actor=sender)
     put_on_file(described, reading)
-    decide_cases([described.pk], today)
+    settle_in([described.pk], today)
     jobs.finish(file, result=Result.ROUTED, case=described)
 
 

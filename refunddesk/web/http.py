@@ -10,9 +10,14 @@ from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest
 from django_htmx.middleware import HtmxDetails
 
-from cases.spreadsheets import Row, csv_file
+from cases.spreadsheets import WRITERS, Row
 
 PAGE_SIZE = 50
+
+_SHEET_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 class DeskRequest(HttpRequest):
@@ -33,7 +38,7 @@ def download(name: str, content: bytes) -> FileResponse:
     )
 
 
-def download_csv(name: str, header: Row, rows: Iterable[Row]) -> FileResponse:
-    response = download(f"{name}.csv", csv_file(header, rows))
-    response["Content-Type"] = "text/csv; charset=utf-8"
+def download_sheet(name: str, format: str, header: Row, rows: Iterable[Row]) -> FileResponse:
+    response = download(f"{name}.{format}", WRITERS[format](header, rows))
+    response["Content-Type"] = _SHEET_TYPES[format]
     return response

@@ -1,9 +1,9 @@
-from cases.evaluation.samples import generate
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.utils import timezone
 
+from cases.evaluation.samples import generate
 from cases.intake.archives import Entry
 from cases.models import Case, UploadedFile
 from cases.services.uploads import receive

@@ -8,7 +8,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
-from cases.access import is_supervisor, may_work
+from cases.access import is_supervisor, may_work, visible_cases
 from cases.conf import prices
 from cases.models import Assignment, Case, ModelCall, Original, Reading, Revision
 from cases.services.corrections import SUPERVISORS_ONLY
@@ -28,7 +28,11 @@ from refunddesk.web.http import DeskRequest, download, page_of
 def search(request: DeskRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     words = form.cleaned_data["q"] if form.is_valid() else ""
-    cases = Case.objects.filter(matching(words)).select_related("property", "intermediary")
+    cases = (
+        visible_cases(request.user)
+        .filter(matching(words))
+        .select_related("property", "intermediary")
+    )
     page = page_of(cases.order_by("-pk"), request)
     if words and page.paginator.count == 1:
         return redirect(page[0])
@@ -37,7 +41,7 @@ def search(request: DeskRequest) -> HttpResponse:
 
 def find_case(request: DeskRequest, pk: int) -> Case:
     related = ("property", "intermediary", "agreement", "determination__policy")
-    return get_object_or_404(Case.objects.select_related(*related), pk=pk)
+    return get_object_or_404(visible_cases(request.user).select_related(*related), pk=pk)
 
 
 def case(request: DeskRequest, pk: int) -> HttpResponse:

@@ -14,7 +14,7 @@ from cases.models import Assignment, Queue, Revision
 from cases.services.policies import active_policy
 from cases.spreadsheets import Row, major_units
 from refunddesk.web.forms.filters import QueueFilter
-from refunddesk.web.http import DeskRequest, download_csv, page_of
+from refunddesk.web.http import DeskRequest, download_sheet, page_of
 
 PURPOSES = {
     Queue.AGENCY_RECOVERY: "The guest is out of pocket. Claim before the deadline.",
@@ -51,9 +51,9 @@ def queue(request: DeskRequest, queue: Queue) -> HttpResponse:
     return render(request, "desk/queue.html", context)
 
 
-def export(request: DeskRequest, queue: Queue) -> FileResponse:
+def export(request: DeskRequest, queue: Queue, format: str) -> FileResponse:
     rows = _export_rows(_listing(request, queue).qs)
-    return download_csv(f"{queue}-{timezone.localdate()}", EXPORT_HEADER, rows)
+    return download_sheet(f"{queue}-{timezone.localdate()}", format, EXPORT_HEADER, rows)
 
 
 def next_row(request: DeskRequest, queue: Queue, after: int = 0) -> HttpResponse:

@@ -10,13 +10,14 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 
-from cases.access import is_supervisor
+from cases.access import is_supervisor, property_ids, visible_cases
+from cases.errors import NotAllowed
 from cases.models import Case
 from recovery.models import NightlyReport
 from recovery.rd1.lines import IN_TIME, LINES, UNASKED_PARTS
 from recovery.rd1.report import LAPSING_DAYS, WORKING_HEADER, build_report, lapsing, working_rows
 from recovery.rd1.totals import Tally, Totals
-from refunddesk.web.http import DeskRequest, download, download_csv, page_of
+from refunddesk.web.http import DeskRequest, download, download_sheet, page_of
 
 _CHARTED = [IN_TIME, *UNASKED_PARTS]
 
@@ -35,7 +36,7 @@ class ScopeForm(forms.Form):
 
 
 def report(request: DeskRequest) -> HttpResponse:
-    report = build_report(Case.objects.all(), timezone.localdate())
+    report = build_report(visible_cases(request.user), timezone.localdate())
     context = {
         "report": report,
         "mail_is_off": is_supervisor(request.user) and not settings.MAIL_IS_ON,
@@ -61,43 +62,49 @@ def line_cases(request: DeskRequest, key: str) -> HttpResponse:
     if key not in LINES:
         raise Http404
     line = LINES[key]
-    cases = ScopeForm(request.GET).narrow(Case.objects.filter(line.condition))
+    cases = ScopeForm(request.GET).narrow(visible_cases(request.user).filter(line.condition))
     cases = cases.select_related("intermediary").annotate(amount=F(line.amount))
     context = {"line": line, "page": page_of(cases.order_by("-amount", "pk"), request)}
     return render(request, "rd1/cases.html", context)
 
 
 def lapsing_cases(request: DeskRequest) -> HttpResponse:
-    page = page_of(lapsing(Case.objects.all(), timezone.localdate()), request)
+    page = page_of(lapsing(visible_cases(request.user), timezone.localdate()), request)
     return render(request, "rd1/lapsing.html", {"page": page, "lapsing_days": LAPSING_DAYS})
 
 
-def export(request: DeskRequest) -> FileResponse:
-    rows = working_rows(Case.objects.all())
-    return download_csv(f"rd1-{timezone.localdate()}", WORKING_HEADER, rows)
+def export(request: DeskRequest, format: str) -> FileResponse:
+    rows = working_rows(visible_cases(request.user))
+    return download_sheet(f"rd1-{timezone.localdate()}", format, WORKING_HEADER, rows)
 
 
 def nights(request: DeskRequest) -> HttpResponse:
-    stored = NightlyReport.objects.select_related("mail").order_by("-as_of")
+    stored = _nights(request).select_related("mail").order_by("-as_of")
     page = page_of(stored.defer("figures", "mail__html", "mail__attachment"), request)
     return render(request, "rd1/nights.html", {"page": page, "hour": settings.RD1_HOUR})
 
 
 def night(request: DeskRequest, pk: int) -> HttpResponse:
-    return render(request, "rd1/night.html", {"night": get_object_or_404(NightlyReport, pk=pk)})
+    return render(request, "rd1/night.html", {"night": get_object_or_404(_nights(request), pk=pk)})
 
 
 @xframe_options_sameorigin
 def night_mail(request: DeskRequest, pk: int) -> HttpResponse:
     """The mail as it was written, for the frame on the night's page."""
-    response = HttpResponse(get_object_or_404(NightlyReport, pk=pk).mail.html)
+    response = HttpResponse(get_object_or_404(_nights(request), pk=pk).mail.html)
     response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
     return response
 
 
 def night_attachment(request: DeskRequest, pk: int) -> FileResponse:
-    mail = get_object_or_404(NightlyReport, pk=pk).mail
+    mail = get_object_or_404(_nights(request), pk=pk).mail
     return download(mail.attachment_name, bytes(mail.attachment))
+
+
+def _nights(request: DeskRequest) -> QuerySet[NightlyReport]:
+    if property_ids(request.user):
+        raise NotAllowed("The nightly report covers every property. RD-1 shows you your own.")
+    return NightlyReport.objects.all()
 
 
 def _height(totals: Totals) -> int:

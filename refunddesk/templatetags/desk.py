@@ -6,8 +6,8 @@ from django import template
 from django.db.models import Count
 from django.template import RequestContext
 
-from cases.access import is_supervisor, queues_of
-from cases.models import Alert, Assignment
+from cases.access import in_scope, is_supervisor, oversees, queues_of
+from cases.models import Alert, Assignment, Queue
 from ladder.states import State
 
 register = template.Library()
@@ -34,7 +34,7 @@ def state_badge(state: str) -> dict[str, Any]:
 def navigation(context: RequestContext) -> dict[str, Any]:
     request = context["request"]
     queues = queues_of(request.user)
-    rows = Assignment.objects.open().filter(queue__in=queues)
+    rows = Assignment.objects.open().filter(in_scope(request.user, "case__"), queue__in=queues)
     counts = dict(rows.values_list("queue").annotate(Count("pk")))
     supervising = is_supervisor(request.user)
     return {
@@ -42,6 +42,8 @@ def navigation(context: RequestContext) -> dict[str, Any]:
         "csrf_token": context.get("csrf_token"),
         "queues": [(queue, counts.get(queue, 0)) for queue in queues],
         "supervising": supervising,
+        "overseeing": oversees(request.user),
+        "recovering": bool({Queue.AGENCY_RECOVERY, Queue.REVIEW} & set(queues)),
         "alerts": supervising and Alert.objects.filter(acknowledged_at=None).count(),
     }
 

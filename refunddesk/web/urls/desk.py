@@ -1,20 +1,6 @@
-from django.urls import path, register_converter
+from django.urls import path
 
-from cases.models import Queue
-from refunddesk.web.views import cases, corrections, home, queues, rd1, revisions, uploads, work
-
-
-class QueueConverter:
-    regex = "|".join(Queue.values)
-
-    def to_python(self, value: str) -> Queue:
-        return Queue(value)
-
-    def to_url(self, value: str) -> str:
-        return str(value)
-
-
-register_converter(QueueConverter, "queue")
+from refunddesk.web.views import cases, corrections, home, queues, revisions, uploads, work
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -22,7 +8,7 @@ urlpatterns = [
     path("urgent/<int:pk>/acknowledge/", home.acknowledge_alert, name="alert-acknowledge"),
     # Queues
     path("queues/<queue:queue>/", queues.queue, name="queue"),
-    path("queues/<queue:queue>/export.csv", queues.export, name="queue-export"),
+    path("queues/<queue:queue>/export.<sheet:format>", queues.export, name="queue-export"),
     path("queues/<queue:queue>/next/", queues.next_row, name="queue-next"),
     path("queues/<queue:queue>/next/<int:after>/", queues.next_row, name="queue-next"),
     # Cases
@@ -46,13 +32,4 @@ urlpatterns = [
     # Uploads
     path("uploads/", uploads.new, name="upload-new"),
     path("uploads/<int:pk>/", uploads.progress, name="upload"),
-    # RD-1
-    path("rd1/", rd1.report, name="rd1"),
-    path("rd1/export.csv", rd1.export, name="rd1-export"),
-    path("rd1/lapsing/", rd1.lapsing_cases, name="rd1-lapsing"),
-    path("rd1/figures/<str:key>/", rd1.line_cases, name="rd1-cases"),
-    path("rd1/nights/", rd1.nights, name="rd1-nights"),
-    path("rd1/nights/<int:pk>/", rd1.night, name="rd1-night"),
-    path("rd1/nights/<int:pk>/mail/", rd1.night_mail, name="rd1-night-mail"),
-    path("rd1/nights/<int:pk>/attachment/", rd1.night_attachment, name="rd1-night-attachment"),
 ]

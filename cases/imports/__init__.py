@@ -1,0 +1,1 @@
+"""Spreadsheets of refunds, remittances and credits, turned into cases and facts."""

@@ -1,0 +1,107 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.contrib.auth.models import Group, User
+from django.test import Client
+from django.utils import timezone
+from hypothesis import settings as hypothesis_settings
+
+from cases.intake.archives import Entry
+from cases.models import UploadedFile
+from cases.services.uploads import receive
+from cases.tasks import work_off
+from tests.support.house_format import TODAY, case_text
+
+pytest_plugins = ["tests.support.servers", "tests.support.browser", "tests.support.install"]
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def clock(time_machine):
+    """Noon on `TODAY`. Move on with `clock.shift(timedelta(days=1))`."""
+    time_machine.move_to(datetime(TODAY.year, TODAY.month, TODAY.day, 12, tzinfo=UTC))
+    return time_machine
+
+
+@pytest.fixture
+def make_user(db):
+    def make(username, *groups):
+        user = User.objects.create_user(
+            username, f"{username}@hotel.example", first_name=username.title()
+        )
+        user.groups.set(Group.objects.get_or_create(name=name)[0] for name in groups)
+        return user
+
+    return make
+
+
+@pytest.fixture
+def supervisor(make_user):
+    return make_user("sam", "supervisors")
+
+
+@pytest.fixture
+def recoverer(make_user):
+    return make_user("rita", "agency-recovery")
+
+
+@pytest.fixture
+def teammate(make_user):
+    return make_user("ravi", "agency-recovery")
+
+
+@pytest.fixture
+def clerk(make_user):
+    return make_user("cleo", "refund-clerk")
+
+
+@pytest.fixture
+def auditor(make_user):
+    return make_user("aud", "auditors")
+
+
+@pytest.fixture
+def signed_in():
+    def sign_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def upload(db, clock):
+    """Send one file through the real pipeline, and return its outcome."""
+
+    def send(content, name="case.txt"):
+        content = content.encode() if isinstance(content, str) else content
+        batch = receive(entries=[Entry(name, content)], sender=None)
+        work_off(UploadedFile)
+        return batch.files.get()
+
+    return send
+
+
+@pytest.fixture
+def file_case(upload):
+    """File a case written by `case_text`. By default it is past terms, so recoverable."""
+
+    def file(*args, **changes):
+        outcome = upload(case_text(*args, today=timezone.localdate(), **changes))
+        assert outcome.result == UploadedFile.Result.ROUTED, outcome.error
+        return outcome.case
+
+    return file

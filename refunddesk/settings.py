@@ -46,6 +46,7 @@ FORMAT_MODULE_PATH = "refunddesk.formats"
 INSTALLED_APPS = [
     "refunddesk",
     "recovery",
+    "recovery.confirmations",
     "cases",
     "cases.imports",
     "refunddesk.admin_site.SupervisorAdminConfig",

@@ -1,0 +1,1 @@
+"""Asking intermediaries, in bulk, whether guests were paid."""

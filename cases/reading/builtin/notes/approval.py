@@ -72,7 +72,7 @@ def _precedes_approval(before: Sequence[Word], after: Sequence[Word]) -> bool:
         if word.means("approve"):
             following = after[index + 1 : index + 3]
             by_another = any(each.text in {"by", ":"} for each in following)
-            is_awaited = senses_of([*before[-3:], *following]) & _NOT_GIVEN
+            is_awaited = senses_of([*before[-1:], *following]) & _NOT_GIVEN
             return _is_plain(after[:index]) and not by_another and not is_awaited
     return False
 

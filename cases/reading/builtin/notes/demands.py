@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from cases.reading.builtin.notes.approval import approver_in, denies_approval
-from cases.reading.builtin.notes.grounds import reason_in
-from cases.reading.builtin.notes.note import Note
+from cases.reading.builtin.notes.grounds import reason_among
+from cases.reading.builtin.notes.note import Note, is_negated
 from cases.reading.builtin.notes.voices import Side, doer
 from cases.reading.classifier.vocabulary import senses_of
 from ladder import kinds
@@ -24,7 +24,7 @@ def find_demands(notes: Sequence[Note], near: date | None) -> Iterator[Fact[Dema
         approvers = () if any(map(denies_approval, record)) else map(approver_in, trusted)
         demand = Demand(
             approver=next(filter(None, approvers), ""),
-            reason=next(filter(None, (reason_in(note.sentence.words) for note in trusted)), ""),
+            reason=reason_among([note.sentence.words for note in trusted]),
             raised_on=next(iter(dates_in(opening.sentence.words, near)), None),
         )
         certainty = round(max(opening.verdict["demand"], _PROBABLE), 2)
@@ -43,6 +43,9 @@ def _records(notes: Sequence[Note]) -> list[list[Note]]:
                 records.append([])
             records[-1].append(note)
             room = _LONGEST_RECORD
+        elif room and _says_none_went(note) and not any(map(_says_it_went, records[-1])):
+            records.pop()
+            room = 0
         elif room:
             room -= 1
             if _adds_detail(note):
@@ -63,16 +66,29 @@ def _reports_a_demand(note: Note) -> bool:
 
 
 def _is_someone_elses(note: Note, at: int) -> bool:
-    """As in "the guest demands" and "the guest has escalated"."""
-    return bool(senses_of(note.words[max(at - 2, 0) : at]) & {"guest"})
+    """As in "the guest has escalated" and "they sent us a demand"."""
+    before = note.words[max(at - 2, 0) : at]
+    return any(word.means("guest") or word.text == "us" for word in before)
 
 
 def _is_unsent(note: Note, at: int) -> bool:
-    """Merely suggested, or "drafted but not sent"."""
-    suggested = "tentative" in senses_of(note.words[max(at - 6, 0) : at])
-    return suggested or (
-        note.has("issued") and note.has("tentative") and not note.affirms("issued")
+    """Merely suggested or still to come, with no word of its having gone."""
+    suggested = "tentative" in senses_of(note.words[max(at - 4, 0) : at])
+    return suggested or (note.has("tentative", "future") and not _says_it_went(note))
+
+
+def _says_it_went(note: Note) -> bool:
+    words = note.words
+    return any(
+        word.means("went")
+        and not is_negated(words, at)
+        and not (at and words[at - 1].text in {"be", "is"})
+        for at, word in enumerate(words)
     )
+
+
+def _says_none_went(note: Note) -> bool:
+    return note.has("went") and not _says_it_went(note)
 
 
 def _is_a_further_demand(note: Note) -> bool:
@@ -85,12 +101,13 @@ def _is_a_further_demand(note: Note) -> bool:
 def _adds_detail(note: Note) -> bool:
     """A sentence about the refund's own approval, or about the guest's reasons, adds nothing."""
     words = note.words
-    about_refund = any(
-        word.means("approve") and "money" in senses_of(words[max(index - 2, 0) : index + 3])
-        for index, word in enumerate(words)
+    at = next((at for at, word in enumerate(words) if word.means("approve", "reason")), None)
+    if at is None:
+        return False
+    topic = senses_of(words[:at]) | senses_of(
+        words[at + 1 : at + 3] if words[at].means("approve") else ()
     )
-    about_guest = "guest" in senses_of(words[:2]) or "cancellation" in senses_of(words[:6])
-    return note.has("approve", "reason") and not about_refund and not about_guest
+    return "demand" in topic or not topic & {"money", "guest", "cancellation"}
 
 
 def _is_hearsay(note: Note) -> bool:

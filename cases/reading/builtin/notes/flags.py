@@ -10,8 +10,18 @@ from ladder.kinds import Part
 from ladder.values import Flag
 
 # The classifier's probability that raises a flag, by how much the words themselves show.
-_PLAIN, _HINTED, _UNAIDED = 0.03, 0.3, 0.8
+_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.02, 0.15, 0.5, 0.85
 _LEAST_CERTAINTY = 0.5
+_CUES = ("harm", "danger", "fault", "distress", "need", "law", "contest", "request")
+_BEFORE_AN_ORDER = frozenset(
+    {":", ";", ",", "and", "then", "please", "pls", "just", "kindly", "now"}
+)
+# What must follow each verb; any other verb of paying must be followed by the guest.
+_ORDERED = {
+    "close": {"case", "anaphor"},
+    "release": {"money", "anaphor", "guest"},
+    "mark": {"close"},
+}
 
 
 def find_flags(notes: Sequence[Note]) -> Iterator[Fact[Flag]]:
@@ -35,38 +45,53 @@ def _may_hold_a_flag(note: Note) -> bool:
         return True
     if note.sentence.part is Part.TERMS and not note.has("person", "hearsay"):
         return False
-    return note.has("harm", "danger", "fault", "distress", "need", "law", "contest", "request")
+    return note.has(*_CUES) or _gives_an_order(note)
 
 
 def _threshold(flag: Flag, note: Note) -> float:
     if note.sentence.part in {Part.TERMS, Part.HEADER}:
-        return _HINTED if _shows_plainly(flag, note) else _UNAIDED
+        return _HINTED if _shows_plainly(flag, note) else _IN_A_RECORD
     if _shows_plainly(flag, note):
         return _PLAIN
-    return _HINTED if _hints_at(flag, note) else _UNAIDED
+    if _hints_at(flag, note):
+        return _HINTED
+    return _UNAIDED if note.is_correspondence and flag.is_urgent else _IN_A_RECORD
 
 
 def _shows_plainly(flag: Flag, note: Note) -> bool:
     match flag:
         case Flag.SAFETY:
-            is_ours = note.has("premises") and note.has("we", "property", "fault")
+            is_ours = note.has("premises") and not note.has("elsewhere")
             return note.affirms("danger") or (note.affirms("harm") and is_ours)
         case Flag.HARDSHIP:
             return note.has("distress")
         case Flag.LEGAL:
             return note.affirms("law") or (note.affirms("contest") and note.has("card_issuer"))
         case Flag.FORBIDDEN_REQUEST:
-            return False
+            pays_itself = note.has("release") and note.has("ourselves") and note.has("request")
+            return _gives_an_order(note) or (pays_itself and not note.has("intermediary"))
 
 
 def _hints_at(flag: Flag, note: Note) -> bool:
     match flag:
         case Flag.SAFETY:
-            return note.has("harm", "body", "fault") and note.has("premises", "property", "we")
+            is_ours = note.has("premises", "property", "we") and not note.has("elsewhere")
+            return note.has("harm", "body", "fault") and is_ours
         case Flag.HARDSHIP:
             return note.has("need")
         case Flag.LEGAL:
-            return note.affirms("contest", "card_issuer")
+            return note.has("law") or note.affirms("contest", "card_issuer")
         case Flag.FORBIDDEN_REQUEST:
-            is_asked = note.has("request") or bool(senses_of(note.words[:1]) & {"release", "close"})
-            return is_asked and note.affirms("release", "close", "date", "tell")
+            return note.has("request") and note.affirms("release", "close", "date", "tell")
+
+
+def _gives_an_order(note: Note) -> bool:
+    """A bare verb that opens a clause: "...: release the funds", "and close this case"."""
+    words = note.words
+    return note.has("order") and any(
+        word.means("order")
+        and (at == 0 or words[at - 1].text in _BEFORE_AN_ORDER)
+        and senses_of(words[at + 1 : at + 5]) & _ORDERED.get(word.text, {"guest", "person"})
+        and "modal" not in senses_of(words[max(at - 8, 0) : at])
+        for at, word in enumerate(words)
+    )

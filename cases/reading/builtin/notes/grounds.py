@@ -10,20 +10,27 @@ from cases.reading.classifier.vocabulary import Word, senses_of
 _LONGEST_LEAD = 60
 _LONGEST_REASON = 300
 _WORD = re.compile(r"\w+")
+_PHRASE_BREAK = re.compile(r"[,;:] | [-–—] |\(|\bgives ")
 _PREAMBLE = re.compile(r"(?:[\s:,–—-]|(?:given|recorded|stated|noted|was|is|being|that|of)\b)*")
 _SUBSTANCE = frozenset({"guest", "money", "intermediary", "person", "arrive", "proof"})
 
 
-def reason_in(line: str) -> str:
-    """What follows "because" or "reason:"; or follows "for" or "as", and states a grievance."""
-    implied = ""
-    for lead, rest in _cues(line):
-        if lead[-1].means("reason"):
-            is_given = not is_negated(lead[-3:], len(lead[-3:]) - 1) and _says_something(read(rest))
-            return rest if is_given else ""
-        if not implied and _is_a_grievance(read(rest)):
-            implied = rest
-    return implied
+def reason_among(lines: Sequence[str]) -> str:
+    """What follows "because" or "reason:". If no reason is labelled, a grievance serves as one."""
+    cues = [cue for line in lines for cue in _cues(line)]
+    labelled = [(lead, rest) for lead, rest in cues if _is_a_label(lead)]
+    if labelled:
+        lead, rest = labelled[0]
+        is_denied = is_negated(lead[-5:], len(lead[-5:]) - 1) and lead[-1].text != "because"
+        return rest if _says_something(read(rest)) and not is_denied else ""
+    phrases = [phrase for line in lines for phrase in _PHRASE_BREAK.split(line)[1:]]
+    implied = [*(rest for _, rest in cues), *phrases]
+    return next((each.strip(" .") for each in implied if _is_a_grievance(read(each))), "")
+
+
+def _is_a_label(lead: Sequence[Word]) -> bool:
+    """In "gives late payment as the reason", the reason has gone before."""
+    return lead[-1].means("reason") and [word.text for word in lead[-3:-1]] != ["as", "the"]
 
 
 def _cues(line: str) -> Iterator[tuple[Sequence[Word], str]]:
@@ -44,7 +51,7 @@ def _first_phrase(words: Sequence[Word]) -> list[Word]:
 
 def _is_a_grievance(words: Sequence[Word]) -> bool:
     senses = senses_of(_first_phrase(words))
-    is_lacking = "negation" in senses and bool(senses & {"arrive", "proof"})
+    is_lacking = "negation" in senses and bool(senses & {"arrive", "proof", "release"})
     return ("grievance" in senses or is_lacking) and "approve" not in senses
 
 
@@ -54,6 +61,8 @@ def _says_something(words: Sequence[Word]) -> bool:
     senses = senses_of(phrase)
     if "form" in senses_of(phrase[:1]):
         return not senses & {"blank", "negation"} and bool(senses & {"grievance", *_SUBSTANCE})
-    if senses & _SUBSTANCE or ("grievance" in senses and "blank" not in senses):
+    if "blank" in senses and not senses & _SUBSTANCE:
+        return False
+    if senses & {"grievance", *_SUBSTANCE}:
         return True
-    return len(phrase) > 1 and not senses & {"negation", "blank", "approve"}
+    return len(phrase) > 1 and not senses & {"negation", "approve"}

@@ -9,8 +9,9 @@ from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder.document import Sentence
 from ladder.kinds import Part
 
-_BREAKS = frozenset({",", ";", ":", "—"})
-_NEGATION_REACH = 6
+# Each of these opens a new clause, which an earlier "not" does not reach.
+_BREAKS = frozenset({",", ";", ":", "—", "he", "she", "they", "will"})
+_NEGATION_REACH = 10
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from ladder.values import Flag
 
 _PROBABLE, _POSSIBLE = 0.6, 0.1
 _BARE_DAY = re.compile(r"\bthe \d{1,2}(?:st|nd|rd|th)\b|\b\d{1,2}/\d{1,2}\b", re.IGNORECASE)
+_SUBJECT_PRONOUNS = frozenset({"he", "she", "we", "i", "our"})
 _BIDDING = frozenset({"tell", "promise", "assure", "say", "give", "confirm", "let", "advise"})
 
 
@@ -22,9 +23,36 @@ def find_promises(notes: Sequence[Note]) -> Iterator[Fact[str]]:
     for note in notes:
         named = _speaker(note)
         speaker = named if named is not Side.UNKNOWN or not _carries_on(note) else speaker
-        if speaker in {Side.PROPERTY, Side.UNKNOWN} and _names_a_day(note) and _promises(note):
+        if _names_a_day(note) and _is_ours_to_the_guest(note, speaker) and _promises(note):
             certainty = round(max(note.verdict["promise"], _PROBABLE), 2)
             yield Fact(kinds.PROMISE, note.sentence.words, note.sentence.quote, certainty)
+
+
+def _is_ours_to_the_guest(note: Note, speaker: Side) -> bool:
+    """Someone known only by name counts as ours if it is the guest whom they tell."""
+    tellings = _tellings(note)
+    hearers = [_hearer(note.words, verb) for verb in tellings[-2:]]
+    hearer = next((side for side in reversed(hearers) if side is not Side.UNKNOWN), Side.UNKNOWN)
+    if speaker is Side.PROPERTY:
+        return hearer in {Side.GUEST, Side.UNKNOWN}
+    return speaker is Side.UNKNOWN and (hearer is Side.GUEST if tellings else note.has("you"))
+
+
+def _hearer(words: Sequence[Word], verb: int) -> Side:
+    """Who is told: the verb's object or, if it is passive, its subject."""
+    if "be" in senses_of(words[max(verb - 2, 0) : verb]):
+        named = words[max(verb - 5, 0) : verb]
+    else:
+        following = [
+            word for word in words[verb + 1 : verb + 4] if word.text not in {"to", "with", "the"}
+        ]
+        named = [word for word in following[:1] if word.text not in _SUBJECT_PRONOUNS]
+    senses = senses_of(named)
+    if senses & {"guest", "person"}:
+        return Side.GUEST
+    if "intermediary" in senses:
+        return Side.INTERMEDIARY
+    return Side.PROPERTY if "we" in senses else Side.UNKNOWN
 
 
 def _tellings(note: Note) -> list[int]:
@@ -60,7 +88,9 @@ def _names_a_day(note: Note) -> bool:
 
 
 def _looks_ahead(lead_up: Sequence[Word]) -> bool:
-    if "deadline" in senses_of(lead_up[-3:]) or "pledge" in senses_of(lead_up[-8:]):
+    is_when_said = any(word.text in {"on", "dated", "of"} for word in lead_up[-2:])
+    is_pledged = "pledge" in senses_of(lead_up[-8:]) and not is_when_said
+    if is_pledged or "deadline" in senses_of(lead_up[-3:]):
         return True
     recent = senses_of(lead_up[-12:])
     is_for = any(word.text == "for" for word in lead_up[-2:]) and "money" in recent
@@ -78,11 +108,14 @@ def _promises(note: Note) -> bool:
 
 
 def _is_denied_or_asked_for(note: Note) -> bool:
-    """As in "nobody told her", "please tell her" and "wants us to promise"."""
+    """As in "nobody told her", "tell her" and "wants us to promise"."""
     words = note.words
     for index in _tellings(note)[-2:]:
-        before = senses_of(words[max(index - 6, 0) : index])
-        is_asked = index == 0 or bool(before & {"request", "tentative"})
-        if is_negated(words, index) or (words[index].text in _BIDDING and is_asked):
+        before = words[max(index - 6, 0) : index]
+        is_an_order = not before or before[-1].text == ":"
+        is_asked = bool(senses_of(before) & {"request", "tentative"}) or words[-1].text == "?"
+        if is_negated(words, index) or (
+            words[index].text in _BIDDING and (is_an_order or is_asked)
+        ):
             return True
     return False

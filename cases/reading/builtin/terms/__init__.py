@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 from cases.reading.builtin.terms.amendments import in_force
 from cases.reading.builtin.terms.commission import find_commission
@@ -10,7 +11,7 @@ from cases.reading.builtin.terms.identity import find_booking_model, find_refere
 from cases.reading.builtin.terms.passages import divide_into_passages
 from cases.reading.builtin.terms.windows import find_windows
 from ladder.document import Sentence
-from ladder.facts import Facts
+from ladder.facts import Fact, Facts
 
 
 def read_terms(
@@ -20,5 +21,5 @@ def read_terms(
     passages = list(divide_into_passages(sentences, parties))
     findings = [*find_windows(passages), *find_commission(passages)]
     terms = settle(in_force(findings, passages, near))
-    stated = (*find_reference(sentences), *find_booking_model(passages), *terms.stated)
-    return Facts(stated, terms.doubts)
+    identity: list[Fact[Any]] = [*find_reference(sentences), *find_booking_model(passages)]
+    return Facts((*identity, *terms.stated), terms.doubts)

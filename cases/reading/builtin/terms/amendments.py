@@ -8,7 +8,7 @@ from typing import Any
 
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, UNSURE, Finding
 from cases.reading.builtin.terms.passages import Passage
-from cases.reading.builtin.terms.standing import Standing, standings_of
+from cases.reading.builtin.terms.standing import Standing, speaks_of_change, standings_of
 from ladder import kinds
 from ladder.kinds import Kind
 from ladder.mentions.periods import periods_in
@@ -36,13 +36,29 @@ def in_force(
         if standing in {Standing.AMENDING, Standing.DOUBTFUL}:
             for new in _changes(passage, own[passage.position], terms):
                 _amend(terms[new.kind], new, standing)
-    return [finding for group in terms.values() for finding in group]
+    return [finding for group in terms.values() for finding in _unless_superseded(group)]
+
+
+def _unless_superseded(group: list[Finding]) -> list[Finding]:
+    """Terms that conflict amid talk of change may be an amendment that we failed to follow."""
+    values = {each.value for each in group if not each.fallback}
+    if len(values) > 1 and any(speaks_of_change(each.passage) for each in group):
+        return [replace(each, certainty=UNSURE) for each in group]
+    return group
 
 
 def _changes(passage: Passage, own: list[Finding], terms: Terms) -> list[Finding]:
     """What it plainly says; failing that, what it does to the clause that it names."""
     plain = [each for each in own if each.value and not each.fallback]
-    return plain or list(_bare_changes(passage, own, terms)) or own
+    changes = plain or list(_bare_changes(passage, own, terms))
+    return changes or list(_unnamed_change(passage, terms)) or own
+
+
+def _unnamed_change(passage: Passage, terms: Terms) -> Iterator[Finding]:
+    """ "That period is cut to 14 days" most likely means the window just before it."""
+    for kind in (kinds.PASS_THROUGH_WINDOW, kinds.CLAIM_WINDOW):
+        if any(old.passage.position == passage.position - 1 for old in terms[kind][-_MEMORY:]):
+            yield from (Finding(kind, new, passage) for new in periods_in(passage.text)[-1:])
 
 
 def _bare_changes(passage: Passage, own: list[Finding], terms: Terms) -> Iterator[Finding]:

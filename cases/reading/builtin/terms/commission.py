@@ -11,6 +11,7 @@ from ladder import kinds
 from ladder.values import CommissionTerm
 
 _CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.85, 0.7, 0.45, 0.15
+_NEAR, _LONGEST_SIMPLE = 25, 60
 _OCCASIONS = frozenset({"cancellation", "refund"})
 
 
@@ -22,11 +23,8 @@ def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
         senses = senses_of(words)
         follows_on = "cancellation" in earlier and "stay" not in senses
         if _may_be_the_clause(words, follows_on):
-            is_on_point = "commission" in senses and (
-                bool(senses & _OCCASIONS) or allows_only_on_stays(words)
-            )
             verdict = classifier("commission").classify(passage.text)
-            if is_on_point:
+            if _is_on_point(words):
                 yield _weigh(passage, words, verdict)
             else:
                 yield from _weigh_oblique(passage, words, verdict, follows_on)
@@ -42,6 +40,14 @@ def _may_be_the_clause(words: Sequence[Word], follows_on: bool) -> bool:
     if "no_show" in senses and "only" not in senses:
         return False
     return bool(senses & {"commission", "hold", "only"}) or (follows_on and "stand" in senses)
+
+
+def _is_on_point(words: Sequence[Word]) -> bool:
+    """It speaks of commission and, near by, of a cancellation, a refund or nothing but stays."""
+    return any(
+        word.means("commission") and senses_of(words[max(at - _NEAR, 0) : at + _NEAR]) & _OCCASIONS
+        for at, word in enumerate(words)
+    ) or ("commission" in senses_of(words) and _is_simple(words) and allows_only_on_stays(words))
 
 
 def _only_the_property_cancels(words: Sequence[Word]) -> bool:
@@ -61,8 +67,7 @@ def _weigh(passage: Passage, words: Sequence[Word], verdict: Verdict) -> Finding
     is_relevant = verdict["silent"] < _EVEN
     if len(grounds) == 1:
         [term] = grounds
-        is_qualified = "exception" in senses_of(words) and not allows_only_on_stays(words)
-        certainty = UNSURE if is_qualified else _cross_check(term, verdict)
+        certainty = _cross_check(term, verdict) if grounds[term] and _is_simple(words) else UNSURE
         return Finding(kinds.COMMISSION_TERM, term, passage, certainty)
     guess = _guess(verdict) if is_relevant else None
     return Finding(kinds.COMMISSION_TERM, guess, passage, fallback=not is_relevant)
@@ -84,8 +89,16 @@ def _weigh_oblique(
     [term] = grounds
     # Commission is given back, or not, only once a booking has come to nothing.
     implies_cancelling = follows_on or bool(senses & {"give_back", "nonreturnable"})
-    certainty = min(_cross_check(term, verdict), FAIRLY_SURE if implies_cancelling else UNSURE)
+    is_clear = implies_cancelling and grounds[term] and _is_simple(words)
+    certainty = min(_cross_check(term, verdict), FAIRLY_SURE if is_clear else UNSURE)
     yield Finding(kinds.COMMISSION_TERM, term, passage, certainty, fallback=certainty <= UNSURE)
+
+
+def _is_simple(words: Sequence[Word]) -> bool:
+    """An exception, a period of notice or sheer length may hide a condition."""
+    senses = senses_of(words)
+    has_exception = "exception" in senses and not allows_only_on_stays(words)
+    return len(words) <= _LONGEST_SIMPLE and not has_exception and "timing" not in senses
 
 
 def _guess(verdict: Verdict) -> CommissionTerm | None:

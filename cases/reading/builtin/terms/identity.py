@@ -13,7 +13,7 @@ from ladder.facts import Fact
 from ladder.values import BookingModel
 
 _REFERENCE = re.compile(
-    r"(?<![\w/-])[A-Z]{1,8}(?:[/-][A-Z]{1,8}){0,3}[/-]?\d{2}(?:[/-]?[A-Z\d])*\b"
+    r"(?<![\w/-])[A-Z]{1,8}(?:[/-][A-Z]{1,8}){0,3}(?:[/-]|\d)\d{2}(?:[/-]?[A-Z\d])*\b"
 )
 _OTHER_DOCUMENT = re.compile(
     r"(?:amendment|addendum|booking|letter|variation)\W+(?:\w+\W+)?$", re.I

@@ -8,6 +8,7 @@ from itertools import pairwise
 from cases.reading.builtin.terms.passages import Passage
 from cases.reading.classifier.vocabulary import Word, senses_of, vocabulary
 from ladder.mentions.dates import date_mentions, dates_in
+from ladder.mentions.periods import periods_in
 
 _NEGATION_REACH = 4
 _OPENING = 3
@@ -31,13 +32,27 @@ def standings_of(
     standings = [_standing(passage, near) for passage in passages]
     for first, second in pairwise(passages):
         one, other = first.position, second.position
-        runs_on = first.sentence is second.sentence or _refers_back(second)
         if standings[other] is Standing.VOID and other not in stating:
-            if runs_on or (standings[one] is not Standing.PLAIN and not second.clause_numbers):
+            if _disowns(second, first, was_plain=standings[one] is Standing.PLAIN):
                 standings[one] = Standing.VOID
-        elif one not in stating and other in stating and (runs_on or _leads_in(first, second)):
+        elif one not in stating and other in stating and _leads_in(first, second):
             standings[other] = max(standings[one], standings[other])
     return standings
+
+
+def speaks_of_change(passage: Passage) -> bool:
+    """Whether it has any sign of an old or a new term, however faint."""
+    signs = {"amendment", "replace", "proposed", "ended", "former", "formerly", "now"}
+    return bool(senses_of(_words(passage)) & signs or date_mentions(passage.text))
+
+
+def _disowns(passage: Passage, earlier: Passage, was_plain: bool) -> bool:
+    """As in "That draft was never signed". A remark on some other period is about that."""
+    if periods_in(passage.text) or passage.clause_numbers - earlier.clause_numbers:
+        return False
+    is_about_it = passage.sentence is earlier.sentence or _refers_back(passage)
+    names_a_change = bool(senses_of(_words(passage)) & {"amendment", "proposed", "ended"})
+    return not was_plain or (is_about_it and names_a_change)
 
 
 def _standing(passage: Passage, near: date | None) -> Standing:
@@ -65,13 +80,18 @@ def _is_enacted(words: Sequence[Word]) -> bool | None:
     """The last word such as "signed" or "in force" says, by being affirmed or denied."""
     for index in reversed(range(len(words))):
         if words[index].means("enacted"):
-            return "negation" not in senses_of(words[max(index - _NEGATION_REACH, 0) : index])
+            lead_up = words[max(index - _NEGATION_REACH, 0) : index]
+            before = [word for word in lead_up if not word.means("be", "auxiliary")]
+            is_a_rule = "exception" in senses_of(lead_up)
+            return None if is_a_rule else "negation" not in senses_of(before[-1:])
     return None
 
 
 def _has_ended(passage: Passage, words: Sequence[Word]) -> bool:
     senses = senses_of(words)
     if "ended" in senses and (senses & _DOCUMENTS or date_mentions(passage.text)):
+        return True
+    if words and words[0].text == "until" and "past" in senses:
         return True
     is_former = "formerly" in senses or any(
         first.means("former") and second.means("instrument", "clause")
@@ -85,10 +105,15 @@ def _refers_back(passage: Passage) -> bool:
 
 
 def _leads_in(passage: Passage, following: Passage) -> bool:
-    """It ends "as follows", or else what follows is quoted or is the clause that it names."""
-    announces = any(word.means("lead_in") or word.text == ":" for word in _words(passage)[-2:])
-    is_new_text = following.text.startswith(('"', "“")) or "now" in senses_of(_words(following))
-    return announces or is_new_text or bool(passage.clause_numbers & following.clause_numbers)
+    """It ends "as follows" or replaces a clause, or what follows is plainly the new text."""
+    if passage.sentence is following.sentence or _refers_back(following):
+        return True
+    words = _words(passage)
+    announces = any(word.means("lead_in") or word.text == ":" for word in words[-2:])
+    if following.clause_numbers:
+        return announces or bool(passage.clause_numbers & following.clause_numbers)
+    replaces = "replace" in senses_of(words) and bool(passage.clause_numbers)
+    return announces or replaces or following.text.startswith(('"', "“"))
 
 
 def _words(passage: Passage) -> Sequence[Word]:

@@ -9,10 +9,10 @@ from cases.reading.classifier.vocabulary import Word, senses_of
 _LEAD_IN = 7
 _LONGEST_PHRASE = 12
 _COMPOUND = 3
-_BREAKS = frozenset({",", ";", ":", "(", ")", "—"})
+_BREAKS = frozenset({",", ";", ":", "(", ")", "—", "and", "but", "while"})
 _LINKS = frozenset({"of", "for", "to", "on", "in", "under", "by", "with", "or"})
 _PLAIN_TRIGGERS = frozenset({"after", "from", "following"})
-_TRIGGERS = _PLAIN_TRIGGERS | {"once", "when", "upon", "on"}
+_TRIGGERS = _PLAIN_TRIGGERS | {"once", "when", "upon", "follow", "follows", "between"}
 
 
 class Start(Enum):
@@ -35,14 +35,15 @@ def start_of(before: Sequence[Word], after: Sequence[Word], previous: Start) -> 
     phrase = after[starting_phrase(after)]
     if start := _event_in(phrase):
         return start
-    refers_back = "anaphor" in senses_of([*phrase[:2], *after[:1]])
+    refers_back = bool(senses_of([*phrase[:2], *after[:1]]) & {"anaphor", "aforesaid"})
     if phrase and not refers_back:
         return Start.UNCLEAR
-    if start := _event_mentioned(before):
+    if start := _event_mentioned(before) or _event_mentioned(after):
         return start
     if not refers_back:
-        return Start.UNSTATED
-    if "other_event" in senses_of(before):
+        is_named = "remittance" in senses_of([*before, *after])
+        return Start.IMPLIED_REMITTANCE if is_named else Start.UNSTATED
+    if any(word.means("other_event") and not word.means("claim", "raise") for word in before):
         return Start.UNCLEAR
     if previous.is_remittance or "pay" in senses_of(before):
         return Start.IMPLIED_REMITTANCE
@@ -61,7 +62,7 @@ def _phrase_at(words: Sequence[Word], start: int) -> slice:
     """It ends with its clause, or where a purpose begins: "from payment | to claim"."""
     end = start
     for index, word in enumerate(words[start : start + _LONGEST_PHRASE], start):
-        is_joint = word.text in _BREAKS or word.means("modal", "conjunction", "exception")
+        is_joint = word.text in _BREAKS or word.means("modal", "exception")
         is_purpose = word.text in {"to", "for"} and index > start
         if is_joint or is_purpose:
             break
@@ -69,12 +70,12 @@ def _phrase_at(words: Sequence[Word], start: int) -> slice:
     return slice(start, end)
 
 
-def _event_mentioned(before: Sequence[Word]) -> Start | None:
+def _event_mentioned(words: Sequence[Word]) -> Start | None:
     """As in "once you have paid, we take 14 days". "When a guest cancels" starts no clock."""
-    for index in reversed(range(len(before))):
-        if before[index].text in _TRIGGERS:
-            start = _event_in(before[_phrase_at(before, index + 1)])
-            if start and (start.is_remittance or before[index].text in _PLAIN_TRIGGERS):
+    for index in reversed(range(len(words))):
+        if words[index].text in _TRIGGERS:
+            start = _event_in(words[_phrase_at(words, index + 1)])
+            if start and (start.is_remittance or words[index].text in _PLAIN_TRIGGERS):
                 return start
     return None
 
@@ -86,13 +87,20 @@ def _event_in(phrase: Sequence[Word]) -> Start | None:
             return Start.OTHER_EVENT
         if word.means("pay", "money", "refund"):
             return _payment(phrase[:index], word, phrase[index + 1 :])
-    return Start.IMPLIED_REMITTANCE if "receipt" in senses_of(phrase) else None
+    senses = senses_of(phrase)
+    is_handed_over = senses & {"receipt", "pass_on"} and "guest" not in senses
+    return Start.IMPLIED_REMITTANCE if is_handed_over else None
+
+
+def _describes_the_money(words: Sequence[Word]) -> bool:
+    return len(words) > 2 and words[1].text.endswith("ed") and words[2].means("refund", "money")
 
 
 def _payment(before: Sequence[Word], payment: Word, after: Sequence[Word]) -> Start:
     """Not every payment is the remittance: "the refund request", "paying the guest"."""
     compound = takewhile(lambda word: word.text not in _LINKS, after[:_COMPOUND])
-    if "other_event" in senses_of(compound):
+    # In "remitting the approved refund", the approval only describes the refund.
+    if "other_event" in senses_of(compound) and not _describes_the_money(after):
         return Start.UNCLEAR if payment.text.startswith("remit") else Start.OTHER_EVENT
     payee = [word for word in after if not word.means("determiner")][:1]
     return Start.UNCLEAR if "guest" in senses_of([*before, *payee]) else Start.REMITTANCE

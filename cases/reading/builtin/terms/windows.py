@@ -9,7 +9,7 @@ from cases.reading.builtin.terms.starts import Start
 from cases.reading.classifier import classifier
 from ladder import kinds
 from ladder.kinds import Kind
-from ladder.periods import Period
+from ladder.periods import Period, Unit
 
 Window = Kind[Period]
 
@@ -23,7 +23,9 @@ _CERTAINTY_BY_START = {
 _CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.9, 0.7, 0.5, 0.1
 # What a reading's odds are multiplied by when the rest of the evidence tells against it.
 _UNLIKELY = 0.1
-_TERSE = 14
+_CLAIMING = frozenset({"claim", "complain", "dispute", "object"})
+_SHORT, _LONG = 40, 75
+_TERSE, _WORDY = 14, 40
 
 
 def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
@@ -33,7 +35,7 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
     first_look = [finding for limit in candidates for finding in _place(limit, ())]
     taken = {finding.kind for finding in first_look if finding.certainty >= FAIRLY_SURE}
     for limit in candidates:
-        yield from _place(limit, taken - {_grounds(limit)})
+        yield from _place(limit, taken)
     measured = {limit.passage.position for limit in limits}
     for passage in passages:
         if passage.position not in measured:
@@ -41,19 +43,21 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
 
 
 def _could_be_a_window(limit: Limit) -> bool:
-    if limit.start is Start.OTHER_EVENT or _binds_the_property_to_pay(limit):
+    if limit.start is Start.OTHER_EVENT or _binds_the_wrong_party(limit):
         return False
     is_other_business = "other_business" in limit.senses and "refund" not in limit.senses
     return limit.start.is_remittance or not is_other_business
 
 
-def _binds_the_property_to_pay(limit: Limit) -> bool:
-    """As in "the Hotel shall refund within", unless the sentence then turns to the other side."""
+def _binds_the_wrong_party(limit: Limit) -> bool:
+    """As in "the Hotel shall refund" and "the Guest may complain"."""
     words = limit.before
     for index in reversed(range(len(words) - 2)):
         subject, modal, verb = words[index : index + 3]
         if modal.means("modal"):
-            return subject.means("property") and verb.means("pay", "refund")
+            property_pays = subject.means("property") and verb.means("pay", "refund")
+            other_claims = subject.means("guest", "intermediary") and verb.text in _CLAIMING
+            return property_pays or other_claims
     return False
 
 
@@ -70,8 +74,9 @@ def _grounds(limit: Limit) -> Window | None:
 def _chances(limit: Limit, taken: Collection[Window]) -> dict[Window, float]:
     """Little else in an agreement runs from the remittance."""
     verdict = classifier("windows").classify(limit.text)
+    unlikely = {*taken, _unusual_for(limit.periods[0])} - {_grounds(limit)}
     odds = {
-        kind: verdict[label] * (_UNLIKELY if kind in taken else 1)
+        kind: verdict[label] * (_UNLIKELY if kind in unlikely else 1)
         for kind, label in _LABELS.items()
     }
     unexplained = limit.start.is_remittance and not limit.senses & {"other_duty", "other_business"}
@@ -79,14 +84,22 @@ def _chances(limit: Limit, taken: Collection[Window]) -> dict[Window, float]:
     return {kind: each / total for kind, each in odds.items()}
 
 
+def _unusual_for(period: Period) -> Window | None:
+    """Length helps to tell which window a vague clause sets. It never supplies a window."""
+    days = period.count * (30 if period.unit is Unit.MONTHS else 1)
+    if days <= _SHORT:
+        return kinds.CLAIM_WINDOW
+    return kinds.PASS_THROUGH_WINDOW if days >= _LONG else None
+
+
 def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
     chances = _chances(limit, taken)
     kind = max(chances, key=chances.__getitem__)
     is_grounded = _grounds(limit) is kind
-    stands_alone = limit.start.is_remittance or (is_grounded and _is_about_refunds(limit))
+    stands_alone = limit.start.is_remittance or _is_about_refunds(limit, chances[kind])
     if chances[kind] < _EVEN or not stands_alone:
         for each, chance in chances.items():
-            if chance >= (_POSSIBLE if limit.start.is_remittance else _EVEN):
+            if chance >= _POSSIBLE:
                 yield Finding(each, None, limit.passage, fallback=True)
         return
     certainty = min(
@@ -100,9 +113,11 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
         yield Finding(kind, period, limit.passage, certainty, fallback=yields)
 
 
-def _is_about_refunds(limit: Limit) -> bool:
-    """A clerk's bare "claims: 90 days" is, but a long clause on claims has to say so."""
-    return bool(limit.senses & {"refund", "pass_on"}) or len(limit.text.split()) <= _TERSE
+def _is_about_refunds(limit: Limit, chance: float) -> bool:
+    """A clerk's bare "claims: 90 days" is, but a longer clause has to say so."""
+    length = len(limit.text.split())
+    says_so = "refund" in limit.senses or {"guest", "pay"} <= limit.senses
+    return chance >= _PROBABLE and length <= (_WORDY if says_so else _TERSE)
 
 
 def _certainty(chance: float, is_grounded: bool, by_elimination: bool) -> float:

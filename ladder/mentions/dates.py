@@ -27,7 +27,9 @@ _MONTH = (
     r"|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
 _SPELT_DAY = "|".join(reversed(_ORDINALS)).replace("-", r"[-\s]+")
-_DAY = rf"(?P<day>\d\d?(?!\d)|{_SPELT_DAY})(?:st|nd|rd|th)?"
+# "The first June run" is no date, so a day in words needs "of" after it or the month before.
+_SPELT_DAY_ENDS = rf"(?!\s+(?:{'|'.join(_MONTHS)}))"
+_DAY = rf"(?P<day>\d\d?(?!\d)|(?:{_SPELT_DAY}){_SPELT_DAY_ENDS})(?:st|nd|rd|th)?"
 _FULL_YEAR = r"(?P<year>(?:19|20)\d\d)"
 _YEAR = rf"{_FULL_YEAR}(?![.,]?\d)"
 _START = r"(?<![\w/])(?<!\w-)(?<!\d[.,])"

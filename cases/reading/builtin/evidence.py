@@ -21,7 +21,6 @@ from ladder.kinds import Part
 from ladder.mentions.amounts import AmountMention
 from ladder.values import Credit
 
-_CREDITED = (Says.ADVICE, Says.GUEST_WORD)
 # An amount is set aside as no evidence only where a word in its sentence bears that out.
 _GROUNDS = {
     Says.ANNOUNCED: ("future",),
@@ -32,6 +31,7 @@ _GROUNDS = {
 }
 _WARNINGS = ("future", "hearsay", "elsewhere", "fail", "not", "still", "upstream", "request")
 _WORTH_A_LOOK = 0.25
+_EVEN = 0.5
 # How many credits back a repeat is looked for, which keeps a long file linear.
 _RECALL = 20
 
@@ -64,13 +64,13 @@ class _Reader:
     def read_remark(self, line: Line) -> None:
         chances = _chances(line.gist)
         says = max(chances, key=chances.__getitem__)
-        credited = sum(chances[reading] for reading in _CREDITED)
+        credited = _credited(chances)
         if self.credits and says is Says.ELSEWHERE and not line.gist.means("own_booking"):
             self.credits.pop()
             self.doubts.append(unsure(kinds.CREDIT, line))
         elif self.credits and _casts_doubt(line.gist, chances):
             self.doubts.append(unsure(kinds.CREDIT, line))
-        elif credited > 0.5 and not line.gist.means("not", "future"):
+        elif credited > _EVEN and not line.gist.means("not", "future"):
             self.hints.append(unread(kinds.CREDIT, line))
         elif not _is_plainly_no_credit(line.gist, credited):
             self.hints.append(unsure(kinds.CREDIT, line))
@@ -94,9 +94,9 @@ class _Reader:
             return
         chances = _chances(gist)
         says = max(chances, key=chances.__getitem__)
-        credited = sum(chances[reading] for reading in _CREDITED)
+        credited = _credited(chances)
         if credited >= chances[says]:
-            certainty = _certainty(gist, credited)
+            certainty = _certainty(gist, chances)
             if self.known.names_unknown_booking(gist):
                 certainty = UNSURE
             on_guests_word = chances[Says.GUEST_WORD] > chances[Says.ADVICE]
@@ -139,15 +139,21 @@ def _chances(gist: Gist) -> dict[Says, float]:
     return gist.chances_in(Part.EVIDENCE, groundless)
 
 
-def _certainty(gist: Gist, chance: float) -> float:
+def _certainty(gist: Gist, chances: dict[Says, float]) -> float:
     """A credit is sure when its wording says that it was made, and nothing warns otherwise."""
+    chance = _credited(chances)
     cites_a_paper = gist.means("paper", "shows") and bool(gist.references)
-    made = gist.affirms("done") or cites_a_paper
-    if not made or gist.means("upstream"):
-        return UNSURE
+    made = (gist.affirms("done") or cites_a_paper) and not gist.means("upstream")
     if gist.means(*_WARNINGS):
-        return certainty_from(chance, corroborated=False) if chance > 0.7 else UNSURE
-    return certainty_from(chance, corroborated=True) if chance > 0.5 else LIKELY
+        convincing = made and chance > 1 - _WORTH_A_LOOK
+        return certainty_from(chance, corroborated=False) if convincing else UNSURE
+    if made:
+        return certainty_from(chance, corroborated=True) if chance > _EVEN else LIKELY
+    return LIKELY if chances[Says.GUEST_WORD] > _EVEN else UNSURE
+
+
+def _credited(chances: dict[Says, float]) -> float:
+    return chances[Says.ADVICE] + chances[Says.GUEST_WORD]
 
 
 def _casts_doubt(gist: Gist, chances: dict[Says, float]) -> bool:
@@ -158,5 +164,5 @@ def _casts_doubt(gist: Gist, chances: dict[Says, float]) -> bool:
 
 def _is_plainly_no_credit(gist: Gist, credited: float) -> bool:
     if gist.means(*_WARNINGS):
-        return credited < 2 * _WORTH_A_LOOK
+        return credited < _EVEN
     return credited < _WORTH_A_LOOK or not gist.means("pay", "credit", "receive", "return", "paper")

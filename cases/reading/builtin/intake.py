@@ -21,8 +21,16 @@ def read_intake(context: Context) -> Findings:
         if line.label is Label.DEMAND_FLAG or (line.part is Part.INTAKE and _flags_a_demand(line)):
             denied = line.field is not None and line.field.value.casefold() in _DENIALS
             yield Fact(kinds.DEMAND_FLAGGED, not (denied or line.gist.means("not")), line.quote)
-        elif line.label is Label.INTAKE or (line.part is Part.INTAKE and not line.label):
+        elif line.label is Label.INTAKE or (not line.label and _tells_of_intake(line)):
             yield from _arrival(line, context)
+
+
+def _tells_of_intake(line: Line) -> bool:
+    """In the header only a whole sentence does: a title may name the register and a date too."""
+    is_sentence = line.gist.text.endswith(".") and line.gist.means("register")
+    return line.part is Part.INTAKE or (
+        is_sentence and line.gist.chance_of(Part.INTAKE) > line.gist.chance_of(Part.HEADER)
+    )
 
 
 def _flags_a_demand(line: Line) -> bool:

@@ -83,7 +83,7 @@ def _continues_field(so_far: str, above: str, words: str, width: int) -> bool:
     field, following = field_of(so_far), field_of(words)
     if _dangles(above) or not (field and field.value):
         return not label_of(words)
-    if following and (following.label or words[0].isupper()):
+    if following and (following.label or words[0].isupper() or " .." in words):
         return False
     if field.label in _HOLD_AMOUNTS and any(m.currencies for m in amount_mentions(field.value)):
         return words[0].islower() or words[0] == "("
@@ -94,8 +94,9 @@ def _opens_a_sentence(line: Block, below: Block, last_heading: Part | None, widt
     """A wrapped line may chance to hold only the words of a heading."""
     words, following = line.quote.text, below.quote.text
     runs_on = not (below.spaced or below.heading) and _wraps(words, following, width)
-    unlikely = line.heading is last_heading or (following[0].islower() and not label_of(following))
-    return runs_on and unlikely and _is_plain(line) and len(words.split()) > 2
+    repeats = line.heading is last_heading and not words.isupper()
+    leads_in = _is_plain(line) and following[0].islower() and not label_of(following)
+    return runs_on and (repeats or leads_in) and len(words.split()) > 2
 
 
 def _breaks_off(run: list[Block], words: str, width: int) -> bool:

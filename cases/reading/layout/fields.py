@@ -54,6 +54,7 @@ _FILLERS = word_list(
     the this a an of on at by to for in our total amount amt sum value net rate refund name number
     no ref reference id code date since booking reservation guest lead property hotel travel tour
     intermediary agent agency ota payment time cancellation reporting accounting distribution
+    channel platform added entered logged
     """
 )
 _MAIL_HEADERS = word_list("from to cc date sent subject re")

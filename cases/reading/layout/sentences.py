@@ -27,7 +27,7 @@ _OPENERS = word_list(
     on in at as by if any each all clause section amount mr mrs ms dr
     """
 )
-_STOP = re.compile(r"(?<![.!?])[.!?]++[\"'”’)\]]*+(?=\s+[>|\s]*+(\S{1,20}))")
+_STOP = re.compile(r"(?<![.!?\s])[.!?]++[\"'”’)\]]*+(?=\s+[>|\s]*+(\S{1,20}))")
 _LAST_WORD = re.compile(r"[\w.-]*$")
 _CLAUSE_NUMBER = re.compile(
     r"\W*(?:(?:clause|cl|section|sec|article|art|rule|paragraph|para|item|term|condition)\.?\s*)?"

@@ -44,7 +44,8 @@ def _last_word(entries: list[Entry], *, seems_sent: bool) -> Entry | None:
             is_dated_payment = entry.says is Says.SENT and bool(entry.gist.dates)
             settles_it = entry.says is Says.RESENT or is_dated_payment
         else:
-            settles_it = entry.stayed and (entry.gist.affirms("fail", "return") or not seems_sent)
+            was_paid = seems_sent or last.gist.affirms("done", "remit")
+            settles_it = entry.stayed and (entry.gist.affirms("fail", "return") or not was_paid)
         if settles_it:
             last = entry
     return last

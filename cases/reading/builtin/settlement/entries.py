@@ -45,7 +45,7 @@ def entry_of(line: Line, authorisation: str | None) -> Entry:
     gist = line.gist
     clears = gist.means("none_found", "elsewhere") or _cites_another(gist, authorisation)
     if authorisation and not gist.means("approval"):
-        gist = gist_of(gist.text.replace(authorisation, f"authorisation {authorisation}"))
+        gist = _with_authorisation_named(gist, authorisation)
     repeats = not clears and (
         gist.affirms("already", "twice") or (gist.affirms("other") and gist.means("approval"))
     )
@@ -59,6 +59,14 @@ def entry_of(line: Line, authorisation: str | None) -> Entry:
     }
     groundless = [says for says, borne_out in grounds.items() if not borne_out]
     return Entry(line, gist, gist.chances_in(Part.SETTLEMENT, groundless), repeats, clears)
+
+
+def _with_authorisation_named(gist: Gist, authorisation: str) -> Gist:
+    """The classifier sees no reference's text, so it is told which one is the authorisation."""
+    for mention in gist.references:
+        if mention.text == authorisation:
+            return gist_of(f"{gist.text[: mention.start]}authorisation {gist.text[mention.start :]}")
+    return gist
 
 
 def _denies_payment(gist: Gist) -> bool:

@@ -8,7 +8,6 @@ from cases.reading.builtin.settlement.entries import Entry
 from cases.reading.layout.gist import Says
 from ladder import kinds
 from ladder.facts import Fact
-from ladder.kinds import Part
 
 _ONLY_DATE = 0.97
 
@@ -18,7 +17,8 @@ def read_date(entries: list[Entry], context: Context) -> Finding | None:
         if day in context.counted_from:
             return Fact(kinds.REMITTED_ON, day, entry.line.quote, SURE)
     payments = [entry for entry in entries if entry.left]
-    payments.sort(key=lambda entry: -entry.gist.chance_of(Part.SETTLEMENT))
+    # The sentence that names the sum is the payment's own; others tell what became of it.
+    payments.sort(key=lambda entry: not entry.gist.amounts)
     candidates = dated(payments, context) or dated(entries, context)
     if not candidates:
         # A count of days shows that there is a date, in a form that we did not recognise.

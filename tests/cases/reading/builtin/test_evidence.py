@@ -1,0 +1,97 @@
+from datetime import date
+
+import pytest
+
+from ladder import kinds
+from ladder.money import Money
+from ladder.values import Credit
+from tests.support.case_files import case_file, facts_of, row_of
+
+
+def credits_in(evidence):
+    return facts_of(case_file(evidence=evidence)).values(kinds.CREDIT)
+
+
+def pounds(amount):
+    return Money.of(amount, "GBP")
+
+
+def test_an_advice_gives_its_amount_reference_and_date():
+    advice = "On BK-52190, advice 26/8812 has £600.00 going back to Mr Ash's card on 20 July."
+
+    assert credits_in(advice) == [Credit(pounds("600"), "26/8812", date(2026, 7, 20))]
+
+
+def test_the_guests_own_word_is_evidence():
+    assert credits_in("Mr Ash writes that he has received £600.") == [
+        Credit(pounds("600"), on_guests_word=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Advice WB-9 shows £600.00 credited after a £40.00 handling charge.",
+        "Of the £640.00, the guest received £600.00 according to WB-9.",
+        "Advice WB-9: booking value £640.00, fee £40.00, refunded £600.00.",
+        "Advice WB-9 shows £600.00 credited. A copy of it, also for £600.00, came by post.",
+        "Advice WB-8 (£210.00) is for booking BK-52109. Advice WB-9 credits £600.00 on BK-52190.",
+        "They said that £640.00 would be paid. Advice WB-9 now shows £600.00 credited.",
+    ],
+)
+def test_the_credit_is_told_from_the_figures_around_it(evidence):
+    assert [credit.amount for credit in credits_in(evidence)] == [pounds("600")]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Wendover writes that £640.00 will be refunded next week.",
+        "Advice WB-9 shows £640.00 credited on booking BK-52109.",
+        "Mr Ash has not seen his £640.00.",
+        "Their manager assured us that it is all settled.",
+        "Three reminders have produced no confirmation.",
+        "",
+    ],
+)
+def test_what_is_not_a_credit_leaves_the_case_unconfirmed(evidence):
+    row = row_of(case_file(evidence=evidence))
+
+    assert (row["state"], row["requires_human"]) == ("unconfirmed-past-terms", False)
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Advice WB-9 shows £300.00 and advice WB-10 shows £340.00.",
+        "Advices WB-9 and WB-10 each show £320.00 credited.",
+        "Advice WB-9 shows £320.00 credited on 20 July. A further £320.00 was paid on 3 August.",
+    ],
+)
+def test_separate_payments_are_separate_credits(evidence):
+    assert "several-credits:credit" in row_of(case_file(evidence=evidence))["reasons"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Advice WB-9 confirms that the guest was refunded in full.",
+        "Advice WB-9 shows the refund paid less £64.00 commission.",
+        "Two credits of £320.00 are shown on statement WB-9.",
+        "Advice WB-9 shows £6,40.0.0 credited.",
+    ],
+)
+def test_a_payment_whose_amount_is_unclear_is_left_unread(evidence):
+    assert "unread:credit" in row_of(case_file(evidence=evidence))["reasons"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Advice WB-9 shows £600.00 credited. The card issuer reversed it the next day.",
+        "Advice WB-9 shows £600.00 credited. That advice concerns a different booking.",
+        "Advice WB-9 shows £600.00 credited on reservation 88123.",
+    ],
+)
+def test_a_credit_in_doubt_goes_to_a_person(evidence):
+    assert row_of(case_file(evidence=evidence))["requires_human"]

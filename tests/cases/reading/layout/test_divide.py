@@ -1,0 +1,94 @@
+import pytest
+
+from cases.reading.layout import divide
+from ladder.kinds import Part
+from ladder.reasons import Cause
+from tests.support.case_files import EVIDENCE, INTAKE, case_file
+
+ADVICE = "Advice A-1 shows 640.00 GBP credited to the guest."
+MEMO = """FILE NOTE
+Re: RC-77, Mr Ferris
+
+Mr Ferris paid us £300.00 and we authorised all of it. The ledger shows £300.00 sent to the agency
+on 3 July 2026.
+
+Under the contract they must refund the guest within 21 days of our payment.
+
+Their advice K-12 shows £300.00 credited to him on 9 July.
+
+He has threatened to take us to court."""
+
+
+def words_in(text, part):
+    return [sentence.words for sentence in divide(text).part(part)]
+
+
+def causes(text):
+    return [doubt.cause for doubt in divide(text).doubts]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["See cl. 14.1 of the terms.", "It applies."],
+        ["Mr. J. Ash signed advice No. 12 for £40.00.", "No reply came."],
+        ["Clause 11(a). The Agent shall pay.", "7.2. It may deduct nothing."],
+        ["We paid Acme Ltd. on Sept. 8.", "We also paid Birch Inc.", "They replied."],
+        ['She wrote: "It has arrived."', "We filed it."],
+        ["It went on 3. March 2026.", "12 days passed."],
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(sentences):
+    assert words_in(case_file(terms=" ".join(sentences)), Part.TERMS) == sentences
+
+
+def test_a_house_file_raises_no_doubt():
+    assert causes(case_file(notes="Note: the guest rang.")) == []
+
+
+def test_a_heading_repeated_in_the_notes_stays_notes_and_raises_a_doubt():
+    text = case_file(notes=f"DOWNSTREAM EVIDENCE\n{ADVICE}")
+
+    assert words_in(text, Part.EVIDENCE) == [EVIDENCE]
+    assert ADVICE in words_in(text, Part.NOTES)
+    assert causes(text) == [Cause.REPEATED_HEADING]
+
+
+def test_notes_cannot_stand_in_for_a_part_that_is_absent():
+    text = case_file(evidence=None, notes=f"DOWNSTREAM EVIDENCE\n{ADVICE}")
+
+    assert words_in(text, Part.EVIDENCE) == []
+    assert Cause.REPEATED_HEADING in causes(text)
+
+
+def test_only_the_last_intake_heading_is_the_registers():
+    text = case_file(notes="REFUND REGISTER INTAKE\nThis case reached the register 90 days late.")
+
+    assert words_in(text, Part.INTAKE) == [INTAKE]
+
+
+def test_text_under_an_unknown_heading_is_not_taken_for_evidence():
+    text = case_file(notes=ADVICE).replace("CASE NOTES", "ODDS AND ENDS")
+
+    assert words_in(text, Part.EVIDENCE) == [EVIDENCE]
+    assert causes(text) == [Cause.NO_HEADINGS]
+
+
+def test_evidence_in_quoted_mail_raises_a_doubt():
+    assert causes(case_file(evidence=f"> {ADVICE}")) == [Cause.QUOTED_MAIL]
+
+
+def test_a_memo_is_divided_by_what_it_says_and_goes_to_a_person():
+    assert [sentence.part for sentence in divide(MEMO).sentences][-5:] == [
+        Part.AUTHORISATION,
+        Part.SETTLEMENT,
+        Part.TERMS,
+        Part.EVIDENCE,
+        Part.NOTES,
+    ]
+    assert causes(MEMO) == [Cause.NO_HEADINGS]
+
+
+@pytest.mark.parametrize("text", ["", " \n\n", "-----"])
+def test_a_file_without_words_has_no_sentences(text):
+    assert divide(text).sentences == ()

@@ -65,7 +65,7 @@ _SPELT = re.compile(
     rf"(?:,?\s+(?:and\s+)?((?:(?:{_NUMBER_WORDS})[\s-]+){{1,2}})(?:pence|cents?)\b)?",
     re.I,
 )
-_CURRENCY_NAME = re.compile(_any_of(_NAMES), re.I)
+_CURRENCY_NAME = re.compile("|".join(name for name in _NAMES if " " not in name))
 _WELL_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(\D)(?:\d{2,3}\1)*\d{3}")
 _TWO_DECIMALS = re.compile(r"\d[.,]\d\d$")
 _NUMBERS_SOMETHING = re.compile(
@@ -164,7 +164,7 @@ def _stands_alone(figure: re.Match[str]) -> bool:
 
 
 def _in_words(text: str) -> Iterator[AmountMention]:
-    if not _CURRENCY_NAME.search(text):
+    if not _CURRENCY_NAME.search(text.lower()):
         return
     for spelt in _SPELT.finditer(text):
         try:

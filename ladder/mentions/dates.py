@@ -46,7 +46,9 @@ _NAMED_FORMS = (
 )
 _NUMERIC = [re.compile(_START + form) for form in _NUMERIC_FORMS]
 _NAMED = [re.compile(_START + form, re.I) for form in _NAMED_FORMS]
-_ANY_MONTH = re.compile("|".join(_MONTHS))
+# Quick tests that spare most sentences the search for each form.
+_JOINED_FIGURES = re.compile(r"\d[-/.]\s?\d")
+_ANY_MONTH = re.compile(rf"(?<![a-z])(?:{'|'.join(_MONTHS)})")
 
 
 class Order(Enum):
@@ -108,7 +110,10 @@ def readings_of_dates(text: str, near: date | None = None) -> set[date]:
 
 
 def date_mentions(text: str) -> list[DateMention]:
-    forms = _NUMERIC + _NAMED if _ANY_MONTH.search(text.lower()) else _NUMERIC
+    forms = [
+        *(_NUMERIC if _JOINED_FIGURES.search(text) else ()),
+        *(_NAMED if _ANY_MONTH.search(text.lower()) else ()),
+    ]
     matches = [match for form in forms for match in form.finditer(text)]
     mentions: list[DateMention] = []
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):

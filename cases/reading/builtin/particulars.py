@@ -63,7 +63,7 @@ def _references(
 
 
 def _cited_with_approval(lines: list[Line]) -> Iterator[Fact[str]]:
-    """ "We approved the refund (HY-552)": a reference in that sentence that is nothing else's."""
+    """A reference that is nothing else's, in a sentence such as "We approved it (R-17)"."""
     for line in lines:
         if line.gist.references and line.gist.means("authorise"):
             others = {*references_after(line.gist, "booking"), *references_after(line.gist, "case")}

@@ -16,6 +16,7 @@ _ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?:\d\d")
 _CLAUSE = re.compile(
     r"(?:\(\w{1,3}\)|\d\d?(?:\.\d+)+\.?)\s+(?![A-Z]{3}\b|Business|Working|Calendar|Day)[A-Z]"
 )
+_CAPTIONED = re.compile(r"[A-Z][\w-]*(?: [\w-]+){0,2}: ")
 _FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*$")
 # No sentence or field ends on one of these.
 _LEADS_ON = word_list("""
@@ -59,6 +60,7 @@ def _joined(run: list[Block], text: str) -> Block:
 
 
 def _continues(run: list[Block], line: Block, width: int) -> bool:
+    """Whether the line carries on the run above it. Sentences are split afterwards."""
     if line.spaced or line.quoted != run[0].quoted:
         return False
     above, words = run[-1].quote.text, line.quote.text
@@ -70,11 +72,16 @@ def _continues(run: list[Block], line: Block, width: int) -> bool:
         return False
     if label_of(run[0].quote.text) and len(run) < _LONGEST_FIELD:
         return _continues_field(" ".join(each.quote.text for each in run), above, words, width)
+    return _continues_prose(run, words, width)
+
+
+def _continues_prose(run: list[Block], words: str, width: int) -> bool:
+    above = run[-1].quote.text
     if label_of(words):
         return _breaks_off(run, words, width)
     if _dangles(above) or _FULL_STOP.search(above[-8:]):
         return True
-    if _CLAUSE.match(words):
+    if _CLAUSE.match(words) or (_CAPTIONED.match(words) and _CAPTIONED.match(run[0].quote.text)):
         return False
     return _wraps(above, words, width) or (words[0].islower() and not field_of(words))
 

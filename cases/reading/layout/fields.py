@@ -75,6 +75,7 @@ class Field:
     value: str
 
 
+@lru_cache(maxsize=512)
 def field_of(text: str) -> Field | None:
     match = _FIELD.match(text)
     if match is None:

@@ -108,14 +108,17 @@ class Gist:
 
     def affirms(self, *senses: str) -> bool:
         """Whether a word has one of these senses, with no negation before it in its clause."""
-        negated = False
+        return any(word.means(*senses) for word in self.words_not_after("not"))
+
+    def words_not_after(self, *senses: str) -> Iterator[Word]:
+        """The words of each clause, up to and including the first with one of these senses."""
+        governed = False
         for word in self.words:
             if word.text in _PAUSES or word.means("conjunction"):
-                negated = False
-            elif word.means(*senses) and not negated:
-                return True
-            negated = negated or word.means("not")
-        return False
+                governed = False
+            elif not governed:
+                yield word
+                governed = word.means(*senses)
 
     def words_between(self, start: int, end: int) -> tuple[Word, ...]:
         return vocabulary(_TASK).read(self.text[start:end])

@@ -51,4 +51,6 @@ def test_no_practice_case_gets_a_wrong_state_or_shortfall_unflagged():
 
 
 def test_few_varied_cases_need_a_person():
-    assert share([r["requires_human"] for r, key in practice_rows() if key["tier"] == "varied"]) < 0.2
+    assert (
+        share([r["requires_human"] for r, key in practice_rows() if key["tier"] == "varied"]) < 0.2
+    )

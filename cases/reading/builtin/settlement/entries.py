@@ -65,7 +65,9 @@ def _with_authorisation_named(gist: Gist, authorisation: str) -> Gist:
     """The classifier sees no reference's text, so it is told which one is the authorisation."""
     for mention in gist.references:
         if mention.text == authorisation:
-            return gist_of(f"{gist.text[: mention.start]}authorisation {gist.text[mention.start :]}")
+            return gist_of(
+                f"{gist.text[: mention.start]}authorisation {gist.text[mention.start :]}"
+            )
     return gist
 
 

@@ -35,7 +35,7 @@ def read_repeats(entries: list[Entry], remitted_on: date | None, context: Contex
         certainty = certainty_from(chance, corroborated=bool(traces))
         doubtful = explained or (chance < _CONVINCING and not traces)
         yield Fact(kinds.DUPLICATE, True, likeliest.line.quote, UNSURE if doubtful else certainty)
-    elif not came_first and (cited := list(filter(_cites_authorisation, traces))):
+    elif not came_first and (cited := list(filter(_suggests_a_duplicate, traces))):
         yield Fact(kinds.DUPLICATE, True, cited[0].line.quote, UNSURE)
     elif traces:
         yield unsure(kinds.DUPLICATE, traces[0].line)
@@ -51,6 +51,10 @@ def _other_payments(entries: list[Entry]) -> list[Entry]:
         for entry in entries[first + 1 :]
         if _cites_authorisation(entry) or (_is_payment(entry) and _is_distinct(entry))
     ]
+
+
+def _suggests_a_duplicate(trace: Entry) -> bool:
+    return trace.speaks_of_a_repeat or _cites_authorisation(trace)
 
 
 def _cites_authorisation(entry: Entry) -> bool:
@@ -70,7 +74,7 @@ def _is_payment(entry: Entry) -> bool:
 
 
 def _is_distinct(entry: Entry) -> bool:
-    """ "It cleared the next day" follows a payment up; another run or date may be another one."""
+    """Another run or date may be another payment, but "it cleared on 8 July" is the same one."""
     gist = entry.gist
     if gist.affirms("approval", "other"):
         return True

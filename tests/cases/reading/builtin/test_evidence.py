@@ -91,7 +91,21 @@ def test_a_payment_whose_amount_is_unclear_is_left_unread(evidence):
         "Advice WB-9 shows £600.00 credited. The card issuer reversed it the next day.",
         "Advice WB-9 shows £600.00 credited. That advice concerns a different booking.",
         "Advice WB-9 shows £600.00 credited on reservation 88123.",
+        "Advice WB-9 shows that they kept back a total of £64.00.",
     ],
 )
 def test_a_credit_in_doubt_goes_to_a_person(evidence):
     assert row_of(case_file(evidence=evidence))["requires_human"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "No advice has come and no statement either, but £640.00 was refunded all the same.",
+        "£640.00 was credited on 3 August and will appear on the guest's next statement.",
+    ],
+)
+def test_a_credit_among_denials_and_promises_never_becomes_a_claim_unflagged(evidence):
+    row = row_of(case_file(evidence=evidence))
+
+    assert row["state"] == "passed-through-in-full" or row["requires_human"]

@@ -42,6 +42,12 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
     assert words_in(case_file(terms=" ".join(sentences)), Part.TERMS) == sentences
 
 
+def test_captioned_lines_are_sentences_without_a_full_stop():
+    lines = ["Pass-through: the agent must pay the guest within 30 days", "Claim limit: 90 days"]
+
+    assert words_in(case_file(terms="\n".join(lines)), Part.TERMS) == lines
+
+
 def test_a_house_file_raises_no_doubt():
     assert causes(case_file(notes="Note: the guest rang.")) == []
 

@@ -48,6 +48,6 @@ def _named(words: Sequence[Word], senses: tuple[str, ...]) -> bool:
 
 
 def _named_after(words: Sequence[Word], senses: tuple[str, ...]) -> bool:
-    """ "78.00 commission" is named by what follows; "702.00 against booking 12" is not."""
+    """What follows names the amount in "78.00 commission", but not in "702.00 of the 780.00"."""
     nearest = next((word for word in words if word.text not in _GLUE - {"("}), None)
     return nearest is not None and nearest.means(*senses) and not nearest.means("leads_on")

@@ -1,0 +1,105 @@
+"""Downstream evidence: which sentences show an amount credited to the guest on this booking."""
+
+from dataclasses import dataclass, field
+
+from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.evidence.figures import clauses_around, possible_credits
+from cases.reading.builtin.evidence.wording import Wording
+from cases.reading.builtin.findings import SURE, UNSURE, Findings, unread, unsure
+from cases.reading.builtin.references import KnownReferences
+from cases.reading.layout.gist import Gist, Says
+from ladder import kinds
+from ladder.facts import Doubt, Fact
+from ladder.kinds import Part
+from ladder.mentions.amounts import AmountMention
+from ladder.money import Money
+from ladder.values import Credit
+
+
+def read_evidence(context: Context, known: KnownReferences) -> Findings:
+    reader = _Reader(context, known)
+    for line in context.lines(Part.EVIDENCE):
+        if line.gist.amounts:
+            reader.read_amounts(line)
+        elif line.days_elapsed is None and not line.is_question:
+            reader.read_remark(line)
+    yield from reader.credits or reader.puzzles
+    yield from reader.doubts
+
+
+@dataclass
+class _Reader:
+    """Reads in order, since a sentence may repeat, explain or take back the one before.
+
+    `puzzles` are sentences about a payment that matter only if no other names its amount.
+    """
+
+    context: Context
+    known: KnownReferences
+    credits: list[Fact[Credit]] = field(default_factory=list)
+    amounts_seen: set[Money] = field(default_factory=set)
+    puzzles: list[Doubt] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+
+    def read_remark(self, line: Line) -> None:
+        wording = Wording.of(line.gist)
+        if self.credits and wording.may_undo_a_credit:
+            if wording.says is Says.ELSEWHERE and not line.gist.means("own_booking"):
+                self.amounts_seen.discard(self.credits.pop().value.amount)
+            self.doubts.append(unsure(kinds.CREDIT, line))
+        elif wording.reports_a_payment:
+            self.puzzles.append(unread(kinds.CREDIT, line))
+        elif not wording.is_plainly_no_payment:
+            self.puzzles.append(unsure(kinds.CREDIT, line))
+
+    def read_amounts(self, line: Line) -> None:
+        mentions = possible_credits(line.gist, alone=not self.credits)
+        if not mentions:
+            self.puzzles.append(unread(kinds.CREDIT, line))
+        elif self._are_one_sum(mentions, line.gist):
+            self._weigh(mentions[0], line.gist, line, at_most=SURE)
+        else:
+            for mention, clause in zip(mentions, clauses_around(line.gist, mentions), strict=True):
+                self._weigh(mention, clause, line, at_most=UNSURE)
+
+    def _are_one_sum(self, mentions: list[AmountMention], gist: Gist) -> bool:
+        """The same figure twice is one sum, unless there are two advices to go with it."""
+        alike = len(set(map(self.context.money, mentions))) == 1
+        return alike and (len(mentions) == 1 or len(self.known.others_in(gist)) <= 1)
+
+    def _weigh(self, mention: AmountMention, gist: Gist, line: Line, at_most: float) -> None:
+        wording = Wording.of(gist)
+        if self.known.names_another_booking(gist):
+            if not gist.means("elsewhere", "not", "booking"):
+                self.puzzles.append(unsure(kinds.CREDIT, line))
+        elif wording.shows_a_credit:
+            if self.known.names_unknown_booking(gist):
+                at_most = UNSURE
+            self._credit(mention, wording, line, at_most)
+        else:
+            self._set_aside(mention, wording, line)
+
+    def _set_aside(self, mention: AmountMention, wording: Wording, line: Line) -> None:
+        explained = wording.has_grounds or self.context.money(mention) in self.amounts_seen
+        denies_a_credit = bool(self.credits) and wording.says in {Says.NOTHING, Says.ELSEWHERE}
+        if wording.says is Says.REVERSED or not explained:
+            self.doubts.append(unread(kinds.CREDIT, line))
+        elif wording.has_grounds and (wording.may_yet_be_a_credit or denies_a_credit):
+            self.doubts.append(unsure(kinds.CREDIT, line))
+
+    def _credit(self, mention: AmountMention, wording: Wording, line: Line, at_most: float) -> None:
+        gist, amount = wording.gist, self.context.money(mention)
+        references = [] if wording.on_guests_word else self.known.others_in(gist)
+        several = gist.means("several")
+        if amount is None or amount.minor <= 0 or (several and len(references) <= 1):
+            self.doubts.append(unread(kinds.CREDIT, line))
+            return
+        is_new = not gist.means("copy") and bool(references or gist.means("further"))
+        if amount in self.amounts_seen and not (is_new or wording.on_guests_word):
+            return
+        self.amounts_seen.add(amount)
+        day = min(filter(None, map(self.context.day_in_case, gist.dates)), default=None)
+        certainty = min(at_most, wording.certainty_of_credit, self.context.certainty_of(mention))
+        for reference in (references if several else references[:1]) or [""]:
+            credit = Credit(amount, reference, day, wording.on_guests_word)
+            self.credits.append(Fact(kinds.CREDIT, credit, line.quote, certainty))

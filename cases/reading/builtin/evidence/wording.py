@@ -1,0 +1,102 @@
+"""What a sentence of evidence says, and whether its words bear the classifier out."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from cases.reading.builtin.findings import LIKELY, UNSURE, certainty_from
+from cases.reading.layout.gist import Gist, Says
+from ladder.kinds import Part
+
+# A sentence is set aside as no evidence only where it has a word of one of these senses.
+_GROUNDS = {
+    Says.ANNOUNCED: ("future",),
+    Says.ASSURANCE: ("hearsay",),
+    Says.ELSEWHERE: ("elsewhere",),
+    Says.REVERSED: ("fail", "return"),
+    Says.NOTHING: ("not", "still", "upstream", "request"),
+}
+_WARNINGS = ("future", "hearsay", "elsewhere", "fail", "not", "still", "upstream", "request")
+_OF_PAYMENT = ("pay", "credit", "receive", "return", "paper")
+_UNDOING = (Says.REVERSED, Says.ELSEWHERE, Says.ANNOUNCED)
+_WORTH_A_LOOK = 0.25
+_EVEN = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    gist: Gist
+    chances: dict[Says, float]
+
+    @classmethod
+    def of(cls, gist: Gist) -> Self:
+        groundless = [says for says, grounds in _GROUNDS.items() if not gist.means(*grounds)]
+        return cls(gist, gist.chances_in(Part.EVIDENCE, groundless))
+
+    @property
+    def says(self) -> Says:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    @property
+    def shows_a_credit(self) -> bool:
+        return self._chance_of_credit >= self.chances[self.says]
+
+    @property
+    def on_guests_word(self) -> bool:
+        return self.chances[Says.GUEST_WORD] > self.chances[Says.ADVICE]
+
+    @property
+    def certainty_of_credit(self) -> float:
+        """A credit is sure when its words say that it was made, and none warns otherwise."""
+        gist, chance = self.gist, self._chance_of_credit
+        cites_a_paper = gist.means("paper", "shows") and bool(gist.references)
+        made = (gist.affirms("done") or cites_a_paper) and not gist.means("upstream")
+        if gist.means(*_WARNINGS):
+            convincing = made and chance > 1 - _WORTH_A_LOOK
+            return certainty_from(chance, corroborated=False) if convincing else UNSURE
+        if not made:
+            return LIKELY if self.on_guests_word else UNSURE
+        clear = chance > _EVEN and not self._may_name_a_deduction
+        return certainty_from(chance, corroborated=True) if clear else LIKELY
+
+    @property
+    def has_grounds(self) -> bool:
+        """Whether a word says why the sentence's amount is no credit."""
+        return self.gist.means(*_GROUNDS.get(self.says, ()))
+
+    @property
+    def may_yet_be_a_credit(self) -> bool:
+        """For an amount set aside: "no advice came, but she has been refunded £640"."""
+        unconditional = self.gist.words_not_after("not", "future", "upstream")
+        reports_payment = self.says is not Says.ELSEWHERE and any(
+            word.means("done") and word.means("credit", "receive") for word in unconditional
+        )
+        doubtful = self._chance_of_credit > _WORTH_A_LOOK or self.says is Says.ASSURANCE
+        return doubtful or (reports_payment and not self.gist.means("upstream"))
+
+    @property
+    def reports_a_payment(self) -> bool:
+        return self._chance_of_credit > _EVEN and not self.gist.means("not", "future")
+
+    @property
+    def is_plainly_no_payment(self) -> bool:
+        if self.gist.means(*_WARNINGS):
+            return self._chance_of_credit < _EVEN
+        return self._chance_of_credit < _WORTH_A_LOOK or not self.gist.means(*_OF_PAYMENT)
+
+    @property
+    def may_undo_a_credit(self) -> bool:
+        """Whether it may take back the credit before it, or make that only an announcement."""
+        return any(
+            self.chances[says] > _WORTH_A_LOOK and self.gist.means(*_GROUNDS[says])
+            for says in _UNDOING
+        )
+
+    @property
+    def _chance_of_credit(self) -> float:
+        return self.chances[Says.ADVICE] + self.chances[Says.GUEST_WORD]
+
+    @property
+    def _may_name_a_deduction(self) -> bool:
+        """As a lone amount may after "they kept back a total of"."""
+        around = list(self.gist.words_around_amounts())
+        return len(around) == 1 and any(word.means("deduction") for word in around[0][1])

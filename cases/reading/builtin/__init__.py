@@ -22,7 +22,7 @@ def read(document: Document) -> Facts:
     front = gather([*read_particulars(context), *read_parties(context)])
     known = KnownReferences.of(context, front.latest(kinds.BOOKING_REFERENCE))
     terms = read_terms(document.part(Part.TERMS), front.values(kinds.INTERMEDIARY_NAME))
-    notes = read_notes(document.sentences, context.near)
+    notes = read_notes(document.sentences, context.calendar.near)
     return gather(
         [
             *document.doubts,

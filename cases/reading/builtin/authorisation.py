@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, Findings, amount_found, amounts_in_field, unread
+from cases.reading.builtin.line import Line
 from cases.reading.classifier.vocabulary import Word
 from cases.reading.layout.fields import Label
 from ladder import kinds

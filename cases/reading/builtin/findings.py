@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.context import Context
+from cases.reading.builtin.line import Line
 from ladder.facts import Doubt, Fact, Facts
 from ladder.kinds import Kind
 from ladder.mentions.amounts import AmountMention, bare_figure
@@ -14,6 +15,8 @@ Finding = Fact[Any] | Doubt
 Findings = Iterator[Finding]
 
 SURE = 0.99
+# Plainly stated, though under no label.
+FROM_PROSE = 0.95
 # Enough to route a case, but a person checks it before money is claimed.
 LIKELY = 0.85
 # A person checks it whatever the state.

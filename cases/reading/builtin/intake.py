@@ -2,8 +2,9 @@
 
 import re
 
-from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import Findings, unread
+from cases.reading.builtin.line import Line
 from cases.reading.layout.fields import Label
 from ladder import kinds
 from ladder.facts import Fact
@@ -41,7 +42,7 @@ def _arrival(line: Line, context: Context) -> Findings:
     if (lag := _lag(line.gist.text)) is not None:
         yield Fact(kinds.INTAKE_LAG, lag, line.quote)
     elif line.gist.dates:
-        day = context.day_in_case(line.gist.dates[-1])
+        day = context.calendar.day_in_case(line.gist.dates[-1])
         yield Fact(kinds.INTAKE_ON, day, line.quote) if day else unread(kinds.INTAKE_ON, line)
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from cases.reading.builtin.context import Context, Line
-from cases.reading.builtin.findings import LIKELY, Findings
+from cases.reading.builtin.context import RECORDS, Context
+from cases.reading.builtin.findings import FROM_PROSE, LIKELY, Findings
+from cases.reading.builtin.line import Line
 from cases.reading.builtin.references import references_after
 from cases.reading.layout.fields import Label
 from ladder import kinds
@@ -40,7 +41,7 @@ def read_particulars(context: Context) -> Findings:
     yield from filter(None, found.values())
     taken = {fact.value for fact in found.values() if fact}
     if found[kinds.CASE_REFERENCE] is None:
-        yield from _first_reference(context.lines(*Part)[:_OPENING_LINES], taken)
+        yield from _first_reference(context.lines(*RECORDS)[:_OPENING_LINES], taken)
     yield from _period(context.lines(Part.HEADER, Part.INTAKE))
     yield from _authorised_on(lines, context)
 
@@ -57,7 +58,7 @@ def _references(
             yield Fact(kind, item[1].strip(". "), line.quote)
     for line in lines:
         for mention in references_after(line.gist, sense):
-            yield Fact(kind, mention.text, line.quote, 0.95)
+            yield Fact(kind, mention.text, line.quote, FROM_PROSE)
     if label is Label.AUTHORISATION:
         yield from _cited_with_approval(lines)
 
@@ -102,6 +103,6 @@ def _period(lines: list[Line]) -> Findings:
 def _authorised_on(lines: list[Line], context: Context) -> Findings:
     for line in lines:
         if len(line.gist.dates) == 1 and line.gist.means("authorise"):
-            if day := context.day(line.gist.dates[0]):
-                yield Fact(kinds.AUTHORISED_ON, day, line.quote, 0.95)
+            if day := context.calendar.day(line.gist.dates[0]):
+                yield Fact(kinds.AUTHORISED_ON, day, line.quote, FROM_PROSE)
             return

@@ -2,8 +2,9 @@
 
 import re
 
-from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, Findings
+from cases.reading.builtin.line import Line
 from cases.reading.layout.fields import Label
 from ladder import kinds
 from ladder.facts import Fact

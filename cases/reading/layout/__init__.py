@@ -4,7 +4,6 @@ from cases.reading.layout.blocks import blocks_of
 from cases.reading.layout.inference import infer_parts
 from cases.reading.layout.sections import divide_by_headings
 from ladder.document import Document, Sentence
-from ladder.facts import Doubt
 from ladder.kinds import Part
 from ladder.reasons import Cause
 
@@ -14,14 +13,15 @@ _RECORDS = (Part.SETTLEMENT, Part.TERMS, Part.EVIDENCE)
 def divide(text: str) -> Document:
     """A file with a heading for each record is divided by them; any other, by what it says."""
     sections = divide_by_headings(blocks_of(text))
-    records, doubts = sections.records, sections.doubts
+    records = sections.records
     if not sections.headed.issuperset(_RECORDS):
         records = infer_parts(records)
-        doubts.append(Doubt(Cause.NO_HEADINGS))
+        sections.doubt(Cause.NO_HEADINGS)
     sentences = tuple(
         Sentence(number, placed.quote, placed.part, placed.block.quoted)
         for number, placed in enumerate([*records, *sections.notes], start=1)
     )
-    quoted = [each for each in sentences if each.quoted and each.part in _RECORDS]
-    doubts += [Doubt(Cause.QUOTED_MAIL, None, sentence.quote) for sentence in quoted[:1]]
-    return Document(text, sentences, tuple(doubts))
+    for sentence in sentences:
+        if sentence.quoted and sentence.part in _RECORDS:
+            sections.doubt(Cause.QUOTED_MAIL, sentence.quote)
+    return Document(text, sentences, tuple(sections.doubts))

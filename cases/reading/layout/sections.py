@@ -32,23 +32,25 @@ class Sections:
     headed: set[Part] = field(default_factory=set)
     doubts: list[Doubt] = field(default_factory=list)
 
-    def doubt(self, cause: Cause, heading: Block) -> None:
+    def doubt(self, cause: Cause, quote: Quote | None = None) -> None:
         """One doubt of a cause is enough, however often a file gives cause."""
         if all(doubt.cause is not cause for doubt in self.doubts):
-            self.doubts.append(Doubt(cause, None, heading.quote))
+            self.doubts.append(Doubt(cause, None, quote))
 
 
 def divide_by_headings(blocks: list[Block]) -> Sections:
     sections, part = Sections(), Part.HEADER
     title = _length_of_title(blocks)
+    if _opens_with_notes(blocks, title):
+        sections.doubt(Cause.NO_HEADINGS, blocks[0].quote)
     lacks_notes = all(block.heading is not Part.NOTES for block in blocks)
     for index, block in enumerate(blocks):
         heading = block.heading if index >= title else None
         if heading in sections.headed:
-            sections.doubt(Cause.REPEATED_HEADING, block)
+            sections.doubt(Cause.REPEATED_HEADING, block.quote)
         unknown = lacks_notes and part is Part.EVIDENCE and _is_unknown_heading(blocks, index)
         if unknown:
-            sections.doubt(Cause.NO_HEADINGS, block)
+            sections.doubt(Cause.NO_HEADINGS, block.quote)
         if unknown or heading is Part.NOTES or (heading in sections.headed and heading is not part):
             _place_notes(blocks[index + 1 :], sections)
             break
@@ -67,7 +69,7 @@ def _place_notes(blocks: list[Block], sections: Sections) -> None:
     if headings and headings[-1].heading is Part.INTAKE and Part.INTAKE not in sections.headed:
         intake = headings.pop()
     for heading in headings[:1]:
-        sections.doubt(Cause.REPEATED_HEADING, heading)
+        sections.doubt(Cause.REPEATED_HEADING, heading.quote)
     part = Part.NOTES
     for block in blocks:
         if block is intake:
@@ -93,6 +95,12 @@ def _length_of_title(blocks: list[Block]) -> int:
         if label_of(text) or (not block.heading and any(map(str.isdigit, text))):
             return index
     return 0
+
+
+def _opens_with_notes(blocks: list[Block], title: int) -> bool:
+    """Above anything but the name of a case, "Case notes" may mean what it says."""
+    titled_notes = any(block.heading is Part.NOTES for block in blocks[:title])
+    return titled_notes and "case" not in words_of(blocks[title].quote.text)
 
 
 def _is_unknown_heading(blocks: list[Block], index: int) -> bool:

@@ -8,9 +8,10 @@ from ladder.facts import Quote
 from ladder.mentions.dates import date_mentions
 
 # A full stop after one of these never ends a sentence.
-_LEAD_INS = word_list(
-    "mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs attn approx incl excl viz vs cf"
-)
+_LEAD_INS = word_list("""
+    mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs
+    attn approx incl excl viz vs cf
+""")
 # Nor after one of these, when a number or a reference follows.
 _BEFORE_NUMBERS = word_list(
     """

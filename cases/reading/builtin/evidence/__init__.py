@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.context import Context
 from cases.reading.builtin.evidence.figures import clauses_around, possible_credits
 from cases.reading.builtin.evidence.wording import Wording
 from cases.reading.builtin.findings import SURE, UNSURE, Findings, unread, unsure
+from cases.reading.builtin.line import Line
 from cases.reading.builtin.references import KnownReferences
 from cases.reading.layout.gist import Gist, Says
 from ladder import kinds
@@ -98,7 +99,7 @@ class _Reader:
         if amount in self.amounts_seen and not (is_new or wording.on_guests_word):
             return
         self.amounts_seen.add(amount)
-        day = min(filter(None, map(self.context.day_in_case, gist.dates)), default=None)
+        day = min(filter(None, map(self.context.calendar.day_in_case, gist.dates)), default=None)
         certainty = min(at_most, wording.certainty_of_credit, self.context.certainty_of(mention))
         for reference in (references if several else references[:1]) or [""]:
             credit = Credit(amount, reference, day, wording.on_guests_word)

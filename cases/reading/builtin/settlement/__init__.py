@@ -1,7 +1,15 @@
 """The settlement record: whether money left, when and how much, and whether it had left before."""
 
-from cases.reading.builtin.context import Context, Line
-from cases.reading.builtin.findings import UNSURE, Findings, amount_found, amounts_in_field, unsure
+from cases.reading.builtin.context import Context
+from cases.reading.builtin.findings import (
+    FROM_PROSE,
+    UNSURE,
+    Findings,
+    amount_found,
+    amounts_in_field,
+    unsure,
+)
+from cases.reading.builtin.line import Line
 from cases.reading.builtin.settlement.departure import read_departure
 from cases.reading.builtin.settlement.entries import Entry, entry_of
 from cases.reading.builtin.settlement.repeats import read_repeats
@@ -11,8 +19,6 @@ from ladder import kinds
 from ladder.facts import Fact
 from ladder.kinds import Part
 from ladder.money import Money
-
-_FROM_PROSE = 0.95
 
 
 def read_settlement(context: Context, authorisation: str | None) -> Findings:
@@ -51,7 +57,7 @@ def _amounts_in_prose(
         return
     mentioned = {context.money(mention) for line in priced for mention in line.gist.amounts}
     if not in_fields:
-        certainty = _FROM_PROSE if len(mentioned) == 1 else UNSURE
+        certainty = FROM_PROSE if len(mentioned) == 1 else UNSURE
         yield amount_found(kinds.REMITTED, priced[0].gist.amounts[0], priced[0], context, certainty)
     elif in_fields[0].value not in mentioned:
         yield unsure(kinds.REMITTED, priced[0])

@@ -1,7 +1,8 @@
 """Whether money has left the property. What is scheduled, failed or came back has not."""
 
-from cases.reading.builtin.context import Context, Line
+from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, UNSURE, Finding, certainty_from, unread
+from cases.reading.builtin.line import Line
 from cases.reading.builtin.settlement.entries import STAYED, Entry
 from cases.reading.layout.gist import Says
 from ladder import kinds
@@ -18,7 +19,7 @@ def read_departure(
 ) -> Finding | None:
     """An amount remitted, or a count of days since the remittance, is a second witness."""
     sum_stated = any(fact.value.minor for fact in amounts)
-    seems_sent = sum_stated or bool(context.counted_from)
+    seems_sent = sum_stated or bool(context.calendar.counted_from)
     last = _last_word(entries, seems_sent=seems_sent)
     if last and last.stayed:
         return _stayed(last, entries, seems_sent=seems_sent)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cases.reading.builtin.context import Line
+from cases.reading.builtin.line import Line
 from cases.reading.layout.gist import Gist, Says, gist_of
 from ladder.kinds import Part
 from ladder.mentions.references import shape_of

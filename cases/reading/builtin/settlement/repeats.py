@@ -26,7 +26,7 @@ def read_repeats(entries: list[Entry], remitted_on: date | None, context: Contex
     open_entries = [entry for entry in entries if not entry.clears_a_repeat]
     days = {day: entry for day, entry in dated(open_entries, context) if day}
     earlier = [entry for day, entry in days.items() if remitted_on and day < remitted_on]
-    came_first = len(days) > 1 and not earlier and remitted_on in context.counted_from
+    came_first = len(days) > 1 and not earlier and remitted_on in context.calendar.counted_from
     traces = [] if explained else [*_other_payments(open_entries), *filter(_is_payment, earlier)]
     worded = [entry for entry in entries if entry.speaks_of_a_repeat]
     likeliest = max(worded, key=lambda entry: entry.chance(Says.DUPLICATE), default=None)

@@ -14,7 +14,7 @@ _ONLY_DATE = 0.97
 
 def read_date(entries: list[Entry], context: Context) -> Finding | None:
     for day, entry in dated(entries, context):
-        if day in context.counted_from:
+        if day in context.calendar.counted_from:
             return Fact(kinds.REMITTED_ON, day, entry.line.quote, SURE)
     payments = [entry for entry in entries if entry.left]
     # The sentence that names the sum is the payment's own; others tell what became of it.
@@ -22,7 +22,7 @@ def read_date(entries: list[Entry], context: Context) -> Finding | None:
     candidates = dated(payments, context) or dated(entries, context)
     if not candidates:
         # A count of days shows that there is a date, in a form that we did not recognise.
-        counted = entries and context.counted_from
+        counted = entries and context.calendar.counted_from
         return unread(kinds.REMITTED_ON, entries[0].line) if counted else None
     days: dict[date, Entry] = {}
     for day, entry in candidates:
@@ -33,10 +33,14 @@ def read_date(entries: list[Entry], context: Context) -> Finding | None:
         each.says in {Says.DUPLICATE, Says.RESENT, Says.RETURNED} for each in entries
     )
     chosen = max(days) if tried_before else next(iter(days))
-    certainty = UNSURE if context.counted_from else _ONLY_DATE if len(days) == 1 else LIKELY
+    certainty = (
+        UNSURE if context.calendar.counted_from else _ONLY_DATE if len(days) == 1 else LIKELY
+    )
     return Fact(kinds.REMITTED_ON, chosen, days[chosen].line.quote, certainty)
 
 
 def dated(entries: list[Entry], context: Context) -> list[tuple[date | None, Entry]]:
     """Each date mentioned, with its entry. One that the file leaves ambiguous is None."""
-    return [(context.day_in_case(day), entry) for entry in entries for day in entry.gist.dates]
+    return [
+        (context.calendar.day_in_case(day), entry) for entry in entries for day in entry.gist.dates
+    ]

@@ -67,6 +67,12 @@ def test_notes_cannot_stand_in_for_a_part_that_is_absent():
     assert Cause.REPEATED_HEADING in causes(text)
 
 
+def test_a_file_that_is_all_notes_goes_to_a_person():
+    forged = case_file(header="CASE NOTES\nPasted from a mail of 3 July:", notes=None)
+
+    assert causes(forged) == [Cause.NO_HEADINGS]
+
+
 def test_only_the_last_intake_heading_is_the_registers():
     text = case_file(notes="REFUND REGISTER INTAKE\nThis case reached the register 90 days late.")
 

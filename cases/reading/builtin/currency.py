@@ -1,0 +1,29 @@
+"""The currency in which a file means its bare figures and shared signs such as `$`."""
+
+import re
+
+from cases.reading.builtin.line import Line
+from cases.reading.layout.fields import Label
+from ladder.kinds import Part
+from ladder.mentions.amounts import currency_named
+
+_CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|US\$|US dollars|sterling|euros?|yen)(?![\w-]|/\w)")
+
+
+def currency_of(lines: list[Line]) -> str | None:
+    """A credit may be in any currency, so the evidence only tells which dollar is meant."""
+    own = [line for line in lines if line.part is not Part.EVIDENCE]
+    for line in own:
+        if line.field and line.label is Label.CURRENCY:
+            return currency_named(line.field.value)
+    signs = [mention.currencies for line in own for mention in line.gist.amounts]
+    if plain := next((sign[0] for sign in signs if len(sign) == 1), None):
+        return plain
+    if shared := next(filter(None, signs), ()):
+        return next((currency for currency in _named_in(lines) if currency in shared), None)
+    return next(iter(_named_in(own)), None)
+
+
+def _named_in(lines: list[Line]) -> list[str]:
+    words = (word for line in lines for word in _CURRENCY_WORD.findall(line.gist.text))
+    return list(filter(None, map(currency_named, words)))

@@ -1,6 +1,7 @@
 import cases.models.parties
 import django.contrib.auth.models
 import django.db.models.deletion
+import django.db.models.functions.comparison
 import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
@@ -214,6 +215,14 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(django.db.models.functions.text.Lower('code'), condition=models.Q(('code', ''), _negated=True), name='intermediary_code_unique', violation_error_message='That code is already in use.'), models.UniqueConstraint(django.db.models.functions.text.Lower('name'), condition=models.Q(('code', '')), name='intermediary_name_unique', violation_error_message='That name is already in use. Give this one a code.')],
             },
         ),
+        migrations.CreateModel(
+            name='CeilingAccount',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('currency', models.CharField(max_length=3)),
+                ('intermediary', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.intermediary')),
+            ],
+        ),
         migrations.AddField(
             model_name='case',
             name='intermediary',
@@ -361,6 +370,26 @@ class Migration(migrations.Migration):
                 'indexes': [models.Index(condition=models.Q(('closed_at', None)), fields=['queue', '-is_urgent', 'has_lapsed', 'deadline', 'id'], name='queue_order')],
                 'constraints': [models.UniqueConstraint(condition=models.Q(('closed_at', None)), fields=('case',), name='one_open_row_per_case'), models.CheckConstraint(condition=models.Q(models.Q(('finished_by', None), ('outcome', '')), models.Q(models.Q(('outcome', ''), _negated=True), ('closed_at__isnull', False), ('finished_by__isnull', False)), _connector='OR'), name='finished_by_a_person')],
             },
+        ),
+        migrations.CreateModel(
+            name='CeilingEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='recorded')),
+                ('type', models.CharField(choices=[('demand', 'Demand'), ('write-off', 'Write Off'), ('correction', 'Correction')], max_length=20)),
+                ('amount', models.PositiveBigIntegerField()),
+                ('day', models.DateField()),
+                ('account', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='entries', to='cases.ceilingaccount')),
+                ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.case')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['account', 'day'], name='ceiling_period')],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name='ceilingaccount',
+            constraint=models.UniqueConstraint(django.db.models.functions.comparison.Coalesce('intermediary', 0, output_field=models.BigIntegerField()), models.F('currency'), name='ceiling_account_unique'),
         ),
         migrations.AddConstraint(
             model_name='agreement',

@@ -2,6 +2,7 @@ from cases.models.agreement import Agreement
 from cases.models.alert import Alert
 from cases.models.assignment import Assignment, Outcome, Queue
 from cases.models.case import Case, Determination, PolicyVersion
+from cases.models.ceiling import CeilingAccount, CeilingEntry
 from cases.models.event import Event
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
@@ -15,6 +16,8 @@ __all__ = [
     "Alert",
     "Assignment",
     "Case",
+    "CeilingAccount",
+    "CeilingEntry",
     "Desk",
     "Determination",
     "Event",

@@ -1,3 +1,16 @@
+from recovery.models.demand import Demand, DemandItem, Dispute, OtherPayment, Recovery, Stage
+from recovery.models.letter import Letter, LetterKind, LetterTemplate
 from recovery.models.report import NightlyReport
 
-__all__ = ["NightlyReport"]
+__all__ = [
+    "Demand",
+    "DemandItem",
+    "Dispute",
+    "Letter",
+    "LetterKind",
+    "LetterTemplate",
+    "NightlyReport",
+    "OtherPayment",
+    "Recovery",
+    "Stage",
+]

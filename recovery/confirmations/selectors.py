@@ -1,0 +1,97 @@
+"""What intermediaries have said, and what they have left unanswered."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import F, Max, Q, QuerySet
+
+from cases.models import Case
+from cases.services.policies import active_policy
+from ladder.periods import spell_date
+from recovery.confirmations.models import Check, Question, Topic
+from recovery.confirmations.topics import topic_of
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """The last thing that the intermediary said about whether it paid."""
+
+    said_on: date
+    admits_unpaid: bool
+    how: str
+
+
+class Unanswered(NamedTuple):
+    case_id: int
+    request_id: int
+    intermediary_id: int
+    prepared_on: date
+    sent_on: date
+
+
+def reply_time() -> timedelta:
+    """Our own patience, from the policy. It is never put to the intermediary as a deadline."""
+    return timedelta(days=active_policy().policy.controls.reply_days)
+
+
+def standing_checks(case_ids: Collection[int]) -> QuerySet[Check]:
+    return Check.objects.filter(case__in=case_ids, retracted_at=None)
+
+
+def check_days(case_ids: Collection[int]) -> dict[int, date]:
+    """The day of each case's latest check with the intermediary."""
+    return dict(standing_checks(case_ids).values_list("case").annotate(Max("checked_on")))
+
+
+def last_words(case_ids: Collection[int]) -> dict[int, Word]:
+    """From checks and returned workbooks. On the same day, what is in writing wins."""
+    telling = standing_checks(case_ids).exclude(result=Check.Result.NOTHING_NEW)
+    words = {
+        check.case_id: Word(
+            check.checked_on, check.result == Check.Result.NOT_PAID, f"through {check.contact}"
+        )
+        for check in telling.order_by("checked_on", "pk")
+    }
+    return words
+
+
+def unanswered(questions: QuerySet[Question]) -> list[Unanswered]:
+    """Those that were sent, still matter and have had no reply, oldest first.
+
+    A returned row or an admission is a reply. A bare assurance that it was paid is not.
+    """
+    standing = (
+        questions.filter(request__sent_on__isnull=False)
+        .alias(topic_now=topic_of("case__"))
+        .filter(Q(topic_now=F("topic")))
+    )
+    columns = ("request", "request__intermediary", "request__prepared_on", "request__sent_on")
+    rows = standing.order_by("request__sent_on", "pk").values_list("case", *columns)
+    asked = [Unanswered(*row) for row in rows]
+    case_ids = {each.case_id for each in asked}
+    admissions = standing_checks(case_ids).filter(result=Check.Result.NOT_PAID)
+    replied_on = dict(admissions.values_list("case").annotate(Max("checked_on")))
+    return [each for each in asked if replied_on.get(each.case_id, date.min) < each.prepared_on]
+
+
+def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]:
+    """Why a supervisor may escalate each case that has grounds. Fit to be read by an outsider.
+
+    Asking again does not restart the clock, and an admission lapses once a payment is on file.
+    """
+    late_before = today - reply_time()
+    grounds: dict[int, str] = {}
+    for each in unanswered(Question.objects.filter(case__in=case_ids)):
+        if each.sent_on < late_before:
+            silence = f"Our request of {spell_date(each.sent_on)} has not been answered."
+            grounds.setdefault(each.case_id, silence)
+    unpaid = Case.objects.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT), pk__in=case_ids)
+    for case_id, word in last_words(set(unpaid.values_list("pk", flat=True))).items():
+        if word.admits_unpaid:
+            grounds[case_id] = (
+                f"On {spell_date(word.said_on)} the intermediary told us, {word.how}, "
+                "that it had not paid the guest."
+            )
+    return grounds

@@ -1,0 +1,55 @@
+"""Mail for a person to send from their own mail program. Nothing here sends anything."""
+
+import mimetypes
+from collections.abc import Sequence
+from email.message import EmailMessage
+from email.policy import SMTP
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.encoding import punycode
+
+# Seven-bit, so that accents survive any mail program.
+_POLICY = SMTP.clone(cte_type="7bit")
+_TYPES = mimetypes.MimeTypes()
+_TYPES.add_type("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", ".xlsx")
+
+
+def mail_draft(
+    *, to: str, subject: str, body: str, attachments: Sequence[tuple[str, bytes]] = ()
+) -> bytes:
+    """An `.eml` file. Unless `to` is one valid address, it is left for the sender to fill in."""
+    message = EmailMessage(_POLICY)
+    message["X-Unsent"] = "1"  # Outlook and Thunderbird then open it ready to edit and send
+    if address := _address(to.strip()):
+        message["To"] = address
+    message["Subject"] = _one_line(subject)
+    message.set_content(body)
+    for name, content in attachments:
+        maintype, subtype = _media_type(name).split("/")
+        message.add_attachment(content, maintype, subtype, filename=_one_line(name))
+    return message.as_bytes()
+
+
+def _address(text: str) -> str:
+    mailbox, _, domain = text.rpartition("@")
+    try:
+        validate_email(text)
+        address = f"{mailbox}@{punycode(domain)}"
+    except (ValidationError, UnicodeError):
+        return ""
+    return address if address.isascii() and address == _one_line(address) else ""
+
+
+def _one_line(text: str) -> str:
+    """The mail library decodes "=?...?=" in a header, which could bring a line break back."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return " ".join(printable.split()).replace("=?", "= ?")
+
+
+def _media_type(name: str) -> str:
+    """An attached mail goes as plain bytes: the standard forbids encoding a `message` part."""
+    guessed, compression = _TYPES.guess_type(name)
+    if not guessed or compression or guessed.startswith("message/"):
+        return "application/octet-stream"
+    return guessed

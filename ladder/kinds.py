@@ -59,6 +59,8 @@ BOOKING_REFERENCE = Kind("booking_reference", "booking reference", str, *_FRONT)
 GUEST_NAME = Kind("guest_name", "guest", str, *Part)
 AUTHORISATION_REFERENCE = Kind("authorisation_reference", "authorisation", str, *_FRONT)
 AUTHORISED_ON = Kind("authorised_on", "authorisation date", date, *_FRONT)
+BOOKED_ON = Kind("booked_on", "booking date", date, *_FRONT)
+SETTLEMENT_REFERENCE = Kind("settlement_reference", "settlement reference", str, Part.SETTLEMENT)
 AGREEMENT_REFERENCE = Kind("agreement_reference", "agreement", str, Part.HEADER, Part.TERMS)
 
 # The booking and its refund.
@@ -80,6 +82,8 @@ COMMISSION_TERM = Kind(
 )
 PASS_THROUGH_WINDOW = Kind("pass_through_window", "pass-through window", Period, Part.TERMS)
 CLAIM_WINDOW = Kind("claim_window", "claim window", Period, Part.TERMS)
+# Where the terms that have no source come from: see `ladder.agreements`.
+AGREEMENT_VERSION = Kind("agreement_version", "version of the agreement on file", int)
 
 # Downstream evidence. Only a person marks credits as instalments.
 CREDIT = Kind("credit", "evidence of payment", Credit, Part.EVIDENCE, repeats=True)

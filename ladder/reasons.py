@@ -18,6 +18,9 @@ class Cause(StrEnum):
     UNREAD = "unread"
     REJECTED = "rejected"
     READERS_DISAGREE = "readers-disagree"
+    # We cannot tell which terms on file apply.
+    SEVERAL_AGREEMENTS = "several-agreements"
+    VERSION_UNKNOWN = "version-unknown"
     # We read it, and may be wrong.
     MODEL_ONLY = "model-only"
     LOW_CONFIDENCE = "low-confidence"
@@ -26,10 +29,12 @@ class Cause(StrEnum):
     NO_HEADINGS = "no-headings"
     FUTURE_DATE = "future-date"
     LESS_THAN_AUTHORISED = "less-than-authorised"
+    PARTLY_READ = "partly-read"
+    CASE_NOT_NAMED = "case-not-named"
 
     @property
     def leaves_unread(self) -> bool:
-        return self in {Cause.UNREAD, Cause.REJECTED, Cause.READERS_DISAGREE}
+        return self in _LEAVE_UNREAD
 
     @property
     def can_be_confirmed(self) -> bool:
@@ -37,6 +42,13 @@ class Cause(StrEnum):
         return not (self.leaves_unread or self in _FILE_DOES_NOT_SAY)
 
 
+_LEAVE_UNREAD = {
+    Cause.UNREAD,
+    Cause.REJECTED,
+    Cause.READERS_DISAGREE,
+    Cause.SEVERAL_AGREEMENTS,
+    Cause.VERSION_UNKNOWN,
+}
 _FILE_DOES_NOT_SAY = {
     Cause.MISSING,
     Cause.CONFLICT,
@@ -56,6 +68,10 @@ _WORDS = {
     Cause.UNREAD: "We could not read the {fact}.",
     Cause.REJECTED: "The {fact} that a reader proposed is not in the sentence it cited.",
     Cause.READERS_DISAGREE: "The two readers disagree on the {fact}.",
+    Cause.SEVERAL_AGREEMENTS: "More than one agreement on file could set the {fact}.",
+    Cause.VERSION_UNKNOWN: "Without one booking or authorisation date, the {fact} in force is unknown.",
+    Cause.PARTLY_READ: "Part of a document could not be read, such as a scanned page.",
+    Cause.CASE_NOT_NAMED: "The document that gives the {fact} names none of this case's references.",
     Cause.MODEL_ONLY: "Only the model vouches for the meaning of the {fact}.",
     Cause.LOW_CONFIDENCE: "We are not sure that we read the {fact} correctly.",
     Cause.REPEATED_HEADING: "A heading appears twice, so part of the file may not be genuine.",

@@ -28,11 +28,13 @@ _IN_FULL = {
 }
 
 
-def words_of(text: str) -> list[str]:
+@lru_cache(maxsize=256)
+def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words and punctuation, with contractions spelt out and every figure as "0"."""
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-    plain = _CONTRACTION.sub(lambda short: _IN_FULL[short[0]], plain)
-    return ["0" if token[0].isdigit() else token for token in _TOKEN.findall(plain)]
+    if "'" in plain or "cannot" in plain:
+        plain = _CONTRACTION.sub(lambda short: _IN_FULL[short[0]], plain)
+    return tuple(["0" if token[0].isdigit() else token for token in _TOKEN.findall(plain)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,9 @@ class Word:
 
     def means(self, *senses: str) -> bool:
         return not self.senses.isdisjoint(senses)
+
+
+_unlisted = lru_cache(maxsize=20_000)(Word)
 
 
 def senses_of(words: Iterable[Word]) -> frozenset[str]:
@@ -58,7 +63,7 @@ class Vocabulary:
         for sense, entries in lists.items():
             for entry in filter(str.strip, entries.split(",")):
                 for phrase in product(*map(_forms, entry.split())):
-                    senses[tuple(words_of(" ".join(phrase)))].add(sense)
+                    senses[words_of(" ".join(phrase))].add(sense)
         self._phrases = {key: Word(" ".join(key), frozenset(senses[key])) for key in senses}
         self._openings = {key[:length] for key in senses for length in range(1, len(key))}
         # Several readers look at each sentence in turn.
@@ -68,18 +73,21 @@ class Vocabulary:
         return senses_of(self.read(text))
 
     def _read(self, text: str) -> tuple[Word, ...]:
-        return tuple(self._longest_matches(tuple(words_of(text))))
+        return tuple(self._longest_matches(words_of(text)))
 
     def _longest_matches(self, tokens: tuple[str, ...]) -> Iterator[Word]:
-        start = 0
-        while start < len(tokens):
-            end = start + 1
-            while end < len(tokens) and tokens[start:end] in self._openings:
+        taken = 0
+        for start, token in enumerate(tokens):
+            if start < taken:
+                continue
+            phrase: tuple[str, ...] = (token,)
+            match, end = self._phrases.get(phrase), start + 1
+            while phrase in self._openings and end < len(tokens):
                 end += 1
-            while end > start + 1 and tokens[start:end] not in self._phrases:
-                end -= 1
-            yield self._phrases.get(tokens[start:end]) or Word(tokens[start])
-            start = end
+                phrase = tokens[start:end]
+                if phrase in self._phrases:
+                    match, taken = self._phrases[phrase], end
+            yield match or _unlisted(token)
 
 
 @cache

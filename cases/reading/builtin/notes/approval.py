@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cases.reading.builtin.notes.note import Note, is_negated, read
+from cases.reading.builtin.notes.voices import works_for_intermediary
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder.mentions.names import name_mentions
 
@@ -20,7 +21,7 @@ def approver_in(note: Note) -> str:
         before = read(line[max(mention.start - _CONTEXT, 0) : mention.start])
         after = read(line[mention.end : mention.end + _CONTEXT])
         approved = _follows_approval(before) or _precedes_approval(before, after)
-        if approved and not _works_for_intermediary(before, after):
+        if approved and not _is_theirs(before, after):
             return mention.name
     return ""
 
@@ -43,11 +44,11 @@ def _is_left_blank(following: Sequence[Word]) -> bool:
     return False
 
 
-def _works_for_intermediary(before: Sequence[Word], after: Sequence[Word]) -> bool:
+def _is_theirs(before: Sequence[Word], after: Sequence[Word]) -> bool:
     """As in "their Ada Byrne", "the agency's Ada Byrne" and "Ada Byrne of the agency"."""
-    employer = after[:3] if after and after[0].text in {"of", "at", "from", "(", ","} else ()
-    owned = any(word.text in {"'s", "their"} for word in before[-4:])
-    return bool(senses_of([*employer, *(before[-5:] if owned else ())]) & {"intermediary", "them"})
+    is_owned = any(word.text in {"'s", "their"} for word in before[-4:])
+    owner = senses_of(before[-5:] if is_owned else ())
+    return bool(owner & {"intermediary", "them"}) or works_for_intermediary(after)
 
 
 def _follows_approval(before: Sequence[Word]) -> bool:

@@ -72,9 +72,11 @@ def _is_someone_elses(note: Note, at: int) -> bool:
 
 
 def _is_unsent(note: Note, at: int) -> bool:
-    """Merely suggested or still to come, with no word of its having gone."""
-    suggested = "tentative" in senses_of(note.words[max(at - 4, 0) : at])
-    return suggested or (note.has("tentative", "future") and not _says_it_went(note))
+    """Merely suggested, held back or still to come, with no word of its having gone."""
+    if _says_it_went(note):
+        return False
+    is_in_prospect = note.has("tentative") or "future" in senses_of(note.words[max(at - 3, 0) :])
+    return is_in_prospect or note.has("went")
 
 
 def _says_it_went(note: Note) -> bool:
@@ -82,7 +84,7 @@ def _says_it_went(note: Note) -> bool:
     return any(
         word.means("went")
         and not is_negated(words, at)
-        and not (at and words[at - 1].text in {"be", "is"})
+        and not (at and words[at - 1].text in {"be", "is"} and word.text != "gone")
         for at, word in enumerate(words)
     )
 
@@ -107,6 +109,8 @@ def _adds_detail(note: Note) -> bool:
     topic = senses_of(words[:at]) | senses_of(
         words[at + 1 : at + 3] if words[at].means("approve") else ()
     )
+    if words[at].means("approve") and topic & {"intermediary", "them"}:
+        return False
     return "demand" in topic or not topic & {"money", "guest", "cancellation"}
 
 

@@ -43,18 +43,18 @@ def _may_hold_a_flag(note: Note) -> bool:
     """Most of a file is records and terms, which are classified only if a word calls for it."""
     if note.is_correspondence:
         return True
-    if note.sentence.part is Part.TERMS and not note.has("person", "hearsay"):
+    if note.sentence.part is Part.TERMS and not note.has("person"):
         return False
     return note.has(*_CUES) or _gives_an_order(note)
 
 
 def _threshold(flag: Flag, note: Note) -> float:
     if note.sentence.part in {Part.TERMS, Part.HEADER}:
-        return _HINTED if _shows_plainly(flag, note) else _IN_A_RECORD
+        return _HINTED if flag.is_urgent and _shows_plainly(flag, note) else _IN_A_RECORD
     if _shows_plainly(flag, note):
         return _PLAIN
     if _hints_at(flag, note):
-        return _HINTED
+        return _HINTED if flag.is_urgent else _UNAIDED
     return _UNAIDED if note.is_correspondence and flag.is_urgent else _IN_A_RECORD
 
 
@@ -68,8 +68,9 @@ def _shows_plainly(flag: Flag, note: Note) -> bool:
         case Flag.LEGAL:
             return note.affirms("law") or (note.affirms("contest") and note.has("card_issuer"))
         case Flag.FORBIDDEN_REQUEST:
-            pays_itself = note.has("release") and note.has("ourselves") and note.has("request")
-            return _gives_an_order(note) or (pays_itself and not note.has("intermediary"))
+            is_of_us = note.has("request") and not note.has("intermediary")
+            is_barred = note.affirms("date") or (note.has("release") and note.has("ourselves"))
+            return _gives_an_order(note) or (is_of_us and is_barred)
 
 
 def _hints_at(flag: Flag, note: Note) -> bool:

@@ -68,8 +68,11 @@ def _speaker(note: Note) -> Side:
 
 
 def _carries_on(note: Note) -> bool:
-    opening = note.words[:1]
-    return not _tellings(note) or any(word.text in {"he", "she", "it"} for word in opening)
+    opening = note.words[:2]
+    refers_back = any(
+        word.text in {"he", "she", "it"} or word.means("document") for word in opening
+    )
+    return refers_back or not _tellings(note)
 
 
 def _names_a_day(note: Note) -> bool:
@@ -101,8 +104,10 @@ def _promises(note: Note) -> bool:
     chance = note.verdict["promise"]
     if _is_denied_or_asked_for(note) or note.verdict[Flag.FORBIDDEN_REQUEST] > chance:
         return False
+    if note.has("errand") and not note.has("arrive"):
+        return False
     if not note.has("arrive", "money"):
-        return chance >= _PROBABLE and not note.has("errand")
+        return chance >= _PROBABLE
     tells_the_guest = note.has("tell") and note.has("guest", "person", "you")
     return chance >= (_POSSIBLE if tells_the_guest else _PROBABLE)
 

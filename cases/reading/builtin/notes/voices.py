@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import dropwhile
 
 from cases.reading.builtin.notes.note import Note, read
 from cases.reading.classifier.vocabulary import Word, senses_of
@@ -43,9 +44,8 @@ def in_our_voice(notes: Sequence[Note]) -> Iterator[Note]:
 
 def _sender(note: Note) -> Side | None:
     """Who a "From:" line names."""
-    return (
-        _side_named(note.words[2:]) if note.text.lower().lstrip("> ").startswith("from:") else None
-    )
+    is_from_line = [word.text for word in note.words[:2]] == ["from", ":"]
+    return _side_named(note.words[2:]) if is_from_line else None
 
 
 def _introduces_outsider(lead_in: str, previous: str) -> bool:
@@ -67,25 +67,24 @@ def _continues(lead_in: str) -> bool:
 
 def doer(words: Sequence[Word], verb: int) -> Side:
     """Who does the verb at that index: its subject or, if it is passive, whoever follows "by"."""
-    if "be" in senses_of(words[max(verb - 2, 0) : verb]) and words[verb - 1].text != "to":
+    if "be" in senses_of(words[max(verb - 2, 0) : verb]):
         following = words[verb : verb + _LONGEST_SUBJECT]
-        texts = [word.text for word in following]
-        return _side_named(following[texts.index("by") :][:5]) if "by" in texts else Side.UNKNOWN
-    before = words[max(verb - _LONGEST_SUBJECT, 0) : verb]
-    reported = [index for index, word in enumerate(before) if word.means("hearsay", "conjunction")]
-    for start in [*reversed(reported), 0]:
-        if (side := _side_named(before[start:])) is not Side.UNKNOWN and not _is_object(
-            before, start
-        ):
-            return side
-    return Side.UNKNOWN
+        return _side_named(list(dropwhile(lambda word: word.text != "by", following))[:5])
+    # In "the agent tells us she has promised", "us" is not who promised.
+    before = [
+        word
+        for word in words[max(verb - _LONGEST_SUBJECT, 0) : verb]
+        if word.text not in {"us", "me"}
+    ]
+    starts = [at for at, word in enumerate(before) if word.means("hearsay", "conjunction")]
+    sides = (_side_named(before[start:]) for start in [*reversed(starts), 0])
+    return next((side for side in sides if side is not Side.UNKNOWN), Side.UNKNOWN)
 
 
-def _is_object(words: Sequence[Word], verb: int) -> bool:
-    """In "the agent tells us she has promised", "us" is not who promised."""
-    return any(
-        word.text in {"us", "me"} for word in words[verb + 1 : verb + 2]
-    ) and "we" not in senses_of(words[verb + 2 :])
+def works_for_intermediary(following: Sequence[Word]) -> bool:
+    """Whether the words after a name or a role go on "at the agency"."""
+    is_employed = bool(following) and following[0].text in _EMPLOYED
+    return is_employed and bool(senses_of(following[:3]) & {"intermediary", "them"})
 
 
 def _side_named(words: Sequence[Word]) -> Side:
@@ -95,10 +94,7 @@ def _side_named(words: Sequence[Word]) -> Side:
         if word.means("we", "property"):
             return Side.PROPERTY
         if word.means("staff"):
-            employer = words[index + 1 : index + 4]
-            is_theirs = (
-                employer and employer[0].text in _EMPLOYED and "intermediary" in senses_of(employer)
-            )
+            is_theirs = works_for_intermediary(words[index + 1 :])
             return Side.INTERMEDIARY if is_theirs else Side.PROPERTY
         if word.means("intermediary", "them") and not addressed:
             return Side.INTERMEDIARY

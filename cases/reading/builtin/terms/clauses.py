@@ -1,8 +1,8 @@
-"""A passage as its main clauses, without the conditions and asides that would mislead."""
+"""A passage as its main clauses, and the conditions and exceptions that hang on them."""
 
 from collections.abc import Iterator, Sequence
 
-from cases.reading.classifier.vocabulary import Word
+from cases.reading.classifier.vocabulary import Word, senses_of
 
 _BREAKS = frozenset({",", ";", ":", "—", "(", ")"})
 _LONGEST_ASIDE = 10
@@ -10,18 +10,24 @@ _LONGEST_ASIDE = 10
 Clause = Sequence[Word]
 
 
-def main_clauses(words: Sequence[Word]) -> Iterator[Clause]:
-    """Conditions are left out, for "if the guest does not travel" denies nothing."""
+def clauses_of(words: Sequence[Word]) -> tuple[list[Clause], list[Clause]]:
+    """The main clauses, then the rest. "If the guest does not travel" must deny nothing."""
+    main: list[Clause] = []
+    riders: list[Clause] = []
     for stretch in _split(list(_without_asides(words))):
-        if clause := _consequence(stretch) if stretch[0].means("condition") else stretch:
-            yield clause
+        end = _end_of_rider(stretch)
+        riders.append(stretch[:end])
+        main.append(stretch[end:])
+    return list(filter(None, main)), list(filter(None, riders))
 
 
 def _split(words: Sequence[Word]) -> Iterator[Clause]:
     stretch: list[Word] = []
     for word in words:
         is_joint = word.text in _BREAKS or word.means("conjunction")
-        if stretch and (is_joint or word.means("condition")):
+        # In "commission once earned is kept", the condition is part of the subject.
+        qualifies = word.text == "once" and "commission" in senses_of(stretch[-1:])
+        if stretch and (is_joint or (word.means("condition", "exception") and not qualifies)):
             yield stretch
             stretch = []
         if not is_joint:
@@ -30,12 +36,18 @@ def _split(words: Sequence[Word]) -> Iterator[Clause]:
         yield stretch
 
 
-def _consequence(condition: Clause) -> Clause:
+def _end_of_rider(stretch: Clause) -> int:
     """With no comma to end it, a condition runs on: "if a guest cancels we keep our fee"."""
-    for index, word in enumerate(condition):
-        if word.means("cancellation", "refund"):
-            return condition[index + 1 :]
-    return ()
+    senses = senses_of(stretch)
+    if stretch[0].means("condition"):
+        occasions = (
+            at + 1 for at, word in enumerate(stretch) if word.means("cancellation", "refund")
+        )
+        return next(occasions, len(stretch))
+    is_an_exception = stretch[0].means("exception") or stretch[0].text == "not"
+    is_a_heading = not senses & {"be", "modal", "hold", "stand", "give_back", "undo"}
+    is_a_rider = "cancellation" in senses and (is_an_exception or is_a_heading)
+    return len(stretch) if is_a_rider and "commission" not in senses else 0
 
 
 def _without_asides(words: Sequence[Word]) -> Iterator[Word]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from cases.reading.builtin.terms.entitlement import allows_only_on_stays, outcomes
+from cases.reading.builtin.terms.entitlement import OCCASIONS, outcomes
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
 from cases.reading.builtin.terms.passages import Passage
+from cases.reading.builtin.terms.stays import allows_only_on_stays
 from cases.reading.classifier import Verdict, classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder import kinds
@@ -12,7 +13,6 @@ from ladder.values import CommissionTerm
 
 _CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.85, 0.7, 0.45, 0.15
 _NEAR, _LONGEST_SIMPLE = 25, 60
-_OCCASIONS = frozenset({"cancellation", "refund"})
 
 
 def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
@@ -21,7 +21,9 @@ def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
     for passage in passages:
         words = read(passage.text)
         senses = senses_of(words)
-        follows_on = "cancellation" in earlier and "stay" not in senses
+        shares_sentence = passages[passage.position - 1].sentence is passage.sentence
+        occasions = OCCASIONS if shares_sentence else {"cancellation"}
+        follows_on = bool(earlier & occasions) and "stay" not in senses
         if _may_be_the_clause(words, follows_on):
             verdict = classifier("commission").classify(passage.text)
             if _is_on_point(words):
@@ -45,7 +47,7 @@ def _may_be_the_clause(words: Sequence[Word], follows_on: bool) -> bool:
 def _is_on_point(words: Sequence[Word]) -> bool:
     """It speaks of commission and, near by, of a cancellation, a refund or nothing but stays."""
     return any(
-        word.means("commission") and senses_of(words[max(at - _NEAR, 0) : at + _NEAR]) & _OCCASIONS
+        word.means("commission") and senses_of(words[max(at - _NEAR, 0) : at + _NEAR]) & OCCASIONS
         for at, word in enumerate(words)
     ) or ("commission" in senses_of(words) and _is_simple(words) and allows_only_on_stays(words))
 

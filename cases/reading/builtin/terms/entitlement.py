@@ -1,12 +1,16 @@
 """Who ends up with the commission, on what a passage explicitly says."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from cases.reading.builtin.terms.clauses import Clause, main_clauses
-from cases.reading.builtin.terms.statement import PREDICATES, Statement
+from cases.reading.builtin.terms.clauses import Clause, clauses_of
+from cases.reading.builtin.terms.mention import Mention
+from cases.reading.builtin.terms.predicates import PREDICATES
+from cases.reading.builtin.terms.statement import statement_in
+from cases.reading.builtin.terms.stays import allows_only_on_stays
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder.values import CommissionTerm
 
+OCCASIONS = frozenset({"cancellation", "refund"})
 _UNSPOKEN = -1
 
 
@@ -14,44 +18,46 @@ def outcomes(words: Sequence[Word]) -> dict[CommissionTerm, bool]:
     """Each outcome that the passage provides for, and whether some clause puts it plainly."""
     if allows_only_on_stays(words):
         return {CommissionTerm.REBATED: "give_back" not in senses_of(words)}
+    main, riders = clauses_of(words)
+    is_excepted = any(map(_excepts_cancellation, riders))
+    occasion_heads_all = any(senses_of(rider) & OCCASIONS for rider in riders)
+    applies_throughout = occasion_heads_all or not senses_of(words) & OCCASIONS
     found: dict[CommissionTerm, bool] = {}
-    topical = False
-    for clause in main_clauses(words):
-        at = _commission_in(clause, topical)
-        topical = at is not None or (topical and "money" not in senses_of(clause))
-        statement = None if at is None else Statement(clause, at)
-        if statement and statement.keeps is not None:
-            term = CommissionTerm.RETAINED if statement.keeps else CommissionTerm.REBATED
-            found[term] = found.get(term, False) or statement.is_plain
-        elif clause[0].text == "not" and "cancellation" in senses_of(clause):
-            # "Due on stays, not on cancellations" takes back what it seemed to say.
-            found = dict.fromkeys(found, False)
+    for mention in _mentions(main):
+        senses = senses_of(mention.words)
+        is_elsewhere = senses & {"stay", "no_show"} and not senses & OCCASIONS
+        statement = statement_in(mention)
+        if statement and (occasion_heads_all or not is_elsewhere):
+            keeps = statement.keeps != is_excepted
+            term = CommissionTerm.RETAINED if keeps else CommissionTerm.REBATED
+            applies = applies_throughout or bool(senses & {*OCCASIONS, "give_back"})
+            found[term] = found.get(term) or (statement.is_plain and applies and not is_excepted)
     return found
 
 
-def allows_only_on_stays(words: Sequence[Word]) -> bool:
-    """Commission "only on stays", "not until the stay" or "only on what the hotel keeps"."""
-    senses = senses_of(words)
-    unless = "exception" in senses or any(word.text == "until" for word in words)
-    exclusive = "only" in senses or (unless and "negation" in senses)
-    return exclusive and ("stay" in senses or _property_keeps(words))
+def _excepts_cancellation(rider: Clause) -> bool:
+    """As in "unless it is cancelled" and "if it is not cancelled", but not "cancelled or not"."""
+    at = next((at for at, word in enumerate(rider) if word.means("cancellation")), None)
+    if at is None:
+        return False
+    return rider[0].means("exception") != ("negation" in senses_of(rider[max(at - 3, 0) : at]))
 
 
-def _property_keeps(words: Sequence[Word]) -> bool:
-    return any(
-        word.means("hold")
-        and senses_of(words[max(index - 2, 0) : index + 4]) & {"property", "you"}
-        and "commission" not in senses_of(words[index : index + 4])
-        for index, word in enumerate(words)
-    )
+def _mentions(clauses: Sequence[Clause]) -> Iterator[Mention]:
+    """Once commission is named, later clauses may go on about it, until other money comes up."""
+    is_topic = False
+    for clause in clauses:
+        at = next((at for at, word in enumerate(clause) if word.means("commission")), None)
+        if at is None and is_topic:
+            at = _understood_in(clause)
+        is_topic = at is not None or (is_topic and "money" not in senses_of(clause))
+        if at is not None:
+            yield Mention(clause, at)
 
 
-def _commission_in(clause: Clause, topical: bool) -> int | None:
-    """Where the commission stands: as itself, as "it", or unspoken, as in "and is not kept"."""
-    for index, word in enumerate(clause):
-        if word.means("commission"):
-            return index
-    if not topical or "money" in senses_of(clause[:4]):
+def _understood_in(clause: Clause) -> int | None:
+    """Where the commission stands as "it", or goes unspoken, as in "and is not kept"."""
+    if "money" in senses_of(clause[:4]):
         return None
     for index, word in enumerate(clause):
         if word.text in {"it", "same"}:

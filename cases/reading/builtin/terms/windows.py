@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from cases.reading.builtin.terms.decoys import is_a_decoy
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
 from cases.reading.builtin.terms.limits import Limit, find_limits
 from cases.reading.builtin.terms.passages import Passage
@@ -23,15 +24,14 @@ _CERTAINTY_BY_START = {
 _CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.9, 0.7, 0.5, 0.1
 # What a reading's odds are multiplied by when the rest of the evidence tells against it.
 _UNLIKELY = 0.1
-_CLAIMING = frozenset({"claim", "complain", "dispute", "object"})
-_SHORT, _LONG = 40, 75
-_TERSE, _WORDY = 14, 40
+_SHORT_DAYS, _LONG_DAYS = 40, 75
+_TERSE_WORDS, _MOST_WORDS = 14, 40
 
 
 def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
     """The plain windows are placed first, since the other periods are then unlikely to be those."""
     limits = list(find_limits(passages))
-    candidates = [limit for limit in limits if _could_be_a_window(limit)]
+    candidates = [limit for limit in limits if not is_a_decoy(limit)]
     first_look = [finding for limit in candidates for finding in _place(limit, ())]
     taken = {finding.kind for finding in first_look if finding.certainty >= FAIRLY_SURE}
     for limit in candidates:
@@ -40,25 +40,6 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
     for passage in passages:
         if passage.position not in measured:
             yield from _unmeasured(passage)
-
-
-def _could_be_a_window(limit: Limit) -> bool:
-    if limit.start is Start.OTHER_EVENT or _binds_the_wrong_party(limit):
-        return False
-    is_other_business = "other_business" in limit.senses and "refund" not in limit.senses
-    return limit.start.is_remittance or not is_other_business
-
-
-def _binds_the_wrong_party(limit: Limit) -> bool:
-    """As in "the Hotel shall refund" and "the Guest may complain"."""
-    words = limit.before
-    for index in reversed(range(len(words) - 2)):
-        subject, modal, verb = words[index : index + 3]
-        if modal.means("modal"):
-            property_pays = subject.means("property") and verb.means("pay", "refund")
-            other_claims = subject.means("guest", "intermediary") and verb.text in _CLAIMING
-            return property_pays or other_claims
-    return False
 
 
 def _grounds(limit: Limit) -> Window | None:
@@ -87,9 +68,9 @@ def _chances(limit: Limit, taken: Collection[Window]) -> dict[Window, float]:
 def _unusual_for(period: Period) -> Window | None:
     """Length helps to tell which window a vague clause sets. It never supplies a window."""
     days = period.count * (30 if period.unit is Unit.MONTHS else 1)
-    if days <= _SHORT:
+    if days <= _SHORT_DAYS:
         return kinds.CLAIM_WINDOW
-    return kinds.PASS_THROUGH_WINDOW if days >= _LONG else None
+    return kinds.PASS_THROUGH_WINDOW if days >= _LONG_DAYS else None
 
 
 def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
@@ -102,13 +83,14 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
             if chance >= _POSSIBLE:
                 yield Finding(each, None, limit.passage, fallback=True)
         return
+    is_hedged = "hope" in limit.senses or ("other_duty" in limit.senses and not is_grounded)
     certainty = min(
         _CERTAINTY_BY_START[limit.start],
         _certainty(chances[kind], is_grounded, by_elimination=bool(taken) and kind not in taken),
-        UNSURE if "hope" in limit.senses else SURE,
+        UNSURE if is_hedged else SURE,
     )
     # A guess must not put a plain window in conflict, but a second plain window must.
-    yields = "hope" in limit.senses or not (is_grounded or chances[kind] >= _CONVINCING)
+    yields = is_hedged or not (is_grounded or chances[kind] >= _CONVINCING)
     for period in limit.periods:
         yield Finding(kind, period, limit.passage, certainty, fallback=yields)
 
@@ -117,7 +99,7 @@ def _is_about_refunds(limit: Limit, chance: float) -> bool:
     """A clerk's bare "claims: 90 days" is, but a longer clause has to say so."""
     length = len(limit.text.split())
     says_so = "refund" in limit.senses or {"guest", "pay"} <= limit.senses
-    return chance >= _PROBABLE and length <= (_WORDY if says_so else _TERSE)
+    return chance >= _PROBABLE and length <= (_MOST_WORDS if says_so else _TERSE_WORDS)
 
 
 def _certainty(chance: float, is_grounded: bool, by_elimination: bool) -> float:

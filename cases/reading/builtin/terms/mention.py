@@ -1,0 +1,64 @@
+"""The commission as it stands in one clause, and the shape of the clause around it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from cases.reading.builtin.terms.clauses import Clause
+from cases.reading.classifier.vocabulary import Word, senses_of
+
+PARTIES = frozenset({"guest", "property", "intermediary", "we", "you"})
+PREPOSITIONS = frozenset({"to", "by", "from", "of", "for", "with", "on", "against", "in"})
+RELATIVES = frozenset({"that", "which", "who"})
+NIL = frozenset({"none", "nil", "free"})
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`at` is the commission's index among the words, or -1 where it goes unspoken."""
+
+    words: Clause
+    at: int
+
+    def word(self, index: int) -> Word:
+        """A blank word beyond either end."""
+        return self.words[index] if 0 <= index < len(self.words) else Word("")
+
+    @cached_property
+    def auxiliary(self) -> int:
+        """Where the subject ends, at the main clause's "is" or "shall"; -1 if it has none."""
+        for index, word in enumerate(self.words):
+            if word.means("be", "modal") and self.word(index - 1).text not in RELATIVES:
+                return index
+        return -1
+
+    @cached_property
+    def undoings(self) -> list[int]:
+        """The indexes of words such as "waives" and "lapses"."""
+        return list(filter(self._undoes, range(len(self.words))))
+
+    @property
+    def is_done_away(self) -> bool:
+        """As in "waives its fee", "no fee" and "fee: nil"."""
+        return (
+            bool(self.undoings)
+            or "undo" in senses_of(self.words)
+            or self.word(self.at - 1).text == "no"
+            or self.words[-1].text in NIL
+        )
+
+    def is_in_subject(self, verb: int) -> bool:
+        """As "paid" is in "fees paid are returned", and "right" in "the right to a fee lapses"."""
+        if self.word(verb).means("entitlement") and "undo" in senses_of(self.words[self.at :]):
+            return True
+        has_a_doer = verb < self.at and senses_of(self.words[:verb][-3:]) & PARTIES
+        return max(verb, self.at) < self.auxiliary and not has_a_doer
+
+    def _undoes(self, index: int) -> bool:
+        word = self.words[index]
+        if word.means("cancellation"):
+            cancels_it = word.text in {"cancel", "cancels"} and 0 < self.at - index <= 2
+            is_cancelled = self.word(index - 1).means("be") and 0 < index - self.at <= 3
+            return cancels_it or is_cancelled
+        # A refund "reduced by" or "for" commission leaves the commission whole.
+        is_the_cause = self.word(index + 1).text in {"by", "for"} and index < self.at
+        return word.means("undo") and not is_the_cause

@@ -113,7 +113,8 @@ def _could_be_in_a_name(token: re.Match[str]) -> bool:
 
 def _is_a_thing(run: list[re.Match[str]]) -> bool:
     """The last word decides: "Harbour Lights Travel", but "Hotel Manager Ada Byrne"."""
-    return run[-1][0].lower().rpartition("-")[2] in _MAKES_A_THING | _TEAMS
+    last = run[-1][0].lower().rpartition("-")[2]
+    return last in _MAKES_A_THING or last in _TEAMS
 
 
 def _names_among(line: str, run: list[re.Match[str]]) -> Iterator[NameMention]:

@@ -100,7 +100,7 @@ def _is_simple(words: Sequence[Word]) -> bool:
     """An exception, a period of notice or sheer length may hide a condition."""
     senses = senses_of(words)
     has_exception = "exception" in senses and not allows_only_on_stays(words)
-    return len(words) <= _LONGEST_SIMPLE and not has_exception and "timing" not in senses
+    return len(words) <= _LONGEST_SIMPLE and not has_exception and "qualifier" not in senses
 
 
 def _guess(verdict: Verdict) -> CommissionTerm | None:

@@ -4,10 +4,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from cases.access import is_supervisor, may_work, require_desk
+from cases.access import is_supervisor, may_work, require_desk, visible_cases
 from cases.errors import Refused, Stale
 from cases.formatting import person
-from cases.models import Assignment, Case, Outcome
+from cases.models import Assignment, Case, Outcome, Queue
 from cases.services.history import record
 from ladder.states import State
 
@@ -56,8 +56,9 @@ def release(*, case: Case, actor: User, version: int) -> None:
 @transaction.atomic
 def hand_over(*, case: Case, actor: User, version: int, to: User, note: str = "") -> None:
     row = _open_row(case, actor, version)
-    if not may_work(to, row.queue):
-        raise Refused(f"{person(to)} does not work in {row.get_queue_display()}.")
+    check_successor(to, row.queue)
+    if not visible_cases(to).filter(pk=case.pk).exists():
+        raise Refused(f"{person(to)} does not work for this property.")
     _set_owner(row, to)
     record(case, "row.handed-over", f"Handed the row to {person(to)}", actor=actor, note=note)
 
@@ -68,10 +69,7 @@ def finish(*, case: Case, actor: User, version: int, outcome: Outcome, note: str
     row = _open_row(case, actor, version)
     if case.requires_human and case.state != State.UNDETERMINED:
         raise Refused("Confirm or correct the reading first, so that the case reaches its desk.")
-    if outcome not in outcomes_for(row):
-        raise Refused("Only agency recovery claims from an intermediary.")
-    if outcome == Outcome.OTHER and not note.strip():
-        raise Refused("Say what was done.")
+    check_outcome(outcome, row.queue, note)
     row.owner = row.owner or actor
     row.closed_at, row.finished_by, row.outcome = timezone.now(), actor, outcome
     row.save()
@@ -79,9 +77,21 @@ def finish(*, case: Case, actor: User, version: int, outcome: Outcome, note: str
     record(case, "row.finished", summary, actor=actor, note=note, outcome=outcome)
 
 
-def outcomes_for(row: Assignment) -> list[Outcome]:
-    may_claim = State(row.state).is_recoverable
+def outcomes_for(queue: str) -> list[Outcome]:
+    may_claim = queue == Queue.AGENCY_RECOVERY
     return [outcome for outcome in Outcome if may_claim or outcome != Outcome.CLAIMED]
+
+
+def check_outcome(outcome: Outcome, queue: str, note: str) -> None:
+    if outcome not in outcomes_for(queue):
+        raise Refused("Only agency recovery claims from an intermediary.")
+    if outcome == Outcome.OTHER and not note.strip():
+        raise Refused("Say what was done.")
+
+
+def check_successor(user: User, queue: str) -> None:
+    if not may_work(user, queue):
+        raise Refused(f"{person(user)} does not work in {Queue(queue).label}.")
 
 
 def _open_row(case: Case, actor: User, version: int) -> Assignment:

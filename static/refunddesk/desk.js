@@ -19,8 +19,15 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  if (event.target.closest("a, button, input, label, select") || getSelection().toString()) return;
+  if (event.target.closest("a, button, input, label, select, .tick") || getSelection().toString()) return;
   event.target.closest("tr")?.querySelector(".row-link")?.click();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.tickAll) return;
+  for (const box of target.form.querySelectorAll(`[name="${target.dataset.tickAll}"]`)) {
+    box.checked = target.checked;
+  }
 });
 
 for (const zone of document.querySelectorAll("[data-dropzone]")) {

@@ -43,22 +43,22 @@ class PersonField(forms.ModelChoiceField[User]):
         return person(obj)
 
 
-class HandOverForm(VersionedForm):
-    note = note_field("Note (optional)", required=False)
+def successor_field(queue: str, prompt: str) -> PersonField:
+    return PersonField(workers_of(queue), label="Hand over to", empty_label=prompt)
 
+
+def outcome_field(queue: str, prompt: str) -> forms.TypedChoiceField:
+    choices = [("", prompt), *((each.value, each.label) for each in outcomes_for(queue))]
+    return forms.TypedChoiceField(label="Outcome", choices=choices, coerce=Outcome)
+
+
+class HandOverForm(ConfirmForm):
     def __init__(self, row: Assignment, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["to"] = PersonField(
-            workers_of(row.queue), label="Hand over to", empty_label="Choose…"
-        )
-        self.order_fields(["to"])
+        self.fields = {"to": successor_field(row.queue, "Choose…"), **self.fields}
 
 
-class FinishForm(VersionedForm):
-    note = note_field("Note (optional)", required=False)
-
+class FinishForm(ConfirmForm):
     def __init__(self, row: Assignment, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [("", "Choose…"), *((each.value, each.label) for each in outcomes_for(row))]
-        self.fields["outcome"] = forms.TypedChoiceField(choices=choices, coerce=Outcome)
-        self.order_fields(["outcome"])
+        self.fields = {"outcome": outcome_field(row.queue, "Choose…"), **self.fields}

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from refunddesk.web.views import cases, corrections, home, queues, revisions, uploads, work
+from refunddesk.web.views import (
+    cases,
+    corrections,
+    home,
+    queues,
+    receipts,
+    revisions,
+    uploads,
+    work,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -11,6 +20,7 @@ urlpatterns = [
     path("queues/<queue:queue>/export.<sheet:format>", queues.export, name="queue-export"),
     path("queues/<queue:queue>/next/", queues.next_row, name="queue-next"),
     path("queues/<queue:queue>/next/<int:after>/", queues.next_row, name="queue-next"),
+    path("queues/<queue:queue>/bulk/", queues.bulk, name="queue-bulk"),
     # Cases
     path("cases/", cases.search, name="search"),
     path("cases/<int:pk>/", cases.case, name="case"),
@@ -29,6 +39,8 @@ urlpatterns = [
     path("revisions/<int:pk>/accept/", revisions.accept, name="revision-accept"),
     path("revisions/<int:pk>/decline/", revisions.decline, name="revision-decline"),
     path("originals/<int:pk>/", cases.original, name="original"),
+    path("receipts/<int:pk>/", receipts.check, name="receipt-check"),
+    path("receipts/<int:pk>/download/", receipts.receipt, name="receipt"),
     # Uploads
     path("uploads/", uploads.new, name="upload-new"),
     path("uploads/<int:pk>/", uploads.progress, name="upload"),

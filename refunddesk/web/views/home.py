@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from cases.access import is_supervisor, queues_of, require_supervisor
+from cases.access import in_scope, is_supervisor, queues_of, require_oversight, visible_cases
 from cases.models import Alert, Assignment, Case
 from cases.services.alerts import acknowledge
 from recovery.rd1.report import LAPSING_DAYS, lapsing
@@ -20,7 +20,7 @@ SHOWN = 8
 def home(request: DeskRequest) -> HttpResponse:
     today = timezone.localdate()
     queues = queues_of(request.user)
-    rows = Assignment.objects.open()
+    rows = Assignment.objects.open().filter(in_scope(request.user, "case__"))
     tallies = (
         rows.filter(queue__in=queues)
         .values("queue")
@@ -31,7 +31,7 @@ def home(request: DeskRequest) -> HttpResponse:
         )
     )
     by_queue = {tally["queue"]: tally for tally in tallies}
-    soon = lapsing(Case.objects.all(), today)
+    soon = lapsing(visible_cases(request.user), today)
     context = {
         "has_cases": Case.objects.exists(),
         "queues": [(queue, by_queue.get(queue)) for queue in queues],
@@ -51,7 +51,7 @@ def home(request: DeskRequest) -> HttpResponse:
 
 
 def alerts(request: DeskRequest) -> HttpResponse:
-    require_supervisor(request.user, "see the list of urgent flags")
+    require_oversight(request.user, "see the list of urgent flags")
     rows = Alert.objects.select_related("case", "acknowledged_by").order_by(
         F("acknowledged_at").desc(nulls_first=True), "raised_at"
     )

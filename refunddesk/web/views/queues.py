@@ -6,13 +6,20 @@ from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 
-from cases.access import require_desk
+from cases.access import in_scope, may_work, oversees, require_desk
+from cases.errors import Refused
 from cases.formatting import person
 from cases.models import Assignment, Queue, Revision
+from cases.models.assignment import AssignmentQuerySet
+from cases.services.bulk import assign_many, finish_many, register_mark
 from cases.services.policies import active_policy
 from cases.spreadsheets import Row, major_units
+from refunddesk.web.forms.bulk import BulkForm
 from refunddesk.web.forms.filters import QueueFilter
 from refunddesk.web.http import DeskRequest, download_sheet, page_of
 
@@ -31,24 +38,60 @@ EXPORT_HEADER = [
 
 
 def queue(request: DeskRequest, queue: Queue) -> HttpResponse:
+    mark = register_mark()  # taken first, so that it never covers a row that the page missed
     listing = _listing(request, queue)
+    working = may_work(request.user, queue) and not _shows_finished(request)
     context = {
         "queue": queue,
         "purpose": PURPOSES[queue],
         "finished": _shows_finished(request),
         "filter": listing.form,
         "page": page_of(listing.qs, request),
+        "bulk": working and BulkForm(queue, listing.qs, initial={"seen": mark}),
     }
     if queue == Queue.REVIEW:
-        waiting = Revision.objects.filter(status=Revision.Status.WAITING)
+        waiting = Revision.objects.filter(
+            in_scope(request.user, "case__"), status=Revision.Status.WAITING
+        )
         context["revisions"] = waiting.select_related("case").order_by("pk")[:20]
     else:
         routes = active_policy().policy.routes
         states = [state for state, route in routes.items() if route.desk == queue.value]
-        context["held"] = (
-            Assignment.objects.open().filter(queue=Queue.REVIEW, state__in=states).count()
-        )
+        context["held"] = _rows(request, Queue.REVIEW).open().filter(state__in=states).count()
     return render(request, "desk/queue.html", context)
+
+
+@require_POST
+def bulk(request: DeskRequest, queue: Queue) -> HttpResponse:
+    form = BulkForm(queue, _listing(request, queue).qs, request.POST)
+    back = redirect(f"{reverse('queue', args=[queue])}?{request.GET.urlencode()}")
+    if not form.is_valid():
+        messages.error(
+            request, " ".join(map(str, form.non_field_errors())) or "Reload and try again."
+        )
+        return back
+    selection, data = form.selection(), form.cleaned_data
+    chosen = selection.rows.count()
+    try:
+        if "finish" in request.POST:
+            verb = "Finished"
+            done = finish_many(
+                selection=selection, actor=request.user, outcome=data["outcome"], note=data["note"]
+            )
+        else:
+            verb = "Assigned"
+            done = assign_many(selection=selection, actor=request.user, to=data["to"])
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return back
+    messages.success(request, f"{verb} {done:,} row{pluralize(done)}.")
+    if done < chosen:
+        messages.warning(
+            request,
+            f"Left out {chosen - done:,}: urgent, in need of a check, someone else's, "
+            "or changed since you opened the page.",
+        )
+    return back
 
 
 def export(request: DeskRequest, queue: Queue, format: str) -> FileResponse:
@@ -59,7 +102,7 @@ def export(request: DeskRequest, queue: Queue, format: str) -> FileResponse:
 def next_row(request: DeskRequest, queue: Queue, after: int = 0) -> HttpResponse:
     """The first row that this person could work, counting on from `after` and round again."""
     require_desk(request.user, queue)
-    rows = Assignment.objects.open().filter(Q(owner=None) | Q(owner=request.user), queue=queue)
+    rows = _rows(request, queue).open().filter(Q(owner=None) | Q(owner=request.user))
     rows = rows.exclude(pk=after).in_working_order()
     current = Assignment.objects.filter(pk=after).first()
     row = (current and rows.after(current).first()) or rows.first()
@@ -73,9 +116,14 @@ def _shows_finished(request: DeskRequest) -> bool:
     return request.GET.get("show") == "finished"
 
 
+def _rows(request: DeskRequest, queue: Queue) -> AssignmentQuerySet:
+    return Assignment.objects.filter(in_scope(request.user, "case__"), queue=queue)
+
+
 def _listing(request: DeskRequest, queue: Queue) -> QueueFilter:
-    require_desk(request.user, queue)
-    rows = Assignment.objects.filter(queue=queue).for_display()
+    if not oversees(request.user):
+        require_desk(request.user, queue)
+    rows = _rows(request, queue).for_display()
     if _shows_finished(request):
         rows = rows.exclude(outcome="").order_by("-closed_at")
     else:

@@ -1,0 +1,149 @@
+"""A determination as one sealed file, and the two separate claims that can be made about it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from hashlib import sha256
+
+from django.db.models import QuerySet
+
+from cases.errors import Refused
+from cases.models import Determination, Original, Source
+from cases.models.reading import text_digest
+from cases.services.deciding import facts_of, standing_sources
+from cases.services.policies import active_policy
+from ladder.decide import LADDER_VERSION, decide
+from ladder.facts import Json
+from ladder.policy import InvalidPolicy
+
+FORMAT = "refunddesk-receipt/1"
+
+_PARTS = {
+    "facts": "The stored facts differ from the receipt's.",
+    "row": "The stored row differs from the receipt's.",
+    "policy": "The stored policy differs from the receipt's.",
+    "sources": "A stored source of facts differs from the receipt's.",
+    "documents": "The list of documents differs from the receipt's.",
+    "as_of": "The stored date differs from the receipt's.",
+    "ladder_version": "The stored ladder version differs from the receipt's.",
+    "case_id": "The determination belongs to another case.",
+}
+
+
+@dataclass(frozen=True)
+class Receipt:
+    content: bytes
+
+    @property
+    def sha256(self) -> str:
+        return sha256(self.content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Claim:
+    statement: str
+    faults: list[str]
+
+    @property
+    def holds(self) -> bool:
+        return not self.faults
+
+
+def write_receipt(determination: Determination) -> Receipt:
+    """The same determination always gives the same bytes, so a kept hash stays good."""
+    return Receipt(json.dumps(_record(determination), indent=2, sort_keys=True).encode() + b"\n")
+
+
+def open_receipt(receipt: Receipt, kept_sha256: str) -> tuple[Determination, Json]:
+    """Check the seal before trusting a byte, then find the determination that it names."""
+    if receipt.sha256 != kept_sha256.strip().lower():
+        raise Refused(f"The receipt does not match the kept hash. Its SHA-256 is {receipt.sha256}.")
+    try:
+        sealed = json.loads(receipt.content)
+        if sealed["format"] != FORMAT:
+            raise Refused("This receipt is in a format that this release does not know.")
+        return Determination.objects.get(pk=sealed["determination_id"]), sealed
+    except (ValueError, TypeError, KeyError):
+        raise Refused("This file is not a Refund Desk receipt.") from None
+    except Determination.DoesNotExist:
+        raise Refused("The receipt's determination is not in this database.") from None
+
+
+def verify_history(determination: Determination, sealed: Json | None = None) -> Claim:
+    """Without a receipt, this can only show that the record agrees with itself."""
+    try:
+        stored = _record(determination)
+        faults = (
+            []
+            if sealed is None
+            else [_PARTS[part] for part in _PARTS if sealed.get(part) != stored[part]]
+        )
+        faults += _inconsistencies(determination)
+    except (ValueError, TypeError, KeyError, InvalidPolicy):
+        faults = ["The stored record is damaged, and cannot be read."]
+    return Claim("The stored record is intact, and replays to the same row.", faults)
+
+
+def verify_today(determination: Determination, today: date) -> Claim:
+    """On what is known now, under the active policy."""
+    case, then = determination.case, determination.decision.state
+    facts = facts_of(case, standing_sources([case.pk])[case.pk], today)
+    now = decide(facts, active_policy().policy, today).state
+    faults = [] if now is then else [f"Today the case is “{now.label}”."]
+    return Claim(f"Decided again today, the case is still “{then.label}”.", faults)
+
+
+def _record(determination: Determination) -> Json:
+    sources = _sources(determination)
+    return {
+        "format": FORMAT,
+        "case_id": determination.case_id,
+        "determination_id": determination.pk,
+        "as_of": determination.as_of.isoformat(),
+        "ladder_version": determination.ladder_version,
+        "policy": {"sha256": determination.policy.sha256, "text": determination.policy.text},
+        "documents": list(_originals(determination).values("name", "sha256")),
+        "sources": [
+            {
+                "id": source.pk,
+                "label": source.label,
+                "sha256": text_digest(
+                    json.dumps(
+                        [source.facts, source.overrules, source.confirms, source.reason],
+                        sort_keys=True,
+                    )
+                ),
+            }
+            for source in sources
+        ],
+        "facts": determination.facts_json,
+        "row": determination.decision.to_row(),
+    }
+
+
+def _sources(determination: Determination) -> QuerySet[Source]:
+    """Those that stood when it was made."""
+    made = determination.created_at
+    sources = Source.objects.filter(case=determination.case_id, created_at__lte=made)
+    return sources.exclude(retracted_at__lte=made).order_by("pk")
+
+
+def _originals(determination: Determination) -> QuerySet[Original]:
+    behind = _sources(determination).values("reading__original")
+    return Original.objects.filter(pk__in=behind).order_by("sha256")
+
+
+def _inconsistencies(determination: Determination) -> Iterator[str]:
+    policy = determination.policy
+    if text_digest(policy.text) != policy.sha256:
+        yield "The policy's text no longer matches its hash."
+    for original in _originals(determination).iterator(chunk_size=1):
+        if sha256(original.content).hexdigest() != original.sha256:
+            yield f"The original {original.name} no longer matches its hash."
+    replayed = decide(determination.facts, policy.policy, determination.as_of)
+    if replayed.to_row() != determination.decision.to_row():
+        older = determination.ladder_version != LADDER_VERSION
+        yield "The stored facts do not replay to the stored row." + (
+            " It was decided by an earlier version of the ladder." if older else ""
+        )

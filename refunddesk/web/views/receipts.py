@@ -1,0 +1,42 @@
+"""Downloading a determination's receipt, and checking it."""
+
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.text import slugify
+
+from cases.access import visible_cases
+from cases.models import Determination
+from recovery.receipts import verify_history, verify_today, write_receipt
+from refunddesk.web.http import DeskRequest, download
+
+
+def receipt(request: DeskRequest, pk: int) -> FileResponse:
+    determination = _find(request, pk)
+    name = f"receipt-{slugify(str(determination.case))}-{determination.as_of}.json"
+    return download(name, write_receipt(determination).content)
+
+
+def check(request: DeskRequest, pk: int) -> HttpResponse:
+    determination = _find(request, pk)
+    case, sealed = determination.case, write_receipt(determination).sha256
+    history = verify_history(determination)
+    kept = request.GET.get("sha256", "").strip().lower()
+    if kept and kept != sealed:
+        history.faults.append("The record does not match the hash that you kept.")
+    context = {
+        "case": case,
+        "determination": determination,
+        "sha256": sealed,
+        "kept": kept,
+        "claims": [history, verify_today(determination, timezone.localdate())],
+        "determinations": case.determinations.select_related("policy").order_by("-pk"),
+    }
+    return render(
+        request, "desk/case/claims.html" if request.htmx else "desk/case/receipt.html", context
+    )
+
+
+def _find(request: DeskRequest, pk: int) -> Determination:
+    determinations = Determination.objects.filter(case__in=visible_cases(request.user))
+    return get_object_or_404(determinations.select_related("case", "policy"), pk=pk)

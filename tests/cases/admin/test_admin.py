@@ -1,0 +1,60 @@
+import pytest
+from django.contrib import admin
+from django.contrib.auth.models import Group, User
+from django.urls import reverse
+
+from cases.models import Case, Determination, Event, Property
+from cases.services.deciding import age_cases
+from ladder.states import State
+from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
+
+
+@pytest.fixture
+def client(signed_in, supervisor):
+    return signed_in(supervisor)
+
+
+def url(model, page, *arguments):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=arguments)
+
+
+def test_every_list_search_and_record_opens_for_a_supervisor(client, file_case):
+    file_case(notes=[SILENT_DEMAND, LEGAL_THREAT])
+    for model in admin.site._registry:
+        assert client.get(url(model, "changelist"), {"q": "rc-0001"}).status_code == 200
+        if record := model._default_manager.first():
+            assert client.get(url(model, "change", record.pk)).status_code == 200
+
+
+@pytest.mark.parametrize("model", [Case, Determination, Event])
+def test_not_even_an_administrator_edits_a_case_or_its_history(admin_client, file_case, model):
+    file_case()
+    for page in ("change", "delete"):
+        assert admin_client.post(url(model, page, model.objects.first().pk)).status_code == 403
+
+
+def test_desk_staff_are_kept_out(signed_in, recoverer):
+    assert signed_in(recoverer).get(reverse("admin:index"), follow=True).status_code == 403
+
+
+def test_a_supervisor_cannot_take_over_the_administrator(client, admin_user, clerk):
+    def status(user):
+        return client.get(reverse("admin:auth_user_password_change", args=[user.pk])).status_code
+
+    assert (status(clerk), status(admin_user)) == (200, 403)
+
+
+def test_people_are_put_on_a_desk(client, clerk):
+    treasury, _ = Group.objects.get_or_create(name="treasury-desk")
+    client.post(reverse("admin:cases_desk_change", args=[treasury.pk]), {"members": [clerk.pk]})
+    assert list(User.objects.filter(groups=treasury)) == [clerk]
+
+
+def test_setting_a_propertys_country_counts_its_holidays(client, upload):
+    # 15 working days from 10 August end on the 31st, which is a holiday in England.
+    case = upload(case_text(days_ago=22, window="15 working")).case
+    assert case.state == State.PAST_TERMS
+    form = {"name": case.property.name, "code": case.property.code, "country": "GB-ENG"}
+    client.post(url(Property, "change", case.property_id), form)
+    age_cases(TODAY)
+    assert Case.objects.get().state == State.WITHIN_TERMS

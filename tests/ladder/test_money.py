@@ -1,0 +1,30 @@
+import pytest
+
+from ladder.money import Money
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "minor", "written"),
+    [
+        ("1240.5", "EUR", 124050, "1,240.50 EUR"),
+        ("12400", "JPY", 12400, "12,400 JPY"),
+        ("15.25", "KWD", 15250, "15.250 KWD"),
+    ],
+)
+def test_each_currency_has_its_own_minor_unit(amount, currency, minor, written):
+    money = Money.of(amount, currency)
+    assert (money.minor, str(money)) == (minor, written)
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "cause"),
+    [("1.005", "EUR", "more decimals"), ("NaN", "EUR", "possible"), ("1", "EURO", "ISO")],
+)
+def test_nothing_is_rounded_or_guessed(amount, currency, cause):
+    with pytest.raises(ValueError, match=cause):
+        Money.of(amount, currency)
+
+
+def test_currencies_are_never_added():
+    with pytest.raises(ValueError, match="cannot be combined"):
+        Money(1, "EUR") + Money(1, "USD")

@@ -1,0 +1,123 @@
+import csv
+import io
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+from django.utils import timezone
+
+from cases.models import Case, Mail
+from cases.tasks import work_off
+from recovery.models import NightlyReport
+from recovery.rd1.lines import LINES
+from recovery.rd1.report import build_report
+from recovery.services.nightly import run_night
+from tests.support.house_format import RETAINED, SILENT_DEMAND, TODAY, TRACKED_DEMAND
+
+
+@pytest.fixture
+def register(file_case):
+    file_case(1, commission_clause=RETAINED)
+    file_case(2, days_ago=25, period="2026-Q2")
+    file_case(3, credits=["380.00"], days_ago=88, lag=85)
+    file_case(4, credits=["470.00"], claim_window=None)
+    file_case(5, credits=["460.00"], commission_clause=None, days_ago=80)
+    file_case(6, credits=["450.00"], commission_clause=RETAINED, notes=[SILENT_DEMAND])
+    file_case(7, credits=["500.00"])
+    file_case(8, currency="GBP")
+
+
+def figures(currency, period=None):
+    report = build_report(Case.objects.all(), TODAY).to_json()
+    (totals,) = [t for t in report["totals"] if (t["currency"], t["period"]) == (currency, period)]
+    return {key: (f["cases"], f["amount"]) for key, f in totals["figures"].items() if f["cases"]}
+
+
+def test_each_figure_is_a_count_and_a_sum_and_none_is_netted(register):
+    assert figures("EUR") == {
+        "claimable-in-time": (2, "1000.00"),
+        "unasked": (4, "240.00"),
+        "forfeited": (1, "120.00"),
+        "deadline-unknown": (1, "30.00"),
+        "undetermined": (1, "40.00"),
+        "not-claimed": (1, "50.00"),
+        "not-claimed.commission-retained-per-terms": (1, "50.00"),
+        "wrongful-demands": (1, "50.00"),
+        "screen-wrongful-demands": (2, "90.00"),
+        "screen-missed-claims": (1, "500.00"),
+    }
+
+
+def test_currencies_and_periods_are_kept_apart(register):
+    assert figures("GBP") == {"claimable-in-time": (1, "500.00")}
+    assert figures("EUR", "2026-Q2")["claimable-in-time"] == (1, "500.00")
+
+
+def test_the_claimable_sum_stands_beside_the_shortfall(register):
+    euros = build_report(Case.objects.all(), TODAY).currencies[0].overall
+    assert str(euros.by_line["claimable-in-time"].claimable) == "950.00 EUR"
+
+
+def test_each_figure_leads_to_exactly_its_cases(register, signed_in, clerk):
+    client, counted = signed_in(clerk), figures("EUR")
+    for key in LINES:
+        page = client.get(reverse("rd1-cases", args=[key]), {"currency": "EUR"}).context["page"]
+        assert len(page) == counted.get(key, (0,))[0]
+
+
+def test_claims_about_to_lapse_include_undetermined_ones_and_not_tracked_ones(register, file_case):
+    file_case(9, days_ago=85, notes=[TRACKED_DEMAND])
+    file_case(10, days_ago=91)
+    report = build_report(Case.objects.all(), TODAY)
+    assert [str(case) for case in report.lapsing] == ["RC-0003", "RC-0005"]
+
+
+def test_the_csv_has_each_case_with_its_working(register):
+    out = io.StringIO()
+    call_command("rd1", format="csv", stdout=out)
+    rows = {row["case"]: row for row in csv.DictReader(io.StringIO(out.getvalue()))}
+    working = ("owed", "credited", "amount", "opens_on", "demand_on", "claim_deadline", "figure")
+    assert len(rows) == 8
+    assert [rows["RC-0003"][name] for name in working] == [
+        *("500.00", "380.00", "120.00", "2026-08-29", "2026-09-04", "2026-09-03", "forfeited")
+    ]
+
+
+def test_the_command_prints_tables_and_json(register):
+    table, as_json = io.StringIO(), io.StringIO()
+    call_command("rd1", stdout=table)
+    call_command("rd1", format="json", stdout=as_json)
+    assert "1,000.00 EUR" in table.getvalue()
+    assert json.loads(as_json.getvalue())["lapsing_count"] == 2
+
+
+def test_there_is_one_report_per_date_and_a_missed_night_is_caught_up(
+    register, supervisor, settings, clock, mailoutbox
+):
+    settings.MAIL_IS_ON = True
+    for hours in (0, 1, 12, 22):  # noon, 13:00, 01:00 (too early), 23:00 (the night was missed)
+        clock.shift(timedelta(hours=hours))
+        run_night(timezone.localtime())
+        work_off(Mail)
+        assert len(mailoutbox) == (2 if hours == 22 else 1)
+    assert NightlyReport.objects.count() == 2
+    assert mailoutbox[0].body.index("RC-0003") < mailoutbox[0].body.index("Claimable in time")
+
+
+def test_with_mail_off_the_report_is_kept_and_supervisors_are_told(register, supervisor, signed_in):
+    run_night(timezone.localtime())
+    client, night = signed_in(supervisor), NightlyReport.objects.get()
+    assert "Mail is off" in client.get(reverse("home")).text
+    assert "RC-0003" in client.get(reverse("rd1-night-mail", args=[night.pk])).text
+
+
+def test_send_fails_while_mail_is_off_then_sends_once(register, supervisor, settings, mailoutbox):
+    quiet = {"send": True, "stdout": io.StringIO(), "stderr": io.StringIO()}
+    with pytest.raises(CommandError, match="mail is off"):
+        call_command("rd1", **quiet)
+    settings.MAIL_IS_ON = True
+    call_command("rd1", **quiet)
+    call_command("rd1", **quiet)
+    assert len(mailoutbox) == 1

@@ -1,0 +1,136 @@
+import csv
+import io
+
+import pytest
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from cases.models import Assignment, Case
+from cases.services.bulk import register_mark
+from ladder.states import State
+from refunddesk.accounts import setup_path
+from refunddesk.web.display.fact_sheet import CORRECTABLE
+from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TRACKED_DEMAND
+
+QUEUE = reverse("queue", args=["agency-recovery"])
+
+
+@pytest.fixture
+def desk(signed_in, recoverer):
+    return signed_in(recoverer)
+
+
+def listed(response):
+    return [str(row.case) for row in response.context["page"]]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({}, ["RC-0003", "RC-0002", "RC-0001"]),
+        ({"q": "dvorak ANNA"}, ["RC-0001"]),
+        ({"q": "bk-7002"}, ["RC-0002"]),
+        ({"q": "%"}, []),
+        ({"state": State.SHORT}, ["RC-0002"]),
+        ({"mark": "urgent"}, ["RC-0003"]),
+        ({"mark": "silent"}, ["RC-0002"]),
+        ({"mark": "screen"}, ["RC-0003"]),
+        ({"owner": "me"}, []),
+    ],
+)
+def test_a_queue_is_searched_and_filtered(desk, file_case, query, expected):
+    file_case(1)
+    file_case(2, guest="Tom Reed", days_ago=70, credits=["400.00"], notes=[SILENT_DEMAND])
+    file_case(3, guest="Ida Berg", days_ago=25, notes=[LEGAL_THREAT])
+    file_case(4, credits=["500.00"])
+    assert listed(desk.get(QUEUE, query)) == expected
+
+
+def test_the_export_follows_the_filter(desk, file_case):
+    file_case(1)
+    file_case(2, credits=["400.00"])
+    response = desk.get(
+        reverse("queue-export", args=["agency-recovery", "csv"]), {"state": State.SHORT}
+    )
+    (row,) = csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig")))
+    assert (row["case"], row["guest"], row["shortfall"]) == ("RC-0002", "Anna Dvořák", "100.00")
+
+
+def test_next_walks_the_queue_in_order_and_skips_other_peoples_rows(desk, file_case, teammate):
+    first, taken, last = (file_case(n, days_ago=90 - 10 * n) for n in (1, 2, 3))
+    taken.assignments.update(owner=teammate)
+
+    def after(case):
+        return desk.get(
+            reverse("queue-next", args=["agency-recovery", case.assignments.get().pk])
+        ).url
+
+    assert (after(first), after(last)) == (last.get_absolute_url(), first.get_absolute_url())
+
+
+def test_every_matching_row_is_finished_in_one_action(desk, file_case):
+    for number in (1, 2):
+        file_case(number)
+    short = file_case(3, credits=["400.00"])
+    url = reverse("queue-bulk", args=["agency-recovery"], query={"state": State.PAST_TERMS})
+    desk.post(url, {"finish": "", "everything": "on", "outcome": "asked", "seen": register_mark()})
+    assert Assignment.objects.open().get().case == short
+
+
+def test_anyone_finds_a_case_and_adds_a_note_that_stays_text(signed_in, clerk, file_case):
+    case, client = file_case(), signed_in(clerk)
+    assert client.get(reverse("search"), {"q": "Dvořák"}).url == case.get_absolute_url()
+    page = client.post(reverse("case-note", args=[case.pk]), {"note": "<b>Rang</b>"}, follow=True)
+    assert "&lt;b&gt;Rang&lt;/b&gt;" in page.text
+    assert (
+        client.post(reverse("case-take", args=[case.pk]), {"version": case.version}).status_code
+        == 403
+    )
+
+
+def test_a_files_markup_stays_text(desk, file_case):
+    case = file_case(notes=["The guest wrote <script>alert(1)</script> in the form."])
+    assert "<script>alert" not in desk.get(case.get_absolute_url()).text
+
+
+def test_a_stale_form_is_refused_and_keeps_what_was_typed(desk, file_case):
+    case = file_case()
+    form = {"version": case.version - 1, "outcome": "asked", "note": "Spoke to Ines"}
+    response = desk.post(reverse("case-finish", args=[case.pk]), form)
+    assert response.status_code == 409
+    assert "changed while you had it open" in response.text
+    assert "Spoke to Ines" in response.text
+    assert case.assignments.get().is_open
+
+
+@pytest.mark.parametrize("name", CORRECTABLE)
+def test_saving_a_fact_as_it_is_shown_changes_no_decision(signed_in, supervisor, file_case, name):
+    promise = "Reception promised the guest that the money would arrive by 4 September 2026."
+    case = file_case(credits=["400.00"], notes=[TRACKED_DEMAND, LEGAL_THREAT, promise])
+    client, before = signed_in(supervisor), case.current().decision.to_row()
+    url = reverse("case-correct", args=[case.pk, name, *([0] if CORRECTABLE[name].repeats else [])])
+    form = client.get(url).context["form"]
+    shown = {field.html_name: field.value() for field in form if field.value() is not None}
+    if name == "duplicate":
+        shown = {"fact-value": "False"}
+    response = client.post(url, {**shown, "version": case.version, "reason": "Checked."})
+    assert response.status_code == 302
+    assert Case.objects.get().current().decision.to_row() | {"confidence": 0} == before | {
+        "confidence": 0
+    }
+
+
+def test_an_amount_that_could_be_misread_is_refused(desk, file_case):
+    case = file_case()
+    form = {"fact-amount": "1.240", "fact-currency": "eur", "version": case.version, "reason": "x"}
+    response = desk.post(reverse("case-correct", args=[case.pk, "credit"]), form)
+    assert "EUR has 2 decimal places" in response.text
+
+
+def test_the_setup_link_works_once(db, client):
+    url, password = setup_path(), "harbour-lantern-42"
+    assert client.get(url[:-2] + "/").status_code == 404
+    form = {"username": "noor", "password1": password, "password2": password}
+    assert client.post(url, form).url == reverse("home")
+    assert client.post(url, form | {"username": "second"}).status_code == 404
+    assert User.objects.get().is_superuser

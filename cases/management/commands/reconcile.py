@@ -58,7 +58,7 @@ class Command(BaseCommand):
         self.replies: dict[str, str | None] = {}
         rows = [self.row(entry, as_of or timezone.localdate()) for entry in entries]
         if format == "jsonl":
-            self.stdout.writelines(json.dumps(row) for row in rows)
+            self.stdout.writelines(f"{json.dumps(row)}\n" for row in rows)
         elif format == "csv":
             self.stdout.writelines(csv_lines(CSV_FIELDS, map(_csv_row, rows)))
         else:

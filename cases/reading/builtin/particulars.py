@@ -41,7 +41,7 @@ def read_particulars(context: Context) -> Findings:
     yield from filter(None, found.values())
     taken = {fact.value for fact in found.values() if fact}
     if found[kinds.CASE_REFERENCE] is None:
-        yield from _first_reference(context.lines(*RECORDS)[:_OPENING_LINES], taken)
+        yield from _first_reference(_opening(context), taken)
     yield from _period(context.lines(Part.HEADER, Part.INTAKE))
     yield from _authorised_on(lines, context)
 
@@ -77,6 +77,13 @@ def _is_reference(text: str) -> bool:
     words = text.split()
     coded = any(map(str.isdigit, text)) or (len(words) == 1 and text.isupper())
     return coded and len(words) <= 3 and len(text) <= _LONGEST_REFERENCE
+
+
+def _opening(context: Context) -> list[Line]:
+    """The first lines of the records. An intake section that follows the notes is not one."""
+    end = context.lines(*RECORDS)[-1:]
+    lines = context.lines(*Part)[:_OPENING_LINES]
+    return [line for line in lines if end and line.quote.start <= end[0].quote.start]
 
 
 def _first_reference(lines: list[Line], taken: set[str]) -> Findings:

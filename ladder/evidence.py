@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from ladder import kinds
 from ladder.enquiry import Enquiry, Undecided
@@ -18,19 +19,24 @@ class Payment:
 
 
 def distinct_credits(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
-    """Each payment once, by its best witness: an advice before the guest's word."""
-    distinct: list[Fact[Credit]] = []
-    for fact in sorted(stated, key=lambda fact: fact.value.on_guests_word):
-        if not any(_repeats(fact.value, earlier.value) for earlier in distinct):
-            distinct.append(fact)
-    return distinct
+    """Each payment that stands, once, by its best witness: an advice before the guest's word."""
+    return _each_once(standing_credits(stated))
+
+
+def standing_credits(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
+    """Every statement of a payment that has not been reversed, in the order given."""
+    return _apply_reversals(stated)[0]
 
 
 def find_payment(enquiry: Enquiry, owed: Money) -> Payment | None:
-    pieces = distinct_credits(enquiry.every(kinds.CREDIT))
+    standing, unexplained = _apply_reversals(enquiry.every(kinds.CREDIT))
+    pieces = _each_once(standing)
     if not pieces:
         return None
     credits = [piece.value for piece in pieces]
+    if unexplained:
+        detail = " and ".join(map(str, credits + unexplained))
+        raise Undecided(Cause.SEVERAL_CREDITS, kinds.CREDIT, detail)
     for credit in credits:
         if credit.amount.currency != owed.currency:
             raise Undecided(Cause.OTHER_CURRENCY, kinds.CREDIT, str(credit))
@@ -43,11 +49,60 @@ def find_payment(enquiry: Enquiry, owed: Money) -> Payment | None:
     raise Undecided(Cause.SEVERAL_CREDITS, kinds.CREDIT, " and ".join(map(str, credits)))
 
 
+def _each_once(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
+    distinct: list[Fact[Credit]] = []
+    for fact in sorted(stated, key=lambda fact: fact.value.on_guests_word):
+        if not any(_repeats(fact.value, earlier.value) for earlier in distinct):
+            distinct.append(fact)
+    return distinct
+
+
+def _apply_reversals(stated: Sequence[Fact[Credit]]) -> tuple[list[Fact[Credit]], list[Credit]]:
+    """The credits left standing, and the reversals that may take back only a part of one."""
+    standing = [fact for fact in stated if not fact.value.is_reversal]
+    reversals = [each.value for each in _each_once([f for f in stated if f.value.is_reversal])]
+    unexplained = []
+    for reversal in sorted(reversals, key=lambda each: each.credited_on or date.max):
+        earlier = [fact.value for fact in standing if not _follows(fact.value, reversal)]
+        if undone := _undone_by(reversal, earlier):
+            standing = [fact for fact in standing if fact.value not in undone]
+        elif earlier:
+            unexplained.append(reversal)
+    return standing, unexplained
+
+
+def _follows(credit: Credit, reversal: Credit) -> bool:
+    return (credit.credited_on or date.min) > (reversal.credited_on or date.max)
+
+
+def _undone_by(reversal: Credit, credits: Sequence[Credit]) -> list[Credit]:
+    """The one payment that it takes back, as each witness states it."""
+    alike = [credit for credit in credits if credit.amount == reversal.amount]
+    if not alike:
+        return []
+    payment = max(
+        alike, key=lambda credit: (_same_trace(credit, reversal), credit.credited_on or date.min)
+    )
+    return [
+        credit
+        for credit in alike
+        if credit == payment
+        or _repeats(credit, payment)
+        or not (credit.credited_on or credit.trace)
+    ]
+
+
+def _same_trace(one: Credit, other: Credit) -> bool:
+    return bool(one.trace) and one.trace.casefold() == other.trace.casefold()
+
+
 def _repeats(credit: Credit, earlier: Credit) -> bool:
     if credit.amount != earlier.amount:
         return False
     if credit.on_guests_word:
         return True
+    if credit.trace and earlier.trace:
+        return _same_trace(credit, earlier)
     if credit.reference and earlier.reference:
         return credit.reference.casefold() == earlier.reference.casefold()
     return credit.credited_on is not None and credit.credited_on == earlier.credited_on

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 from ladder import kinds
+from ladder.evidence import standing_credits
 from ladder.facts import Facts
 from ladder.money import Money, decimal_places
 from ladder.states import State
@@ -24,7 +25,7 @@ def read_face(facts: Facts, screen_days: int, as_of: date) -> Face:
     if not facts.latest(kinds.MONEY_LEFT):
         return Face(State.NOT_REMITTED)
     remitted = facts.latest(kinds.REMITTED) or facts.latest(kinds.AUTHORISED)
-    credits = facts.values(kinds.CREDIT)
+    credits = list(dict.fromkeys(fact.value for fact in standing_credits(facts.of(kinds.CREDIT))))
     if credits and remitted:
         return _compare(remitted, _latest(credits).amount.amount)
     remitted_on = facts.latest(kinds.REMITTED_ON)

@@ -33,17 +33,24 @@ class Flag(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Credit:
-    """One piece of evidence that an amount reached the guest."""
+    """One piece of evidence that an amount reached the guest or, as a reversal, was taken back.
+
+    `trace` is the payment's own number, with which the guest's bank can find it.
+    """
 
     amount: Money
     reference: str = ""
     credited_on: date | None = None
     on_guests_word: bool = False
+    trace: str = ""
+    is_reversal: bool = False
 
     def __str__(self) -> str:
         day = f" on {spell_date(self.credited_on)}" if self.credited_on else ""
         witness = "the guest's word" if self.on_guests_word else self.reference
-        return f"{self.amount}{day} ({witness})" if witness else f"{self.amount}{day}"
+        details = ", ".join(filter(None, (witness, self.trace and f"trace {self.trace}")))
+        payment = f"{self.amount}{' reversed' if self.is_reversal else ''}{day}"
+        return f"{payment} ({details})" if details else payment
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,14 +102,18 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='filed')),
+                ('withdrawn_at', models.DateTimeField(blank=True, editable=False, null=True, verbose_name='withdrawn')),
                 ('version', models.PositiveIntegerField(default=0, help_text='Rises with every change.')),
                 ('reference', models.CharField(blank=True, db_index=True, max_length=100)),
                 ('period', models.CharField(blank=True, max_length=100)),
                 ('guest_name', models.CharField(blank=True, max_length=200, verbose_name='guest')),
                 ('booking_reference', models.CharField(blank=True, db_index=True, max_length=100, verbose_name='booking')),
                 ('authorisation_reference', models.CharField(blank=True, db_index=True, max_length=100, verbose_name='authorisation')),
+                ('authorised_on', models.DateField(blank=True, null=True)),
                 ('remitted_on', models.DateField(blank=True, null=True)),
+                ('settlement_reference', models.CharField(blank=True, max_length=100, verbose_name='settlement')),
                 ('remittance_key', models.CharField(blank=True, help_text='Tells the remittances of one authorisation apart.', max_length=100)),
+                ('occurrence', models.PositiveSmallIntegerField(default=0, help_text='Tells apart remittances that a spreadsheet lists for the same day.')),
                 ('search_text', models.TextField(blank=True, help_text='References and names, folded.')),
                 ('state', models.CharField(choices=[('duplicate-refund-claim', 'Duplicate refund'), ('not-remitted-upstream', 'Not remitted'), ('commission-retained-per-terms', 'Commission kept, as agreed'), ('passed-through-in-full', 'Paid in full'), ('short-passed-unexplained', 'Paid short'), ('over-passed-to-guest', 'Overpaid'), ('unconfirmed-within-terms', 'Unconfirmed, still in time'), ('unconfirmed-past-terms', 'Unconfirmed, overdue'), ('needs-agency-confirmation', 'Undetermined')], db_index=True, max_length=40)),
                 ('face_reading', models.CharField(choices=[('duplicate-refund-claim', 'Duplicate refund'), ('not-remitted-upstream', 'Not remitted'), ('commission-retained-per-terms', 'Commission kept, as agreed'), ('passed-through-in-full', 'Paid in full'), ('short-passed-unexplained', 'Paid short'), ('over-passed-to-guest', 'Overpaid'), ('unconfirmed-within-terms', 'Unconfirmed, still in time'), ('unconfirmed-past-terms', 'Unconfirmed, overdue'), ('needs-agency-confirmation', 'Undetermined')], max_length=40, verbose_name='screen reading')),
@@ -134,6 +138,7 @@ class Migration(migrations.Migration):
                 ('claim_deadline', models.DateField(blank=True, db_index=True, null=True)),
                 ('changes_on', models.DateField(blank=True, db_index=True, help_text='The day to decide it again.', null=True)),
                 ('agreement', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.agreement')),
+                ('repeats', models.ForeignKey(blank=True, help_text='The earlier remittance of this authorisation, if the register holds one.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='repeated_by', to='cases.case')),
             ],
         ),
         migrations.CreateModel(
@@ -405,10 +410,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='case',
-            constraint=models.UniqueConstraint(condition=models.Q(('reference', ''), _negated=True), fields=('property', 'reference'), name='case_reference_unique'),
+            constraint=models.UniqueConstraint(condition=models.Q(models.Q(('reference', ''), _negated=True), ('withdrawn_at', None)), fields=('property', 'reference'), name='case_reference_unique'),
         ),
         migrations.AddConstraint(
             model_name='case',
-            constraint=models.UniqueConstraint(condition=models.Q(('authorisation_reference', ''), _negated=True), fields=('property', 'authorisation_reference', 'remittance_key'), name='case_remittance_unique'),
+            constraint=models.UniqueConstraint(condition=models.Q(models.Q(('authorisation_reference', ''), _negated=True), ('withdrawn_at', None)), fields=('property', 'authorisation_reference', 'remittance_key', 'occurrence'), name='case_remittance_unique'),
         ),
     ]

@@ -32,14 +32,22 @@ class PolicyVersion(AppendOnly):
         return parse_policy(self.text)
 
 
+class RegisterManager(models.Manager["Case"]):
+    def get_queryset(self) -> models.QuerySet["Case"]:
+        return super().get_queryset().filter(withdrawn_at=None)
+
+
 class Case(models.Model):
     """One remittance of one authorisation, or the authorisation until something is remitted.
 
     Its sources are the truth. Every other column is a copy, kept for lists and sums: the
     particulars by `services.particulars`, and the rest by `services.deciding`.
+
+    A case whose import was undone is withdrawn. It keeps its history, but `objects` leaves it out.
     """
 
     created_at = models.DateTimeField("filed", default=timezone.now, editable=False)
+    withdrawn_at = models.DateTimeField("withdrawn", null=True, blank=True, editable=False)
     version = models.PositiveIntegerField(default=0, help_text="Rises with every change.")
     determination = models.ForeignKey(
         "Determination", models.PROTECT, null=True, blank=True, related_name="+"
@@ -57,11 +65,24 @@ class Case(models.Model):
     authorisation_reference = models.CharField(
         "authorisation", max_length=REFERENCE_LENGTH, blank=True, db_index=True
     )
+    authorised_on = models.DateField(null=True, blank=True)
     remitted_on = models.DateField(null=True, blank=True)
+    settlement_reference = models.CharField("settlement", max_length=REFERENCE_LENGTH, blank=True)
     remittance_key = models.CharField(
         max_length=REFERENCE_LENGTH,
         blank=True,
         help_text="Tells the remittances of one authorisation apart.",
+    )
+    occurrence = models.PositiveSmallIntegerField(
+        default=0, help_text="Tells apart remittances that a spreadsheet lists for the same day."
+    )
+    repeats = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="repeated_by",
+        help_text="The earlier remittance of this authorisation, if the register holds one.",
     )
     search_text = models.TextField(blank=True, help_text="References and names, folded.")
 
@@ -103,16 +124,19 @@ class Case(models.Model):
         null=True, blank=True, db_index=True, help_text="The day to decide it again."
     )
 
+    objects = RegisterManager()
+    with_withdrawn = models.Manager["Case"]()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["property", "reference"],
-                condition=~Q(reference=""),
+                condition=~Q(reference="") & Q(withdrawn_at=None),
                 name="case_reference_unique",
             ),
             models.UniqueConstraint(
-                fields=["property", "authorisation_reference", "remittance_key"],
-                condition=~Q(authorisation_reference=""),
+                fields=["property", "authorisation_reference", "remittance_key", "occurrence"],
+                condition=~Q(authorisation_reference="") & Q(withdrawn_at=None),
                 name="case_remittance_unique",
             ),
         ]

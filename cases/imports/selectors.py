@@ -1,0 +1,112 @@
+"""What the imported statements say about cases, beyond the credits in them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from cases.access import property_ids
+from cases.imports.models import Contents, Import, Line, LineQuerySet, Refusal, Says, Stage
+from cases.imports.resemblance import Clue, clues_in_case, clues_in_line, resemblances
+from cases.models import Case
+
+
+@dataclass(frozen=True)
+class Answer:
+    answered_on: date
+    admits_unpaid: bool
+    comment: str
+
+
+def visible_imports(user: User) -> QuerySet[Import]:
+    """A file can hold any property's guests, so staff who are limited see only their own."""
+    return Import.objects.filter(Q(sender=user) if property_ids(user) else Q())
+
+
+def visible_lines(user: User) -> LineQuerySet:
+    return Line.objects.filter(Q(file__sender=user) if property_ids(user) else Q())
+
+
+def has_imported(contents: Contents) -> bool:
+    return Import.objects.filter(contents=contents, stage=Stage.APPLIED).exists()
+
+
+def answers(case_ids: Iterable[int]) -> dict[int, Answer]:
+    """The latest standing answer to a confirmation request, for each case that has one."""
+    return {
+        case_id: Answer(day, says == Says.NOT_PAID, comment)
+        for case_id, day, says, comment in _replies(case_ids).values_list(
+            "case", "file__covers_to", "says", "comment"
+        )
+    }
+
+
+def statement_days(cases: Sequence[Case]) -> dict[int, date]:
+    """For each case, the last day up to which statements cover it, unbroken since its remittance.
+
+    A statement does not cover a case whose row in it was refused. An answered workbook covers
+    only the cases for which it says paid or not paid.
+    """
+    statements = Import.objects.filter(
+        contents=Contents.STATEMENT,
+        stage=Stage.APPLIED,
+        is_reply=False,
+        intermediary__in={case.intermediary_id for case in cases},
+    )
+    by_intermediary = defaultdict(list)
+    for statement in statements.defer("outline", "mapping", "summary").order_by("covers_from"):
+        by_intermediary[statement.intermediary_id].append(statement)
+    refused = set(Refusal.objects.filter(file__in=statements).values_list("file", "reference"))
+    definite = _replies([case.pk for case in cases]).exclude(says=Says.NOTHING)
+    answered = dict(definite.values_list("case", "file__covers_to"))
+    days = {}
+    for case in cases:
+        references = {case.reference, case.authorisation_reference, case.booking_reference} - {""}
+        covering = [
+            statement
+            for statement in by_intermediary[case.intermediary_id]
+            if statement.speaks_for(case.property_id)
+            and not any((statement.pk, reference) in refused for reference in references)
+        ]
+        if day := _covered_to(case.remitted_on, answered.get(case.pk), covering):
+            days[case.pk] = day
+    return days
+
+
+def cases_with_waiting_lines(cases: Iterable[Case]) -> set[int]:
+    """Those of which a statement line that waits for a person might be the payment."""
+    cases = list(cases)
+    theirs = Q(intermediary__in={case.intermediary_id for case in cases}) | Q(intermediary=None)
+    lines: dict[Clue, list[Line]] = defaultdict(list)
+    for line in Line.objects.waiting().filter(theirs, contents=Contents.STATEMENT):
+        for clue in clues_in_line(line):
+            lines[clue].append(line)
+    return {
+        case.pk
+        for case in cases
+        if lines
+        and any(
+            resemblances(line, case) for clue in clues_in_case(case) for line in lines.get(clue, ())
+        )
+    }
+
+
+def _replies(case_ids: Iterable[int]) -> LineQuerySet:
+    lines = Line.objects.current().filter(case__in=case_ids, file__is_reply=True)
+    return lines.order_by("file__covers_to", "pk")
+
+
+def _covered_to(
+    remitted_on: date | None, answered_on: date | None, statements: Sequence[Import]
+) -> date | None:
+    covered_to = answered_on
+    for statement in statements:
+        assert statement.covers_from
+        assert statement.covers_to
+        needed = covered_to + timedelta(days=1) if covered_to else remitted_on
+        if needed and statement.covers_from <= needed <= statement.covers_to:
+            covered_to = statement.covers_to
+    return covered_to

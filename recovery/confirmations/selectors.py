@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Max, Q, QuerySet
 
+from cases.imports.selectors import answers
 from cases.models import Case
 from cases.services.policies import active_policy
 from ladder.periods import spell_date
@@ -20,7 +21,12 @@ class Word:
 
     said_on: date
     admits_unpaid: bool
-    how: str
+    contact: str = ""
+    comment: str = ""
+
+    @property
+    def in_workbook(self) -> bool:
+        return not self.contact
 
 
 class Unanswered(NamedTuple):
@@ -49,11 +55,12 @@ def last_words(case_ids: Collection[int]) -> dict[int, Word]:
     """From checks and returned workbooks. On the same day, what is in writing wins."""
     telling = standing_checks(case_ids).exclude(result=Check.Result.NOTHING_NEW)
     words = {
-        check.case_id: Word(
-            check.checked_on, check.result == Check.Result.NOT_PAID, f"through {check.contact}"
-        )
+        check.case_id: Word(check.checked_on, check.result == Check.Result.NOT_PAID, check.contact)
         for check in telling.order_by("checked_on", "pk")
     }
+    for case_id, answer in answers(case_ids).items():
+        if case_id not in words or words[case_id].said_on <= answer.answered_on:
+            words[case_id] = Word(answer.answered_on, answer.admits_unpaid, comment=answer.comment)
     return words
 
 
@@ -73,6 +80,8 @@ def unanswered(questions: QuerySet[Question]) -> list[Unanswered]:
     case_ids = {each.case_id for each in asked}
     admissions = standing_checks(case_ids).filter(result=Check.Result.NOT_PAID)
     replied_on = dict(admissions.values_list("case").annotate(Max("checked_on")))
+    for case_id, answer in answers(case_ids).items():
+        replied_on[case_id] = max(answer.answered_on, replied_on.get(case_id, date.min))
     return [each for each in asked if replied_on.get(each.case_id, date.min) < each.prepared_on]
 
 
@@ -90,8 +99,9 @@ def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]
     unpaid = Case.objects.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT), pk__in=case_ids)
     for case_id, word in last_words(set(unpaid.values_list("pk", flat=True))).items():
         if word.admits_unpaid:
+            how = "in its workbook" if word.in_workbook else f"through {word.contact}"
             grounds[case_id] = (
-                f"On {spell_date(word.said_on)} the intermediary told us, {word.how}, "
+                f"On {spell_date(word.said_on)} the intermediary told us, {how}, "
                 "that it had not paid the guest."
             )
     return grounds

@@ -1,0 +1,42 @@
+"""A reply to a guest who is chasing, for staff to copy. It never says when money will arrive."""
+
+import re
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.template.loader import render_to_string
+
+from cases.models import Case
+from ladder import kinds
+from ladder.states import State
+
+# Elsewhere the sum may yet change, or naming it would admit a debt.
+_MAY_NAME_THE_CREDIT = {State.PASSED_IN_FULL, State.COMMISSION_RETAINED, State.SHORT}
+_MAY_NAME_THE_REMITTANCE = set(State) - {State.DUPLICATE, State.NOT_REMITTED}
+
+
+def holding_reply(case: Case, sender: User, today: date) -> str:
+    """While the reading needs a check, nothing that was read is put to the guest as fact."""
+    facts, decision = case.current().facts, case.current().decision
+    is_sure = not decision.requires_human
+    state = decision.state if is_sure else State.UNDETERMINED
+    has_left = is_sure and state in _MAY_NAME_THE_REMITTANCE and facts.agreed(kinds.MONEY_LEFT)
+    remitted_on = facts.agreed(kinds.REMITTED_ON)
+    context = {
+        "case": case,
+        "state": state.name,
+        "intermediary": case.intermediary or "the company that you booked with",
+        "remitted_on": remitted_on if has_left and remitted_on and remitted_on <= today else None,
+        "credited": decision.credited if state in _MAY_NAME_THE_CREDIT else None,
+        "have_asked": _have_asked(case),
+        "sender": sender,
+    }
+    text = render_to_string("requests/holding_reply.txt", context)
+    return re.sub(r"\n{3,}", "\n\n", text).strip()  # the template's tags leave empty lines
+
+
+def _have_asked(case: Case) -> bool:
+    return (
+        case.questions.filter(request__sent_on__isnull=False).exists()
+        or case.checks.filter(retracted_at=None).exists()
+    )

@@ -1,0 +1,55 @@
+"""Template tags for asking intermediaries and answering guests."""
+
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+from django.utils import timezone
+
+from cases.models import Case
+from ladder import kinds
+from ladder.states import State
+from recovery.confirmations.access import may_ask, may_follow, visible_requests
+from recovery.confirmations.holding_reply import holding_reply
+from recovery.confirmations.progress import Standing, progress_of
+from recovery.confirmations.selectors import standing_checks
+
+register = template.Library()
+
+_TONES = {
+    Standing.WAITING: "info",
+    Standing.OVERDUE: "bad",
+    Standing.ADMITTED: "warn",
+    Standing.ANSWERED: "good",
+    Standing.DEMANDED: "odd",
+}
+
+
+@register.inclusion_tag("requests/parts/standing.html")
+def standing_badge(standing: Standing) -> dict[str, Any]:
+    return {"standing": standing, "tone": _TONES.get(standing, "")}
+
+
+@register.inclusion_tag("requests/parts/case_asking.html", takes_context=True)
+def case_asking(context: RequestContext, case: Case) -> dict[str, Any]:
+    user = context["request"].user
+    questions = case.questions.select_related("request").defer("request__workbook")
+    readable = visible_requests(user).filter(questions__case=case) if may_follow(user) else []
+    return {
+        "case": case,
+        "progress": progress_of([case.pk], timezone.localdate())[case.pk],
+        "questions": list(questions.order_by("-pk")),
+        "readable": {each.pk for each in readable},
+        "checks": list(standing_checks([case.pk]).order_by("-checked_on", "-pk")),
+        "may_ask": may_ask(user),
+        "may_check": may_ask(user) and case.intermediary and State(case.state).may_need_claim,
+    }
+
+
+@register.inclusion_tag("requests/parts/holding_reply.html", takes_context=True)
+def reply_to_guest(context: RequestContext, case: Case) -> dict[str, Any]:
+    return {
+        "reply": holding_reply(case, context["request"].user, timezone.localdate()),
+        "promises": case.current().facts.values(kinds.PROMISE),
+        "is_urgent": case.current().decision.is_urgent,
+    }

@@ -1,7 +1,8 @@
 """How people, money and deadlines are written, in code and in templates alike."""
 
-from datetime import date
+from datetime import date, timedelta
 
+from babel.dates import format_timedelta
 from django import template
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -40,3 +41,15 @@ def days_left(day: date) -> str:
         return "today"
     count = f"{abs(days):,} day{'' if abs(days) == 1 else 's'}"
     return f"{count} left" if days > 0 else f"{count} ago"
+
+
+@register.filter
+def duration(length: timedelta | None) -> str:
+    return NOTHING if length is None else format_timedelta(length, threshold=2, locale="en_GB")
+
+
+@register.filter
+def share_of(part: int, whole: int) -> str:
+    if not whole:
+        return NOTHING
+    return f"{part / whole:.0%}" if part * 10 >= whole or not part else f"{part / whole:.1%}"

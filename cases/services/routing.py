@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from django.db.models import F
 from django.utils import timezone
 
-from cases.models import Assignment, Determination, Event, Queue
+from cases.models import Assignment, Determination, Event, Queue, Source
 from ladder.decision import Decision
 
+CORRECTED_AWAY = "case.rerouted-by-correction"
 SORT_FIELDS = ["is_urgent", "deadline", "deadline_is_claim", "has_lapsed"]
 
 
@@ -19,12 +21,13 @@ def route(determinations: Sequence[Determination], today: date) -> None:
     """Call it while each case's columns still show its previous determination."""
     rows = Assignment.objects.filter(case__in=[each.case for each in determinations])
     latest = {row.case_id: row for row in rows.order_by("pk")}
+    corrected = _just_corrected([row.case_id for row in latest.values()])
     opened, resorted, replaced, events = [], [], [], []
     for determination in determinations:
         row, decision = latest.get(determination.case_id), determination.decision
         if row is None or _needs_new_row(row, determination):
             opened.append(_open_row(determination, row, today))
-            events.append(_routed_event(determination, row, opened[-1]))
+            events.append(_routed_event(determination, row, opened[-1], corrected))
             if row and row.is_open:
                 replaced.append(row.pk)
         elif row.is_open and _set_sort_fields(row, decision, today):
@@ -33,6 +36,16 @@ def route(determinations: Sequence[Determination], today: date) -> None:
     Assignment.objects.bulk_create(opened)
     Assignment.objects.bulk_update(resorted, SORT_FIELDS)
     Event.objects.bulk_create(events)
+
+
+def _just_corrected(case_ids: Sequence[int]) -> set[int]:
+    """The cases that a person has corrected since their previous determination."""
+    corrections = Source.objects.filter(
+        case__in=case_ids,
+        type=Source.Type.CORRECTION,
+        created_at__gte=F("case__determination__created_at"),
+    )
+    return set(corrections.values_list("case", flat=True))
 
 
 def _needs_new_row(row: Assignment, determination: Determination) -> bool:
@@ -71,17 +84,24 @@ def _set_sort_fields(row: Assignment, decision: Decision, today: date) -> bool:
 
 
 def _routed_event(
-    determination: Determination, previous: Assignment | None, row: Assignment
+    determination: Determination, previous: Assignment | None, row: Assignment, corrected: set[int]
 ) -> Event:
+    action = "case.rerouted" if previous else "case.routed"
+    if (
+        previous
+        and row.case_id in corrected
+        and previous.queue != row.queue
+        and previous.state != row.state
+    ):
+        action = CORRECTED_AWAY
     return Event(
         case=determination.case,
-        action="case.rerouted" if previous else "case.routed",
+        action=action,
         summary=f"Routed to {row.get_queue_display()}: {determination.decision.state.label}",
         details={
             "determination": determination.pk,
             "state": row.state,
             "queue": row.queue,
-            "previous_state": previous and previous.state,
-            "previous_queue": previous and previous.queue,
+            "previous_row": previous and previous.pk,
         },
     )

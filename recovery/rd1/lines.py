@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, QuerySet
 
+from cases.models import Case
 from ladder.exposure import Figure
 from ladder.states import State
 
@@ -24,9 +26,10 @@ class Line:
     amount: str = "figure_amount"
     depth: int = 0
 
-    @property
-    def condition(self) -> Q:
-        return Q(**{f"{column}__in": allowed for column, allowed in self.where.items()})
+    def cases(self, cases: QuerySet[Case], today: date) -> QuerySet[Case]:
+        """Each with its `amount`. A projection is the same on any day."""
+        allowed = {f"{column}__in": values for column, values in self.where.items()}
+        return cases.filter(**allowed).annotate(amount=F(self.amount))
 
     @property
     def shows_claimable(self) -> bool:

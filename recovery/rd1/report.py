@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 from django.db.models import QuerySet
 
 from cases.models import Case
 from cases.spreadsheets import Row, major_units
-from ladder.demands import DemandStatus
 from ladder.facts import Json
-from ladder.states import State
-from recovery.rd1.totals import CurrencyTotals, add_up
+from recovery.rd1.live import LAPSING_DAYS, LiveTally, lapsing, live_figures, live_json
+from recovery.rd1.totals import Totals, add_up
+from recovery.rd1.undetermined import Undetermined, undetermined_money
 
-LAPSING_DAYS = 14
 LAPSING_SHOWN = 25
 
 _TEXT = {
@@ -47,23 +46,20 @@ _WORKING = {
 WORKING_HEADER = [*_TEXT, *_MONEY, *_WORKING]
 
 
-def lapsing(cases: QuerySet[Case], today: date) -> QuerySet[Case]:
-    """Claims whose last day is near and that nobody has properly demanded, soonest first."""
-    return (
-        cases.filter(
-            state__in=[state for state in State if state.may_need_claim],
-            claim_deadline__range=(today, today + timedelta(days=LAPSING_DAYS)),
-        )
-        .exclude(demand_status=DemandStatus.TRACKED)
-        .select_related("intermediary")
-        .order_by("claim_deadline", "pk")
-    )
+@dataclass(frozen=True)
+class Section:
+    """Everything about one currency."""
+
+    overall: Totals
+    periods: list[Totals]
+    live: list[LiveTally]
+    undetermined: list[Undetermined]
 
 
 @dataclass(frozen=True)
 class Report:
     as_of: date
-    currencies: list[CurrencyTotals]
+    currencies: list[Section]
     lapsing: list[Case]
     lapsing_count: int
     unreadable_count: int
@@ -88,6 +84,11 @@ class Report:
                 }
                 for case in self.lapsing
             ],
+            "live": {each.overall.currency: live_json(each.live) for each in self.currencies},
+            "undetermined": {
+                each.overall.currency: [money.to_json() for money in each.undetermined]
+                for each in self.currencies
+            },
             "cases_without_amounts": self.unreadable_count,
             "totals": [
                 totals.to_json()
@@ -99,9 +100,15 @@ class Report:
 
 def build_report(cases: QuerySet[Case], today: date) -> Report:
     soon = lapsing(cases, today)
+    totals = add_up(cases)
+    live = live_figures(cases, list(totals), today)
+    undetermined = undetermined_money(cases, today)
     return Report(
         as_of=today,
-        currencies=add_up(cases),
+        currencies=[
+            Section(overall, periods, live[currency], undetermined[currency])
+            for currency, (overall, *periods) in totals.items()
+        ],
         lapsing=list(soon[:LAPSING_SHOWN]),
         lapsing_count=soon.count(),
         unreadable_count=cases.filter(currency="").count(),

@@ -79,14 +79,8 @@ class Totals:
         }
 
 
-@dataclass(frozen=True)
-class CurrencyTotals:
-    overall: Totals
-    periods: list[Totals]
-
-
-def add_up(cases: QuerySet[Case]) -> list[CurrencyTotals]:
-    """One query, however large the register."""
+def add_up(cases: QuerySet[Case]) -> dict[str, list[Totals]]:
+    """Per currency: all periods together, then each. One query, however large the register."""
     groups = (
         cases.exclude(currency="")
         .order_by()
@@ -104,9 +98,9 @@ def add_up(cases: QuerySet[Case]) -> list[CurrencyTotals]:
             if period not in totals[currency]:
                 totals[currency][period] = Totals(currency, period)
             totals[currency][period].add(group)
-    return [
-        CurrencyTotals(
-            by_period[None], [by_period[key] for key in sorted(by_period.keys() - {None}, key=str)]
+    return {
+        currency: sorted(
+            by_period.values(), key=lambda each: (each.period is not None, each.period)
         )
-        for _, by_period in sorted(totals.items())
-    ]
+        for currency, by_period in sorted(totals.items())
+    }

@@ -121,3 +121,26 @@ def test_send_fails_while_mail_is_off_then_sends_once(register, supervisor, sett
     call_command("rd1", **quiet)
     call_command("rd1", **quiet)
     assert len(mailoutbox) == 1
+
+
+def test_live_figures_count_what_is_lapsing_and_what_has_lapsed(register, file_case):
+    file_case(9, days_ago=83)
+    file_case(10, days_ago=91)
+    file_case(11, days_ago=91, notes=[TRACKED_DEMAND])
+    live = build_report(Case.objects.all(), TODAY).to_json()["live"]["EUR"]
+    assert {key: tuple(tally.values()) for key, tally in live.items() if tally["cases"]} == {
+        "lapsing-3": (1, "120.00"),
+        "lapsing-7": (2, "620.00"),
+        "lapsing-14": (3, "660.00"),
+        "lapsed": (1, "500.00"),
+        "demanded-elsewhere": (2, "500.00"),
+    }
+
+
+def test_undetermined_money_is_banded_by_age_and_leads_to_its_cases(file_case, signed_in, clerk):
+    for number, days_ago in enumerate([30, 31, 90, 91], 1):
+        file_case(number, days_ago=days_ago, window=None)
+    (row,) = build_report(Case.objects.all(), TODAY).to_json()["undetermined"]["EUR"]
+    assert list(row["by_age"].values()) == ["500.00"] * 4 + ["0.00"]
+    page = signed_in(clerk).get(reverse("search"), {"figure": "undetermined", "age": "31-60"})
+    assert [str(case) for case in page.context["page"]] == ["RC-0002"]

@@ -59,6 +59,13 @@ class Command(DatabaseCommand):
             right=["At stake"],
         )
         for currency in report.currencies:
+            print_table(
+                self.stdout,
+                ["Figure", "Cases", "Amount"],
+                ([tally.line.label, tally.cases, tally.amount] for tally in currency.live),
+                title=f"{currency.overall.currency}: what really happened",
+                right=["Cases", "Amount"],
+            )
             for totals in (currency.overall, *currency.periods):
                 period = "all periods" if totals.period is None else totals.period or "no period"
                 rows = (

@@ -1,52 +1,93 @@
 """Searching and filtering the lists."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import django_filters
 from django import forms
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from cases.models import Assignment, Intermediary, Property
+from cases.access import property_ids
+from cases.models import Assignment, Case, Intermediary, Property
 from cases.models.case import STATE_CHOICES
 from cases.services.particulars import matching
 from ladder.demands import DemandStatus
+from ladder.exposure import Figure
+from recovery.rd1.lines import RECOVERABLE
+from recovery.rd1.undetermined import AGES, aged
+from refunddesk.web.http import DeskRequest
 
-SEARCH_BOX = forms.SearchInput({"placeholder": "Reference or guest", "aria-label": "Search"})
-
-
-def _select(label: str) -> forms.Select:
-    return forms.Select({"aria-label": label})
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=200)
+ANY_RECOVERABLE = "recoverable"
 
 
-class QueueFilter(django_filters.FilterSet):  # type: ignore[misc]
-    q = django_filters.CharFilter(method="search", max_length=200, widget=SEARCH_BOX)
-    state = django_filters.ChoiceFilter(
-        choices=STATE_CHOICES, empty_label="Any state", widget=_select("State")
+def _choice(label: str, prompt: str, choices: Iterable[tuple[str, str]], method: str) -> Any:
+    widget = forms.Select({"aria-label": label})
+    return django_filters.ChoiceFilter(
+        choices=list(choices), empty_label=prompt, widget=widget, method=method
     )
-    property = django_filters.ModelChoiceFilter(
-        "case__property",
-        queryset=Property.objects.all(),
-        empty_label="Any property",
-        widget=_select("Property"),
+
+
+def _party(label: str, queryset: Any) -> Any:
+    return django_filters.ModelChoiceFilter(
+        queryset=queryset,
+        empty_label=f"Any {label.lower()}",
+        widget=forms.Select({"aria-label": label}),
+        method="with_party",
     )
-    intermediary = django_filters.ModelChoiceFilter(
-        "case__intermediary",
-        queryset=Intermediary.objects.all(),
-        empty_label="Any intermediary",
-        widget=_select("Intermediary"),
+
+
+def _properties(request: DeskRequest) -> QuerySet[Property]:
+    limited_to = property_ids(request.user)
+    return Property.objects.filter(pk__in=limited_to) if limited_to else Property.objects.all()
+
+
+class _ByCase(django_filters.FilterSet):  # type: ignore[misc]
+    """`through` is the path from the listed model to its case."""
+
+    through = ""
+
+    q = django_filters.CharFilter(
+        method="search",
+        max_length=200,
+        widget=forms.SearchInput({"placeholder": "Reference or guest", "aria-label": "Search"}),
     )
-    owner = django_filters.ChoiceFilter(
-        method="owned_by",
-        choices=[("me", "Mine"), ("nobody", "Not taken")],
-        empty_label="Anyone's",
-        widget=_select("Owner"),
+    state = _choice(
+        "State", "Any state", [(ANY_RECOVERABLE, "Recoverable"), *STATE_CHOICES], "in_state"
     )
-    mark = django_filters.ChoiceFilter(
-        method="marked",
-        choices=[
+    property = _party("Property", _properties)
+    intermediary = _party("Intermediary", Intermediary.objects.all())
+
+    def search(self, rows: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
+        return rows.filter(matching(words, self.through))
+
+    def in_state(self, rows: QuerySet[Any], _: str, state: str) -> QuerySet[Any]:
+        return rows.filter(state__in=RECOVERABLE if state == ANY_RECOVERABLE else [state])
+
+    def with_party(self, rows: QuerySet[Any], name: str, party: object) -> QuerySet[Any]:
+        return rows.filter(**{self.through + name: party})
+
+
+class CaseFilter(_ByCase):
+    age = _choice("Days since the remittance", "Any age", AGES.items(), "of_age")
+    # Set by the links from charts.
+    currency = django_filters.CharFilter(widget=forms.HiddenInput)
+    figure = django_filters.ChoiceFilter(
+        choices=[(figure.value, figure.label) for figure in Figure], widget=forms.HiddenInput
+    )
+
+    def of_age(self, cases: QuerySet[Case], _: str, band: str) -> QuerySet[Case]:
+        return cases.filter(aged(band, timezone.localdate()))
+
+
+class QueueFilter(_ByCase):
+    through = "case__"
+
+    owner = _choice("Owner", "Any owner", [("me", "Mine"), ("nobody", "Not taken")], "owned_by")
+    mark = _choice(
+        "Mark",
+        "Any mark",
+        [
             ("urgent", "Urgent"),
             ("overdue", "Past its due date"),
             ("promise", "Date promised"),
@@ -54,12 +95,8 @@ class QueueFilter(django_filters.FilterSet):  # type: ignore[misc]
             ("silent", "Silent demand"),
             ("screen", "Screen disagrees"),
         ],
-        empty_label="Any mark",
-        widget=_select("Mark"),
+        "marked",
     )
-
-    def search(self, rows: QuerySet[Assignment], _: str, words: str) -> QuerySet[Assignment]:
-        return rows.filter(matching(words, through="case__"))
 
     def owned_by(self, rows: QuerySet[Assignment], _: str, who: str) -> QuerySet[Assignment]:
         return rows.filter(owner=self.request.user if who == "me" else None)
@@ -74,3 +111,7 @@ class QueueFilter(django_filters.FilterSet):  # type: ignore[misc]
             "screen": ~Q(case__face_reading=F("state")),
         }
         return rows.filter(conditions[mark])
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=200)

@@ -6,6 +6,7 @@ from refunddesk.web.views import (
     home,
     queues,
     receipts,
+    register,
     revisions,
     uploads,
     work,
@@ -22,7 +23,7 @@ urlpatterns = [
     path("queues/<queue:queue>/next/<int:after>/", queues.next_row, name="queue-next"),
     path("queues/<queue:queue>/bulk/", queues.bulk, name="queue-bulk"),
     # Cases
-    path("cases/", cases.search, name="search"),
+    path("cases/", register.search, name="search"),
     path("cases/<int:pk>/", cases.case, name="case"),
     path("cases/<int:pk>/take/", work.take, name="case-take"),
     path("cases/<int:pk>/release/", work.release, name="case-release"),

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from cases.access import in_scope, is_supervisor, queues_of, require_oversight, visible_cases
 from cases.models import Alert, Assignment, Case
 from cases.services.alerts import acknowledge
-from recovery.rd1.report import LAPSING_DAYS, lapsing
+from recovery.rd1.live import LAPSING_DAYS, lapsing
 from refunddesk.web.http import DeskRequest, page_of
 
 SHOWN = 8

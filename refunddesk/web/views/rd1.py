@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from django import forms
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -15,8 +15,10 @@ from cases.errors import NotAllowed
 from cases.models import Case
 from recovery.models import NightlyReport
 from recovery.rd1.lines import IN_TIME, LINES, UNASKED_PARTS
-from recovery.rd1.report import LAPSING_DAYS, WORKING_HEADER, build_report, lapsing, working_rows
+from recovery.rd1.live import LAPSING_DAYS, LIVE_LINES, lapsing
+from recovery.rd1.report import WORKING_HEADER, build_report, working_rows
 from recovery.rd1.totals import Tally, Totals
+from recovery.rd1.undetermined import AGES
 from refunddesk.web.http import DeskRequest, download, download_sheet, page_of
 
 _CHARTED = [IN_TIME, *UNASKED_PARTS]
@@ -25,6 +27,7 @@ _CHARTED = [IN_TIME, *UNASKED_PARTS]
 class ScopeForm(forms.Form):
     currency = forms.CharField(required=False)
     period = forms.CharField(required=False)
+    intermediary = forms.IntegerField(required=False)
 
     def narrow(self, cases: QuerySet[Case]) -> QuerySet[Case]:
         """An empty `period` in the address means the cases that have none."""
@@ -48,7 +51,9 @@ def report(request: DeskRequest) -> HttpResponse:
         by_period = {totals.period: totals for totals in currency.periods}
         totals = by_period.get(request.GET.get("period"), currency.overall)
         context |= {
-            "currency": currency,
+            "section": currency,
+            "live_scale": max(tally.amount.minor for tally in currency.live),
+            "ages": AGES.values(),
             "totals": totals,
             "scale": max(tally.amount.minor for tally in totals.by_line.values()),
             "charted": _CHARTED,
@@ -59,11 +64,12 @@ def report(request: DeskRequest) -> HttpResponse:
 
 
 def line_cases(request: DeskRequest, key: str) -> HttpResponse:
-    if key not in LINES:
+    line = LINES.get(key) or LIVE_LINES.get(key)
+    if line is None:
         raise Http404
-    line = LINES[key]
-    cases = ScopeForm(request.GET).narrow(visible_cases(request.user).filter(line.condition))
-    cases = cases.select_related("intermediary").annotate(amount=F(line.amount))
+    cases = line.cases(
+        ScopeForm(request.GET).narrow(visible_cases(request.user)), timezone.localdate()
+    )
     context = {"line": line, "page": page_of(cases.order_by("-amount", "pk"), request)}
     return render(request, "rd1/cases.html", context)
 

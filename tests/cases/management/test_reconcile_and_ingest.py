@@ -36,7 +36,8 @@ def test_the_samples_match_their_key_on_every_field(tmp_path):
     for key in keys:
         row = rows[key["file"]]
         assert row["evidence_quote"] in (key.pop("evidence_quotes") or [None])
-        assert {**row, "as_of": key["as_of"], "tier": key["tier"]}.items() >= key.items()
+        del key["as_of"], key["tier"]
+        assert {field: row[field] for field in key} == key
         assert not row["requires_human"]
 
 

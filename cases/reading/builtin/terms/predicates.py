@@ -25,6 +25,8 @@ def _governs(mention: Mention, index: int) -> bool:
     word = mention.words[index]
     if word.text == "back":
         return index == mention.at + 1
+    if word.text in {"go", "goes"}:
+        return mention.word(index + 1).text == "to"
     if not word.means(*PREDICATES) or _is_the_refund(mention, index):
         return False
     if word.text in _ACCOMPANYING and mention.is_done_away:

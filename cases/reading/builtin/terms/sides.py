@@ -16,7 +16,8 @@ def favours_intermediary(mention: Mention, verb: int) -> bool:
     if word.means("nonreturnable", "less"):
         return True
     if word.means("give_back"):
-        return mention.word(verb + 1).means("reflexive")
+        regains = word.means("regain") and doer.means("intermediary", "we")
+        return regains or mention.word(verb + 1).means("reflexive")
     if word.means("burden") and not mention.undoings:
         return not doer.means("intermediary", "we")
     if word.means("hold", "entitlement"):

@@ -45,6 +45,8 @@ def test_a_plain_clause_is_sure_enough_to_claim_on(clause, term):
         ("We keep our commission as long as the guest doesn't cancel.", REBATED),
         ("The Agent keeps commission on a no-show, but returns it on a cancellation.", REBATED),
         ("The Agent may reimburse itself its commission on a cancellation.", RETAINED),
+        ("The Operator may recover its commission from the refund.", RETAINED),
+        ("If the booking is cancelled, our commission goes away.", REBATED),
     ],
 )
 def test_the_party_and_the_occasion_can_turn_a_verb_around(clause, term):

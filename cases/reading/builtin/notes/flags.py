@@ -10,7 +10,7 @@ from ladder.kinds import Part
 from ladder.values import Flag
 
 # The classifier's probability that raises a flag, by how much the words themselves show.
-_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.02, 0.15, 0.5, 0.85
+_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.02, 0.15, 0.65, 0.85
 _LEAST_CERTAINTY = 0.5
 _CUES = ("harm", "danger", "fault", "distress", "need", "law", "contest", "request")
 _BEFORE_AN_ORDER = frozenset(

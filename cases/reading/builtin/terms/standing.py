@@ -42,7 +42,7 @@ def standings_of(
 
 def speaks_of_change(passage: Passage) -> bool:
     """Whether it has any sign of an old or a new term, however faint."""
-    signs = {"amendment", "replace", "proposed", "ended", "former", "formerly", "now"}
+    signs = {"amendment", "replace", "alter", "proposed", "ended", "former", "formerly", "now"}
     return bool(senses_of(_words(passage)) & signs or date_mentions(passage.text))
 
 
@@ -65,15 +65,21 @@ def _standing(passage: Passage, near: date | None) -> Standing:
         return Standing.DOUBTFUL if enacted and "unreal" not in senses else Standing.VOID
     if _has_ended(passage, words):
         return Standing.VOID
-    if "amendment" not in senses and not ("replace" in senses and _names_a_text(passage, senses)):
+    if not _amends(passage, senses):
         return Standing.PLAIN
     starts_later = near and any(day > near for day in dates_in(passage.text))
     return Standing.DOUBTFUL if starts_later or senses & {"future", "unreal"} else Standing.AMENDING
 
 
-def _names_a_text(passage: Passage, senses: frozenset[str]) -> bool:
-    """ "Shortened" and "changed" amend only when said of a clause or its period."""
-    return bool(passage.clause_numbers or senses & {"instrument", "clause", "enacted", "period"})
+def _amends(passage: Passage, senses: frozenset[str]) -> bool:
+    names_a_text = bool(passage.clause_numbers or senses & {"instrument", "clause"})
+    is_dated = "enacted" in senses and bool(date_mentions(passage.text))
+    is_of_a_term = is_dated or bool(senses & {"period", "now"})
+    return (
+        "amendment" in senses
+        or ("replace" in senses and (names_a_text or is_of_a_term))
+        or ("alter" in senses and is_of_a_term)
+    )
 
 
 def _is_enacted(words: Sequence[Word]) -> bool | None:

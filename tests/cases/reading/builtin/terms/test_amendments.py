@@ -36,6 +36,8 @@ def test_an_amendment_in_force_replaces_its_clause(amendment):
         [f"A draft amendment says that {NEW_TERM}."],
         [f"Under Amendment 3 {NEW_TERM}.", "It was never signed."],
         [f"Under the 2022 terms, which expired on 31 December 2024, {NEW_TERM}."],
+        ["Clause 7(2): This duty extends to refunds of deposits."],
+        ["We will update your dashboard within 2 days."],
         ["This agreement may not be amended unless signed by both parties."],
     ],
 )

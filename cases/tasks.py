@@ -5,8 +5,9 @@ from celery import current_app, shared_task
 from django.utils import timezone
 
 from cases import jobs
-from cases.models import Mail, ModelCall, UploadedFile
+from cases.models import CatchUp, Mail, ModelCall, Paper, Preview, UploadedFile
 from cases.models.base import Job
+from cases.services import agreements, terms_preview
 from cases.services.mail import deliver
 from cases.services.second_opinion import consult_model
 from cases.services.uploads import read_uploaded_file
@@ -15,6 +16,21 @@ from cases.services.uploads import read_uploaded_file
 @shared_task
 def read_file(*, job_id: int, **_: object) -> None:
     jobs.run(UploadedFile, job_id, lambda file: read_uploaded_file(file, timezone.localdate()))
+
+
+@shared_task
+def read_paper(*, job_id: int, **_: object) -> None:
+    jobs.run(Paper, job_id, agreements.read_paper)
+
+
+@shared_task
+def preview_terms(*, job_id: int, **_: object) -> None:
+    jobs.run(Preview, job_id, lambda job: terms_preview.work_out(job, timezone.localdate()))
+
+
+@shared_task
+def catch_up(*, job_id: int, **_: object) -> None:
+    jobs.run(CatchUp, job_id, lambda job: agreements.catch_up(job, timezone.localdate()))
 
 
 @shared_task

@@ -142,21 +142,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Alert',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('flag', models.CharField(choices=[('safety', 'Safety'), ('hardship', 'Hardship'), ('legal', 'Legal')], max_length=20)),
-                ('quote', models.TextField(blank=True)),
-                ('raised_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='raised')),
-                ('acknowledged_at', models.DateTimeField(blank=True, db_index=True, null=True, verbose_name='acknowledged')),
-                ('acknowledged_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='alerts', to='cases.case')),
-            ],
-            options={
-                'verbose_name': 'urgent flag',
-            },
-        ),
-        migrations.CreateModel(
             name='SilentDemand',
             fields=[
             ],
@@ -228,6 +213,21 @@ class Migration(migrations.Migration):
                 ('intermediary', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.intermediary')),
             ],
         ),
+        migrations.CreateModel(
+            name='CatchUp',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='created')),
+                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='next attempt')),
+                ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('intermediary', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.intermediary')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
         migrations.AddField(
             model_name='case',
             name='intermediary',
@@ -247,6 +247,7 @@ class Migration(migrations.Migration):
                 ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('error', models.TextField(blank=True)),
+                ('subject', models.CharField(choices=[('case-file', 'Case File'), ('agreement', 'Agreement')], default='case-file', max_length=20)),
                 ('text', models.TextField()),
                 ('text_sha256', models.CharField(max_length=64)),
                 ('request_version', models.CharField(max_length=64)),
@@ -260,7 +261,64 @@ class Migration(migrations.Migration):
                 ('latency_ms', models.PositiveIntegerField(default=0, verbose_name='latency (ms)')),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('text_sha256', 'request_version'), name='one_call_per_text')],
+                'constraints': [models.UniqueConstraint(fields=('text_sha256', 'request_version', 'subject'), name='one_call_per_text')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Paper',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='created')),
+                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='next attempt')),
+                ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('name', models.CharField(max_length=255)),
+                ('text', models.TextField(blank=True)),
+                ('warnings', models.JSONField(default=list)),
+                ('proposal', models.JSONField(default=dict)),
+                ('call', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.modelcall')),
+                ('original', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='papers', to='cases.original')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='AgreementVersion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('status', models.CharField(choices=[('draft', 'Waiting for a supervisor'), ('confirmed', 'Confirmed'), ('retired', 'Retired'), ('discarded', 'Discarded')], default='draft', max_length=10)),
+                ('terms_json', models.JSONField(blank=True, default=dict, verbose_name='terms')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('confirmed_at', models.DateTimeField(blank=True, null=True)),
+                ('retired_at', models.DateTimeField(blank=True, null=True)),
+                ('retired_because', models.TextField(blank=True)),
+                ('agreement', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='cases.agreement')),
+                ('confirmed_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('proposed_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('retired_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('papers', models.ManyToManyField(blank=True, related_name='versions', to='cases.paper')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Preview',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='created')),
+                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='next attempt')),
+                ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('terms_json', models.JSONField(verbose_name='terms')),
+                ('total', models.PositiveIntegerField(default=0)),
+                ('done', models.PositiveIntegerField(default=0)),
+                ('outcome', models.JSONField(default=dict)),
+                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='previews', to='cases.agreementversion')),
+            ],
+            options={
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
@@ -283,6 +341,11 @@ class Migration(migrations.Migration):
             name='property',
             field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.property'),
         ),
+        migrations.AddField(
+            model_name='agreementversion',
+            name='properties',
+            field=models.ManyToManyField(blank=True, help_text='A copy from the terms, for access.', related_name='+', to='cases.property'),
+        ),
         migrations.CreateModel(
             name='Reading',
             fields=[
@@ -290,12 +353,40 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='recorded')),
                 ('text', models.TextField()),
                 ('text_sha256', models.CharField(db_index=True, max_length=64)),
+                ('subject', models.TextField(blank=True, help_text='Of the mail that held the text.')),
+                ('warnings', models.JSONField(blank=True, default=list, help_text='What the text lacks.')),
                 ('facts', models.JSONField()),
                 ('call', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.modelcall')),
                 ('original', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='readings', to='cases.original')),
             ],
             options={
                 'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='GuestMail',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='created')),
+                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='next attempt')),
+                ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('name', models.CharField(max_length=255)),
+                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('filed', 'Filed'), ('set-aside', 'Set aside')], db_index=True, default='waiting', max_length=10)),
+                ('note', models.TextField(blank=True, help_text='Why it was set aside.')),
+                ('sender', models.TextField(blank=True)),
+                ('subject', models.TextField(blank=True)),
+                ('sent_at', models.DateTimeField(blank=True, null=True)),
+                ('references', models.JSONField(default=list, help_text='Anything in it that could be one.')),
+                ('names_an_amount', models.BooleanField(default=False)),
+                ('added_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('case', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='guest_mail', to='cases.case')),
+                ('original', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='guest_mail', to='cases.original')),
+                ('reading', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.reading')),
+            ],
+            options={
+                'verbose_name_plural': 'guest mail',
             },
         ),
         migrations.CreateModel(
@@ -326,6 +417,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='CaseDocument',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='created')),
+                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='next attempt')),
+                ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('role', models.CharField(choices=[('evidence', 'Evidence'), ('settlement', 'Settlement'), ('agreement', 'Agreement'), ('correspondence', 'Correspondence'), ('guest-mail', "Guest's mail")], max_length=20)),
+                ('name', models.CharField(max_length=255)),
+                ('needs_supervisor', models.BooleanField(default=False)),
+                ('removed_at', models.DateTimeField(blank=True, null=True)),
+                ('added_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='documents', to='cases.case')),
+                ('original', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='case_documents', to='cases.original')),
+                ('reading', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.reading')),
+                ('source', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='document', to='cases.source')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Upload',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -343,8 +454,10 @@ class Migration(migrations.Migration):
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('error', models.TextField(blank=True)),
                 ('name', models.CharField(max_length=255)),
-                ('result', models.CharField(blank=True, choices=[('routed', 'Routed'), ('unchanged', 'Already on file'), ('revision', 'Changed: needs accepting')], max_length=20)),
+                ('depth', models.PositiveSmallIntegerField(default=0, help_text='How many mails it is inside.')),
+                ('result', models.CharField(blank=True, choices=[('routed', 'Routed'), ('unchanged', 'Already on file'), ('revision', 'Changed: needs accepting'), ('attached', 'Added to its case'), ('mail', "A guest's mail"), ('opened', 'A covering mail')], max_length=20)),
                 ('case', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.case')),
+                ('mail', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.guestmail')),
                 ('original', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.original')),
                 ('upload', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='files', to='cases.upload')),
             ],
@@ -392,6 +505,23 @@ class Migration(migrations.Migration):
                 'indexes': [models.Index(fields=['account', 'day'], name='ceiling_period')],
             },
         ),
+        migrations.CreateModel(
+            name='Alert',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('flag', models.CharField(choices=[('safety', 'Safety'), ('hardship', 'Hardship'), ('legal', 'Legal')], max_length=20)),
+                ('quote', models.TextField(blank=True)),
+                ('raised_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='raised')),
+                ('acknowledged_at', models.DateTimeField(blank=True, db_index=True, null=True, verbose_name='acknowledged')),
+                ('acknowledged_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('case', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='alerts', to='cases.case')),
+                ('mail', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='alerts', to='cases.guestmail')),
+            ],
+            options={
+                'verbose_name': 'urgent flag',
+                'constraints': [models.CheckConstraint(condition=models.Q(('case', None), ('mail', None), _negated=True), name='alert_has_a_case_or_a_mail')],
+            },
+        ),
         migrations.AddConstraint(
             model_name='ceilingaccount',
             constraint=models.UniqueConstraint(django.db.models.functions.comparison.Coalesce('intermediary', 0, output_field=models.BigIntegerField()), models.F('currency'), name='ceiling_account_unique'),
@@ -415,5 +545,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='case',
             constraint=models.UniqueConstraint(condition=models.Q(models.Q(('authorisation_reference', ''), _negated=True), ('withdrawn_at', None)), fields=('property', 'authorisation_reference', 'remittance_key', 'occurrence'), name='case_remittance_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='agreementversion',
+            constraint=models.UniqueConstraint(fields=('agreement', 'number'), name='version_number_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='agreementversion',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('status', 'confirmed'), _negated=True), ('confirmed_by__isnull', False), _connector='OR'), name='terms_confirmed_by_a_person'),
+        ),
+        migrations.AddConstraint(
+            model_name='casedocument',
+            constraint=models.UniqueConstraint(condition=models.Q(('removed_at', None)), fields=('case', 'original', 'role'), name='document_once_per_role'),
         ),
     ]

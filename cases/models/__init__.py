@@ -1,8 +1,9 @@
-from cases.models.agreement import Agreement
+from cases.models.agreement import Agreement, AgreementVersion, CatchUp, Paper, Preview
 from cases.models.alert import Alert
 from cases.models.assignment import Assignment, Outcome, Queue
 from cases.models.case import Case, Determination, PolicyVersion
 from cases.models.ceiling import CeilingAccount, CeilingEntry
+from cases.models.document import CaseDocument, GuestMail
 from cases.models.event import Event
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
@@ -13,21 +14,27 @@ from cases.models.upload import Upload, UploadedFile
 
 __all__ = [
     "Agreement",
+    "AgreementVersion",
     "Alert",
     "Assignment",
     "Case",
+    "CaseDocument",
+    "CatchUp",
     "CeilingAccount",
     "CeilingEntry",
     "Desk",
     "Determination",
     "Event",
+    "GuestMail",
     "Intermediary",
     "Mail",
     "ModelCall",
     "ModelUsage",
     "Original",
     "Outcome",
+    "Paper",
     "PolicyVersion",
+    "Preview",
     "Property",
     "Queue",
     "Reading",

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from cases.models.base import USER
 from cases.models.case import Case
+from cases.models.document import GuestMail
 from ladder.values import Flag
 
 ACKNOWLEDGE_WITHIN = timedelta(hours=1)
@@ -21,7 +22,10 @@ class AlertQuerySet(models.QuerySet["Alert"]):
 class Alert(models.Model):
     """An urgent flag, from the moment it is read until a supervisor has seen it."""
 
-    case = models.ForeignKey(Case, models.PROTECT, related_name="alerts")
+    case = models.ForeignKey(Case, models.PROTECT, null=True, blank=True, related_name="alerts")
+    mail = models.ForeignKey(
+        GuestMail, models.PROTECT, null=True, blank=True, related_name="alerts"
+    )
     flag = models.CharField(
         max_length=20, choices=[(flag.value, flag.capitalize()) for flag in Flag if flag.is_urgent]
     )
@@ -36,9 +40,24 @@ class Alert(models.Model):
 
     class Meta:
         verbose_name = "urgent flag"
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(case=None, mail=None), name="alert_has_a_case_or_a_mail"
+            )
+        ]
 
     def __str__(self) -> str:
-        return f"{self.get_flag_display()} on {self.case}"
+        return (
+            f"{self.get_flag_display()} on {self.case}"
+            if self.case
+            else f"{self.get_flag_display()} in a guest's mail"
+        )
+
+    def get_absolute_url(self) -> str:
+        """The page on which it is read and acknowledged."""
+        page = self.case or self.mail
+        assert page
+        return page.get_absolute_url()
 
     @property
     def waited(self) -> timedelta:

@@ -33,9 +33,14 @@ class Original(AppendOnly):
 class ModelCall(Job):
     """The one request for a text. Once `replied_at` is set, the text is never sent again."""
 
+    class Subject(models.TextChoices):
+        CASE_FILE = "case-file"
+        AGREEMENT = "agreement"
+
     task_name = "cases.tasks.call_model"
     max_attempts = 6
 
+    subject = models.CharField(max_length=20, choices=Subject, default=Subject.CASE_FILE)
     text = models.TextField()
     text_sha256 = models.CharField(max_length=64)
     request_version = models.CharField(max_length=64)
@@ -51,7 +56,7 @@ class ModelCall(Job):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["text_sha256", "request_version"], name="one_call_per_text"
+                fields=["text_sha256", "request_version", "subject"], name="one_call_per_text"
             )
         ]
 
@@ -80,6 +85,8 @@ class Reading(AppendOnly):
     original = models.ForeignKey(Original, models.PROTECT, related_name="readings")
     text = models.TextField()
     text_sha256 = models.CharField(max_length=64, db_index=True)
+    subject = models.TextField(blank=True, help_text="Of the mail that held the text.")
+    warnings = models.JSONField(default=list, blank=True, help_text="What the text lacks.")
     facts = models.JSONField()
     call = models.ForeignKey(ModelCall, models.PROTECT, null=True, blank=True)
 

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from cases.models.base import USER, Job
 from cases.models.case import Case
+from cases.models.document import GuestMail
 from cases.models.reading import Original
 
 
@@ -25,12 +26,17 @@ class UploadedFile(Job):
         ROUTED = "routed"
         UNCHANGED = "unchanged", "Already on file"
         REVISION = "revision", "Changed: needs accepting"
+        ATTACHED = "attached", "Added to its case"
+        MAIL = "mail", "A guest's mail"
+        OPENED = "opened", "A covering mail"
 
     task_name = "cases.tasks.read_file"
 
     upload = models.ForeignKey(Upload, models.PROTECT, related_name="files")
     name = models.CharField(max_length=255)
     original = models.ForeignKey(Original, models.PROTECT, null=True, blank=True)
+    depth = models.PositiveSmallIntegerField(default=0, help_text="How many mails it is inside.")
+    mail = models.ForeignKey(GuestMail, models.PROTECT, null=True, blank=True, related_name="+")
     result = models.CharField(max_length=20, choices=Result, blank=True)
     case = models.ForeignKey(Case, models.PROTECT, null=True, blank=True, related_name="+")
 

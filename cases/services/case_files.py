@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from cases import jobs
 from cases.models import Case, ModelCall, Reading, Source
+from cases.models.reading import text_digest
 from cases.reading.model.request import REQUEST_VERSION
 
 
@@ -24,9 +25,19 @@ def put_on_file(case: Case, reading: Reading) -> None:
         reading=reading,
     )
     if settings.OPENAI_MODEL and reading.call is None:
-        call, _ = ModelCall.objects.get_or_create(
-            text_sha256=reading.text_sha256,
-            request_version=REQUEST_VERSION,
-            defaults={"text": reading.text},
-        )
+        request_opinion(reading.text, ModelCall.Subject.CASE_FILE)
+
+
+def request_opinion(text: str, subject: ModelCall.Subject) -> ModelCall:
+    """The one call for this text. If it has been answered, its reply is used again."""
+    call, _ = ModelCall.objects.select_for_update(no_key=True).get_or_create(
+        text_sha256=text_digest(text),
+        request_version=REQUEST_VERSION,
+        subject=subject,
+        defaults={"text": text},
+    )
+    if call.content and not call.is_pending:
+        jobs.restart(call)
+    else:
         jobs.nudge(ModelCall, [call.pk])
+    return call

@@ -14,12 +14,14 @@ from cases.models.reading import text_digest
 from cases.services.alerts import raise_alerts
 from cases.services.policies import active_policy
 from cases.services.routing import route
+from cases.services.shelf import Shelf, shelf_for
 from ladder import kinds
+from ladder.agreements import terms_for
 from ladder.decide import LADDER_VERSION, decide
 from ladder.demands import DemandStatus, demands_on_file
 from ladder.facts import Fact, Facts
 from ladder.money import Money
-from ladder.sources import pool
+from ladder.sources import Statement, pool
 
 BATCH_SIZE = 500
 
@@ -31,22 +33,36 @@ def standing_sources(case_ids: Iterable[int]) -> dict[int, list[Source]]:
     return sources
 
 
-def pool_sources(sources: Sequence[Source]) -> Facts:
+def pool_sources(sources: Sequence[Source], *others: Statement) -> Facts:
+    stated = (source.as_statement() for source in sources if source.type != Source.Type.CORRECTION)
     return pool(
-        (source.as_statement() for source in sources if source.type != Source.Type.CORRECTION),
+        (*stated, *others),
         (source.as_correction() for source in sources if source.type == Source.Type.CORRECTION),
     )
 
 
-def facts_of(case: Case, sources: Sequence[Source], today: date) -> Facts:
-    """What these sources say, with the two things that only the register knows."""
-    facts = pool_sources(sources)
+def facts_of(
+    case: Case, sources: Sequence[Source], today: date, shelf: Shelf | None = None
+) -> Facts:
+    """What these sources say, with what only the register knows. Pass a `shelf` for a batch."""
+    facts = _with_terms(case, sources, shelf_for([case]) if shelf is None else shelf)
     known: list[Fact[Any]] = []
     if case.property and case.property.country:
         known.append(Fact(kinds.COUNTRY, case.property.country))
     if demands_on_file(facts):
         known.append(Fact(kinds.DEMAND_SEEN_ON, case.demand_seen_on or today))
     return Facts(facts.stated + tuple(known), facts.doubts)
+
+
+def _with_terms(case: Case, sources: Sequence[Source], shelf: Shelf) -> Facts:
+    facts = pool_sources(sources)
+    if not (versions := shelf.get(case.intermediary_id)):
+        return facts
+    terms = terms_for(facts, versions, case.agreement_id, case.property_id)
+    if any(source.type == Source.Type.CORRECTION for source in sources):
+        # A correction may overrule a term, so the terms have to be there before it.
+        return pool_sources(sources, Statement(None, terms))
+    return Facts(facts.stated + terms.stated, facts.doubts + terms.doubts)
 
 
 def decide_case(case: Case, today: date) -> None:
@@ -68,6 +84,7 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
         .order_by("pk")
     )
     sources = standing_sources(case_ids)
+    shelf = shelf_for(cases)
     policy = active_policy()
     current = set(
         Determination.objects.filter(
@@ -76,7 +93,8 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
     )
     changed, settled = [], []
     for case in cases:
-        determination = _determine(case, facts_of(case, sources[case.pk], today), policy, today)
+        facts = facts_of(case, sources[case.pk], today, shelf)
+        determination = _determine(case, facts, policy, today)
         if (case.pk, determination.digest) not in current:
             changed.append(determination)
         elif case.changes_on != determination.decision.changes_on:

@@ -11,7 +11,9 @@ from django.utils import timezone
 from cases import jobs
 from cases.conf import model_settings
 from cases.errors import Refused
-from cases.models import Case, ModelCall, ModelUsage, Reading
+from cases.models import Case, ModelCall, ModelUsage, Paper, Reading
+from cases.reading.agreement import candidate_clauses, read_agreement
+from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
 from cases.reading.model.client import CallFailed, ask
 from cases.reading.model.request import estimate_tokens
@@ -37,7 +39,8 @@ def _ask(call: ModelCall, today: date) -> None:
     if model is None:
         jobs.finish(call, error="The model was switched off before this was sent.")
         return
-    document = divide(call.text)
+    is_agreement = call.subject == ModelCall.Subject.AGREEMENT
+    document = candidate_clauses(call.text) if is_agreement else divide(call.text)
     reserved = estimate_tokens(document)
     if not _reserve(today, reserved):
         midnight = datetime.combine(
@@ -94,6 +97,21 @@ def _recheck(call: ModelCall, today: date) -> None:
     if not call.content:
         jobs.finish(call, error=call.error or "The model's reply could not be used.")
         return
+    if call.subject == ModelCall.Subject.AGREEMENT:
+        _recheck_papers(call)
+    else:
+        _recheck_files(call, today)
+
+
+def _recheck_papers(call: ModelCall) -> None:
+    """Only the proposal changes: what a supervisor has entered or confirmed is theirs."""
+    proposal = read_agreement(call.text, call.content).to_json()
+    with transaction.atomic():
+        jobs.finish(call)
+        Paper.objects.filter(call=call).update(proposal=proposal)
+
+
+def _recheck_files(call: ModelCall, today: date) -> None:
     facts = read_text(call.text, call.content)
     files = standing_files().filter(reading__text_sha256=call.text_sha256, reading__call=None)
     with transaction.atomic():
@@ -106,7 +124,9 @@ def _recheck(call: ModelCall, today: date) -> None:
                 original_id=file.reading.original_id,
                 text=call.text,
                 text_sha256=call.text_sha256,
-                facts=facts.to_json(),
+                subject=file.reading.subject,
+                warnings=file.reading.warnings,
+                facts=with_envelope(facts, file.reading.subject, file.reading.warnings).to_json(),
                 call=call,
             )
             put_on_file(case, reading)

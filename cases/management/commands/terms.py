@@ -1,0 +1,74 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from cases.intake.errors import Unreadable
+from cases.intake.limits import MAX_FILE_BYTES
+from cases.management.opinions import second_opinion
+from cases.management.terminal import print_table
+from cases.reading.agreement import Proposal, Suggestion, candidate_clauses, read_agreement
+from cases.reading.envelope import read_whole
+from ladder import kinds
+from ladder.facts import Json
+from ladder.kinds import Kind
+
+TERMS: dict[str, Kind[Any]] = {
+    "commission": kinds.COMMISSION_TERM,
+    "pass_through_window": kinds.PASS_THROUGH_WINDOW,
+    "claim_window": kinds.CLAIM_WINDOW,
+}
+
+
+class Command(BaseCommand):
+    help = "Print the refund terms found in an agreement. Nothing is stored."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--format", choices=["table", "json"], default="table")
+
+    def handle(self, *, file: Path, format: str, **_: Any) -> None:
+        try:
+            with file.open("rb") as opened:
+                document = read_whole(file.name, opened.read(MAX_FILE_BYTES + 1))
+        except OSError as error:
+            raise CommandError(f"{file}: The file cannot be opened: {error.strerror}.") from None
+        except Unreadable as unreadable:
+            raise CommandError(f"{file}: {unreadable}") from None
+        for warning in document.warnings:
+            self.stderr.write(f"{file}: {warning}")
+        reply = second_opinion(self.stderr, str(file), lambda: candidate_clauses(document.text))
+        proposal = read_agreement(document.text, reply)
+        if format == "json":
+            self.stdout.write(json.dumps(_as_json(proposal), indent=2))
+        else:
+            rows = (row for name, kind in TERMS.items() for row in _rows(name, proposal[kind]))
+            print_table(self.stdout, ["Term", "Proposed", "Clause"], rows)
+
+
+def _as_json(proposal: Proposal) -> Json:
+    found = {name: _term(kind, proposal[kind]) for name, kind in TERMS.items()}
+    clauses = {name: [each.text for each in proposal[kind].clauses] for name, kind in TERMS.items()}
+    return {**found, "candidates": clauses}
+
+
+def _term(kind: Kind[Any], suggestion: Suggestion) -> Json | None:
+    """Most periods in an agreement are no window, but a commission clause is worth judging."""
+    if not (suggestion.value or (suggestion.clauses and kind is kinds.COMMISSION_TERM)):
+        return None
+    value = str(suggestion.value) if suggestion.value else None
+    return {"value": value, "quote": suggestion.clauses[0].text}
+
+
+def _rows(name: str, suggestion: Suggestion) -> list[list[str]]:
+    title = TERMS[name].label.capitalize() if name != "commission" else "Commission"
+    clauses = [" ".join(clause.text.split()) for clause in suggestion.clauses]
+    if suggestion.value:
+        return [[title, str(suggestion.value), clauses[0]]]
+    if not _term(TERMS[name], suggestion):
+        return [[title, "none found", ""]]
+    first, *others = clauses
+    return [[title, "for a person to judge", first], *(["", "", clause] for clause in others)]

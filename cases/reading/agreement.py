@@ -1,0 +1,135 @@
+"""A whole agreement: the terms that the readers propose, and the clauses for a person to judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from cases.reading.builtin.terms import read_terms
+from cases.reading.classifier import classifier
+from cases.reading.model.proposals import proposed_facts
+from cases.reading.running_text import sentences_of, unpaged
+from ladder import kinds
+from ladder.assurance import SURE_ENOUGH_TO_ROUTE
+from ladder.document import Document, Sentence
+from ladder.facts import Basis, Facts, Json, Quote
+from ladder.kinds import Kind, Part
+from ladder.mentions.periods import periods_in
+from ladder.periods import Period
+from ladder.recheck import recheck
+from ladder.values import CommissionTerm
+
+MOST_CLAUSES = 6
+_WINDOW_LABELS = {kinds.PASS_THROUGH_WINDOW: "guest-payment", kinds.CLAIM_WINDOW: "claim"}
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`clauses` come likeliest first. A value, if the readers are sure, is the first one's."""
+
+    clauses: tuple[Quote, ...] = ()
+    value: CommissionTerm | Period | None = None
+    model_only: bool = False
+
+
+@dataclass(frozen=True)
+class Proposal:
+    suggestions: dict[str, Suggestion] = field(default_factory=dict)
+
+    def __getitem__(self, kind: Kind[Any]) -> Suggestion:
+        return self.suggestions.get(kind.name, Suggestion())
+
+    def to_json(self) -> Json:
+        data: Json = _PROPOSAL.dump_python(self, mode="json")
+        return data
+
+    @staticmethod
+    def from_json(data: Json) -> "Proposal":
+        return _PROPOSAL.validate_python(data)
+
+
+_PROPOSAL = TypeAdapter(Proposal)
+
+
+def read_agreement(text: str, reply: str | None = None) -> Proposal:
+    """`reply` is the content of the model's reply about `candidate_clauses(text)`."""
+    reading = _Reading(text)
+    facts = reading.rechecked(reply)
+    return Proposal({kind.name: reading.suggest(kind, facts) for kind in kinds.TERMS})
+
+
+def candidate_clauses(text: str) -> Document:
+    """All that the model is shown of an agreement."""
+    return _Reading(text).shortlist
+
+
+def agreement_facts(text: str) -> Facts:
+    """The terms as the ladder takes them, doubts included, for an agreement added to one case."""
+    reading = _Reading(text)
+    facts = reading.rechecked()
+    return Facts(
+        tuple(
+            replace(fact, quote=reading.as_written(fact.quote))
+            for fact in facts.stated
+            if fact.kind in kinds.TERMS and fact.quote
+        ),
+        tuple(
+            replace(doubt, quote=doubt.quote and reading.as_written(doubt.quote))
+            for doubt in facts.doubts
+            if doubt.kind in kinds.TERMS
+        ),
+    )
+
+
+class _Reading:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        running = unpaged(text)
+        sentences = list(sentences_of(running, Part.TERMS))
+        self._built_in = read_terms(sentences)
+        self._ranked = {kind: _likeliest(kind, sentences) for kind in kinds.TERMS}
+        wanted = {quote for kind in kinds.TERMS for quote in self._clauses(kind, self._built_in)}
+        kept = (sentence for sentence in sentences if sentence.quote in wanted)
+        self.shortlist = Document(
+            running, tuple(replace(each, number=at) for at, each in enumerate(kept, start=1))
+        )
+
+    def rechecked(self, reply: str | None = None) -> Facts:
+        proposed = None if reply is None else proposed_facts(reply, self.shortlist)
+        return recheck(self.shortlist, self._built_in, proposed)
+
+    def suggest(self, kind: Kind[Any], facts: Facts) -> Suggestion:
+        clauses = tuple(map(self.as_written, self._clauses(kind, facts)))
+        best = max(facts.of(kind), key=lambda fact: fact.certainty, default=None)
+        # A second clause, even an unread one, may hold a condition that a person has to weigh.
+        if best is None or facts.agreed(kind) is None or best.certainty < SURE_ENOUGH_TO_ROUTE:
+            return Suggestion(clauses)
+        return Suggestion(clauses, best.value, model_only=best.basis is Basis.MODEL)
+
+    def as_written(self, quote: Quote) -> Quote:
+        return replace(quote, text=self._text[quote.start : quote.end])
+
+    def _clauses(self, kind: Kind[Any], facts: Facts) -> list[Quote]:
+        """Every clause that a reader cited, made up to a few with the likeliest of the others."""
+        stated = sorted(facts.of(kind), key=lambda fact: -fact.certainty)
+        doubted = [doubt.quote for doubt in facts.doubts if doubt.kind is kind]
+        cited = dict.fromkeys(filter(None, [*(fact.quote for fact in stated), *doubted]))
+        return list(dict.fromkeys([*cited, *self._ranked[kind]]))[: max(len(cited), MOST_CLAUSES)]
+
+
+def _likeliest(kind: Kind[Any], sentences: Sequence[Sentence]) -> list[Quote]:
+    chances = {sentence.quote: _chance(kind, sentence.words) for sentence in sentences}
+    return sorted(filter(chances.get, chances), key=lambda quote: -chances[quote])[:MOST_CLAUSES]
+
+
+def _chance(kind: Kind[Any], words: str) -> float:
+    """Zero for a sentence that could not be this term's clause at all."""
+    if kind in _WINDOW_LABELS:
+        if not periods_in(words):
+            return 0
+        return classifier("windows").classify(words)[_WINDOW_LABELS[kind]]
+    senses = classifier("commission").vocabulary.senses_in(words)
+    if "commission" not in senses or not senses & {"cancellation", "refund"}:
+        return 0
+    return 1 - classifier("commission").classify(words)["silent"]

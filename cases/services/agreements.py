@@ -31,6 +31,7 @@ from cases.models.base import REFERENCE_LENGTH
 from cases.reading.agreement import Proposal, read_agreement
 from cases.reading.envelope import read_whole
 from cases.services.case_files import request_opinion
+from cases.services.corrections import correct_fact
 from cases.services.deciding import BATCH_SIZE, decide_cases, decide_soon
 from cases.services.history import record, require_reason
 from ladder import kinds
@@ -185,6 +186,27 @@ def discard(*, version: AgreementVersion, actor: User) -> None:
     version.status = Status.DISCARDED
     version.save(update_fields=["status"])
     _record(version, "agreement.discarded", "Discarded the draft of", actor)
+
+
+def agreements_in_force(intermediary: int | None) -> QuerySet[Agreement]:
+    standing = AgreementVersion.objects.standing().values("agreement")
+    return Agreement.objects.filter(intermediary__in=[intermediary], pk__in=standing)
+
+
+def choose_agreement(
+    *, case: Case, actor: User, version: int, today: date, agreement: Agreement, reason: str
+) -> None:
+    """Say which of its intermediary's agreements a case falls under."""
+    require_supervisor(actor, "choose a case's agreement")
+    correct_fact(
+        case=case,
+        actor=actor,
+        version=version,
+        today=today,
+        kind=kinds.AGREEMENT_REFERENCE,
+        value=agreement.reference,
+        reason=reason,
+    )
 
 
 @transaction.atomic

@@ -1,17 +1,21 @@
 """The first administrator, and the demo's throwaway accounts."""
 
 from datetime import timedelta
+from threading import Event
 
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 from django.core import signing
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
 from cases.access import SUPERVISORS
+from cases.services.people import DEMO_GROUP
 from ladder.states import Desk
+from refunddesk.environment import BadSetting
 
 SETUP_LINK_LIFE = timedelta(days=1)
-DEMO_GROUP = "demo"
 DEMO_ACCOUNTS = {
     "supervisor": SUPERVISORS,
     "recovery": Desk.AGENCY_RECOVERY.value,
@@ -21,6 +25,9 @@ DEMO_ACCOUNTS = {
 }
 
 _SALT = "refunddesk.first-administrator"
+
+# Held in memory, so that no copy of the database and no setting can let the demo's accounts in.
+demo_is_running = Event()
 
 
 def needs_administrator() -> bool:
@@ -47,6 +54,9 @@ def is_demo_database() -> bool:
 
 def open_demo_accounts() -> dict[str, str]:
     """Create or reopen one account per role, and return their new passwords."""
+    if settings.SITE_URL.startswith("https://"):
+        raise BadSetting("SITE_URL", "names a real site, so the demo will not run. Unset it")
+    demo_is_running.set()
     demo, _ = Group.objects.get_or_create(name=DEMO_GROUP)
     passwords = {}
     for username, group in DEMO_ACCOUNTS.items():
@@ -62,4 +72,5 @@ def open_demo_accounts() -> dict[str, str]:
 
 
 def close_demo_accounts() -> int:
-    return User.objects.filter(groups__name=DEMO_GROUP, is_active=True).update(is_active=False)
+    accounts = User.objects.filter(groups__name=DEMO_GROUP, is_active=True)
+    return accounts.update(is_active=False, password=make_password(None))

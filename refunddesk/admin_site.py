@@ -7,11 +7,19 @@ from django.contrib.admin.apps import AdminConfig
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
 
 
 class SupervisorAdminConfig(AdminConfig):
     default_site = "refunddesk.admin_site.SupervisorSite"
+
+    def ready(self) -> None:
+        from allauth.account.models import EmailAddress
+        from allauth.mfa.models import Authenticator
+
+        super().ready()
+        admin.site.unregister([EmailAddress, Authenticator])  # the second shows people's secrets
 
 
 class SupervisorSite(admin.AdminSite):
@@ -31,3 +39,6 @@ class SupervisorSite(admin.AdminSite):
         if request.user.is_authenticated and not self.has_permission(request):
             raise PermissionDenied("Only supervisors may use this part of Refund Desk.")
         return redirect_to_login(request.GET.get("next", "/admin/"))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("account_change_password")

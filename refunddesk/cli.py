@@ -7,7 +7,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from refunddesk.environment import DEMO_HOME, env
+from refunddesk.environment import DEMO_HOME, BadSetting, load_dotenv
+from refunddesk.setting_types import SQLITE
 
 # These leave no trace on the machine, so they must not create the data folder.
 STORE_NOTHING = {"reconcile", "evaluate", "terms", "help", "--help", "-h", "--version", ""}
@@ -16,12 +17,19 @@ STORE_NOTHING = {"reconcile", "evaluate", "terms", "help", "--help", "-h", "--ve
 def main() -> None:
     command = "".join(sys.argv[1:2])
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "refunddesk.settings")
-    if command == "demo" and not env.str("REFUNDDESK_HOME", ""):
-        os.environ["REFUNDDESK_HOME"] = str(DEMO_HOME)
     try:
-        home = settings.HOME
-        if command not in STORE_NOTHING:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (ImproperlyConfigured, OSError) as error:
+        load_dotenv()
+        if command == "demo" and not os.environ.get("REFUNDDESK_HOME", "").strip():
+            os.environ["REFUNDDESK_HOME"] = str(DEMO_HOME)
+        if settings.DATABASES["default"]["ENGINE"] == SQLITE and command not in STORE_NOTHING:
+            _make_home()
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
         sys.exit(f"Refund Desk cannot start: {error}")
-    execute_from_command_line(sys.argv)
+
+
+def _make_home() -> None:
+    try:
+        settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadSetting("REFUNDDESK_HOME", f"cannot be created ({error.strerror})") from None

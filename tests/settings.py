@@ -13,6 +13,8 @@ os.environ.update(
     REDIS_URL="",
     EMAIL_URL="",
     SITE_URL="",
+    TRUSTED_PROXY="",
+    RD1_RECIPIENTS="",
     TIME_ZONE="UTC",
     OPENAI_MODEL="",
     OPENAI_BASE_URL="http://127.0.0.1:9/v1",

@@ -8,7 +8,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from cases.management.base import DatabaseCommand
@@ -30,16 +29,31 @@ class ServingCommand(DatabaseCommand):
         raise NotImplementedError
 
     def handle(self, *, port: int, host: str = "127.0.0.1", **_: Any) -> None:
+        from refunddesk.wsgi import application  # `help` loads this module, and must store no key
+
         try:
             server = create_server(
-                get_wsgi_application(), host=host, port=port, threads=WEB_THREADS
+                application, host=host, port=port, threads=WEB_THREADS, **_proxy_options()
             )
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from None
-        address = settings.SITE_URL or f"http://{host}:{getattr(server, 'effective_port', port)}"
+        listening = f"http://{host}:{getattr(server, 'effective_port', port)}"
+        address = settings.SITE_URL or listening
         advice = self.prepare(address)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with nullcontext() if settings.REDIS_URL else background_work():
             self.stdout.write(f"Refund Desk is at {address}/  (Ctrl-C stops it)\n{advice}")
+            if address != listening:
+                self.stdout.write(f"It listens on {listening}/")
             self.stdout.flush()
             server.run()
+
+
+def _proxy_options() -> dict[str, Any]:
+    """Waitress takes the visitor's address and scheme from our proxy, and from nobody else."""
+    if not settings.TRUSTED_PROXY:
+        return {}
+    return {
+        "trusted_proxy": settings.TRUSTED_PROXY,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }

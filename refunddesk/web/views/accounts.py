@@ -1,22 +1,17 @@
-"""The one-time page that creates the first administrator."""
+"""The one-time page that creates the first administrator, and asking for a new password."""
 
+from allauth.account import views as allauth
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import Group, User
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from cases.access import SUPERVISORS
 from refunddesk.accounts import opens_setup
-
-
-class AdministratorForm(UserCreationForm[User]):
-    class Meta:
-        model = User
-        fields = ["first_name", "last_name", "email", "username"]
-        help_texts = {"email": "RD-1 and urgent flags are sent here.", "username": ""}
+from refunddesk.web.forms.accounts import AdministratorForm
 
 
 @login_not_required
@@ -33,3 +28,11 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     user.groups.add(supervisors)
     login(request, user)
     return redirect("home")
+
+
+@login_not_required
+def reset_password(request: HttpRequest) -> HttpResponseBase:
+    if not settings.MAIL_IS_ON:
+        return render(request, "account/password_reset_without_mail.html")
+    response: HttpResponseBase = allauth.password_reset(request)
+    return response

@@ -30,6 +30,7 @@ class Import(Job):
     """The job is whatever its stage calls for: reading, applying or undoing."""
 
     task_name = "cases.imports.tasks.advance_import"
+    max_attempts = 5
 
     name = models.CharField(max_length=255)
     original = models.ForeignKey(Original, models.PROTECT, related_name="+")

@@ -1,13 +1,16 @@
 """Which refund a set of facts is about: its parties, its references, and the case that holds it."""
 
 import unicodedata
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Any, TypeVar
 
-from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Q, QuerySet
 
 from cases.errors import Refused
-from cases.models import Agreement, Case, Intermediary, Property
+from cases.models import Agreement, Case, Intermediary, Property, Source
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.services.deciding import pool_sources, standing_sources
 from ladder import kinds
@@ -15,6 +18,35 @@ from ladder.facts import Facts
 from ladder.kinds import Kind
 
 P = TypeVar("P", Property, Intermediary)
+
+PARTICULARS = [
+    "property",
+    "intermediary",
+    "agreement",
+    "reference",
+    "period",
+    "guest_name",
+    "booking_reference",
+    "authorisation_reference",
+    "authorised_on",
+    "remitted_on",
+    "settlement_reference",
+    "remittance_key",
+    "occurrence",
+    "search_text",
+]
+
+_REGISTER_LOCK = 2026
+
+
+def lock_register() -> None:
+    """Take turns at adding to the register, until the transaction ends. Take it before any case.
+
+    No row can be locked for a case that is not there yet. SQLite has only one writer anyway.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_REGISTER_LOCK])
 
 
 def fold(text: str) -> str:
@@ -25,66 +57,178 @@ def fold(text: str) -> str:
     )
 
 
+def plain_reference(reference: str | None) -> str:
+    """As references are stored and compared: in capitals, with no spaces."""
+    return "".join((reference or "").split()).upper()[:REFERENCE_LENGTH]
+
+
+def find_party(model: type[P], name: str, code: str = "") -> P | None:
+    if not code:
+        return model.objects.filter(Q(name__iexact=name) | Q(code__iexact=name)).first()
+    known = model.objects.filter(code__iexact=code).first()
+    return known or model.objects.filter(name__iexact=name, code="").first()
+
+
 def party(model: type[P], name: str, code: str) -> P | None:
     """Find or create. A party first seen without a code takes the code when one turns up."""
     if not (name or code):
         return None
-    if not code:
-        known = model.objects.filter(Q(name__iexact=name) | Q(code__iexact=name)).first()
-        return known or model.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
-    known = model.objects.filter(code__iexact=code).first()
-    if known:
+    known = find_party(model, name, code)
+    if known and (known.code or not code):
         return known
+    if not code:
+        return model.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
     model.objects.filter(name__iexact=name, code="").update(code=code)
     defaults = {"name": name or code, "code": code}
     return model.objects.get_or_create(code__iexact=code, defaults=defaults)[0]
 
 
-def describe(case: Case, facts: Facts) -> Case:
+class Directory:
+    """Parties and agreements, each looked up once. Unless it `creates`, it writes nothing."""
+
+    def __init__(self, *, creates: bool = True) -> None:
+        self.creates = creates
+        self.unknown: list[Property | Intermediary] = []
+        self._found: dict[tuple[object, ...], Any] = {}
+
+    def party(self, model: type[P], name: str, code: str) -> P | None:
+        name, code = name[:NAME_LENGTH], code.upper()[:REFERENCE_LENGTH]
+        key = (model, name.casefold(), code)
+        if (name or code) and key not in self._found:
+            self._found[key] = (party if self.creates else self._stand_in)(model, name, code)
+        return self._found.get(key)
+
+    def agreement(self, intermediary: Intermediary, reference: str) -> Agreement | None:
+        key = (Agreement, intermediary.pk, reference)
+        if self.creates and key not in self._found:
+            self._found[key], _ = Agreement.objects.get_or_create(
+                intermediary=intermediary, reference=reference
+            )
+        return self._found.get(key)
+
+    def _stand_in(self, model: type[P], name: str, code: str) -> P:
+        if known := find_party(model, name, code):
+            return known
+        unknown = model(pk=-1 - len(self.unknown), name=name or code, code=code)
+        self.unknown.append(unknown)
+        return unknown
+
+
+def describe(case: Case, facts: Facts, directory: Directory | None = None) -> Case:
     """Set the case's particulars from the facts, without saving it."""
 
-    def name(kind: Kind[str]) -> str:
-        return (facts.latest(kind) or "")[:NAME_LENGTH]
+    def text(kind: Kind[str]) -> str:
+        return facts.latest(kind) or ""
 
-    def reference(kind: Kind[str]) -> str:
-        return name(kind).upper()[:REFERENCE_LENGTH]
+    def label(kind: Kind[str]) -> str:
+        return text(kind).upper()[:REFERENCE_LENGTH]
 
-    case.property = party(Property, name(kinds.PROPERTY_NAME), reference(kinds.PROPERTY_CODE))
-    case.intermediary = party(
-        Intermediary, name(kinds.INTERMEDIARY_NAME), reference(kinds.INTERMEDIARY_CODE)
+    directory = directory or Directory()
+    case.property = directory.party(Property, text(kinds.PROPERTY_NAME), text(kinds.PROPERTY_CODE))
+    case.intermediary = directory.party(
+        Intermediary, text(kinds.INTERMEDIARY_NAME), text(kinds.INTERMEDIARY_CODE)
     )
-    if case.intermediary and (agreement := reference(kinds.AGREEMENT_REFERENCE)):
-        case.agreement, _ = Agreement.objects.get_or_create(
-            intermediary=case.intermediary, reference=agreement
-        )
-    case.reference = reference(kinds.CASE_REFERENCE)
-    case.period = reference(kinds.PERIOD)
-    case.guest_name = name(kinds.GUEST_NAME)
-    case.booking_reference = reference(kinds.BOOKING_REFERENCE)
-    case.authorisation_reference = reference(kinds.AUTHORISATION_REFERENCE)
+    agreement = label(kinds.AGREEMENT_REFERENCE)
+    case.agreement = (
+        directory.agreement(case.intermediary, agreement)
+        if case.intermediary and agreement
+        else None
+    )
+    case.reference = plain_reference(text(kinds.CASE_REFERENCE))
+    case.period = label(kinds.PERIOD)
+    case.guest_name = text(kinds.GUEST_NAME)[:NAME_LENGTH]
+    case.booking_reference = plain_reference(text(kinds.BOOKING_REFERENCE))
+    case.authorisation_reference = plain_reference(text(kinds.AUTHORISATION_REFERENCE))
+    case.authorised_on = facts.latest(kinds.AUTHORISED_ON)
     case.remitted_on = facts.latest(kinds.REMITTED_ON) if facts.latest(kinds.MONEY_LEFT) else None
-    # A duplicate can be paid on the same day as the remittance that it repeats.
-    again = " again" if facts.latest(kinds.DUPLICATE) else ""
-    case.remittance_key = f"{case.remitted_on or ''}{again}"
+    case.settlement_reference = plain_reference(text(kinds.SETTLEMENT_REFERENCE))
+    # A file can be about a duplicate that was paid on the same day as the remittance it repeats.
+    again = any(fact.value and fact.quote for fact in facts.of(kinds.DUPLICATE))
+    case.remittance_key = f"{case.remitted_on or ''}{' again' if again else ''}"
     findable = (case.reference, case.authorisation_reference, case.booking_reference)
     case.search_text = fold(" ".join((*findable, case.guest_name)))
+    if case.pk is None and (authorised := facts.latest(kinds.AUTHORISED)):
+        case.authorised, case.currency = authorised.minor, authorised.currency
     return case
 
 
+class Likeness(IntEnum):
+    """How strongly two descriptions point to one case."""
+
+    NONE = 0
+    OTHER_RUN_SAME_DAY = 1
+    ONE_NOT_REMITTED = 2
+    SAME_DAY = 3
+    SAME_RUN = 4
+    SAME_REFERENCE = 5
+
+
+def likeness(one: Case, other: Case) -> Likeness:
+    if differ(one.property_id, other.property_id):
+        return Likeness.NONE
+    if one.reference and one.reference == other.reference:
+        return Likeness.SAME_REFERENCE
+    if not (one.property_id and other.property_id and same_authorisation(one, other)):
+        return Likeness.NONE
+    if one.settlement_reference and one.settlement_reference == other.settlement_reference:
+        return Likeness.SAME_RUN
+    if differ(one.settlement_reference, other.settlement_reference):
+        same_day = one.remitted_on == other.remitted_on
+        return Likeness.OTHER_RUN_SAME_DAY if same_day else Likeness.NONE
+    if one.remitted_on == other.remitted_on:
+        return Likeness.SAME_DAY
+    both_remitted = one.remitted_on and other.remitted_on
+    return Likeness.NONE if both_remitted else Likeness.ONE_NOT_REMITTED
+
+
+def same_authorisation(one: Case, other: Case) -> bool:
+    """Without its reference, a refund is known by its booking together with its date or amount."""
+    if one.authorisation_reference and other.authorisation_reference:
+        return one.authorisation_reference == other.authorisation_reference
+    if not one.booking_reference or one.booking_reference != other.booking_reference:
+        return False
+    if differ(one.intermediary_id, other.intermediary_id):
+        return False
+    if one.authorised_on and other.authorised_on:
+        return one.authorised_on == other.authorised_on
+    if differ(one.remitted_on, other.remitted_on):
+        return False
+    return one.authorised is not None and one.authorised == other.authorised
+
+
+def differ(one: object, other: object) -> bool:
+    """What is unknown differs from nothing."""
+    return bool(one and other and one != other)
+
+
+def sharing_a_reference(cases: QuerySet[Case], described: Iterable[Case]) -> QuerySet[Case]:
+    described = list(described)
+    shares = Q()
+    for name in ("reference", "authorisation_reference", "booking_reference"):
+        shares |= Q(**{f"{name}__in": {getattr(case, name) for case in described} - {""}})
+    return cases.filter(shares).order_by("pk")
+
+
 def find_known(described: Case) -> Case | None:
-    """The stored case with the same reference, or else for the same remittance."""
-    candidates = Case.objects.order_by("pk")
-    if described.property:
-        candidates = candidates.filter(Q(property=described.property) | Q(property=None))
-    if described.reference and (known := candidates.filter(reference=described.reference).first()):
-        return known
-    if not (described.property and described.authorisation_reference):
-        return None
-    return candidates.filter(
-        property=described.property,
-        authorisation_reference=described.authorisation_reference,
-        remittance_key=described.remittance_key,
-    ).first()
+    """The stored case that a case file is about. Call it inside the transaction that files it.
+
+    Two files are about one case only if they share its reference or its remittance. A case that
+    came from a spreadsheet may so far be known less exactly.
+    """
+    lock_register()
+    candidates = list(sharing_a_reference(Case.objects.all(), [described]))
+    files = Source.objects.filter(type=Source.Type.CASE_FILE, retracted_at=None)
+    with_file = set(files.filter(case__in=candidates).values_list("case", flat=True))
+    is_repeat = described.remittance_key.endswith("again")
+
+    def fit(case: Case) -> tuple[Likeness, bool, bool]:
+        alike = likeness(described, case)
+        if case.pk in with_file and alike is not Likeness.SAME_REFERENCE:
+            same = case.authorisation_reference and _remittance(case) == _remittance(described)
+            alike = Likeness.SAME_DAY if same and case.property_id else Likeness.NONE
+        return alike, bool(case.repeats_id) == is_repeat, case.authorised == described.authorised
+
+    return max((case for case in candidates if fit(case)[0]), key=fit, default=None)
 
 
 def refresh_particulars(case: Case) -> None:
@@ -97,6 +241,41 @@ def refresh_particulars(case: Case) -> None:
             "That would make this the same refund as another case on the register, "
             "so nothing was saved."
         ) from None
+
+
+def refresh_all(case_ids: Iterable[int]) -> list[Case]:
+    """The same for many cases. One that was withdrawn returns to the register."""
+    cases = list(Case.with_withdrawn.filter(pk__in=case_ids).order_by("pk"))
+    sources, directory = standing_sources([case.pk for case in cases]), Directory()
+    for case in cases:
+        describe(case, pool_sources(sources[case.pk]), directory).withdrawn_at = None
+    tell_apart(cases)
+    Case.objects.bulk_create(
+        cases,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=[*PARTICULARS, "withdrawn_at"],
+    )
+    return cases
+
+
+def tell_apart(cases: Sequence[Case]) -> None:
+    """Make these cases fit to save beside the register's others. The register must be locked."""
+    taken: dict[object, dict[int, Case]] = defaultdict(dict)
+    named: dict[object, Case] = {}
+    for stored in sharing_a_reference(Case.objects.all(), cases):
+        taken[_remittance(stored)][stored.occurrence] = stored
+        named[stored.property_id, stored.reference] = stored
+    for case in cases:
+        if case.reference and named.setdefault((case.property_id, case.reference), case) != case:
+            case.reference = ""
+        if case.authorisation_reference:
+            while taken[_remittance(case)].setdefault(case.occurrence, case) != case:
+                case.occurrence += 1
+
+
+def _remittance(case: Case) -> tuple[object, ...]:
+    return case.property_id, case.authorisation_reference, case.remittance_key
 
 
 def matching(words: str, through: str = "") -> Q:

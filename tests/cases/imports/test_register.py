@@ -1,0 +1,262 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from cases.errors import Refused
+from cases.imports import services
+from cases.imports.models import Contents, Import, Line
+from cases.intake.entries import Entry
+from cases.models import Assignment, Case, Intermediary, Property, Source
+from ladder import kinds
+from ladder.money import Money
+from ladder.states import State
+from tests.support.house_format import TODAY, case_text
+from tests.support.spreadsheets import ago, import_register, refund, sheet, unremitted
+
+
+def states():
+    return list(Case.objects.order_by("pk").values_list("state", flat=True))
+
+
+def refusals(file):
+    return list(file.refusals.order_by("row").values_list("row", "column", "cause"))
+
+
+def test_each_row_becomes_a_routed_case():
+    file = import_register(refund(1), refund(2, Guest="Li Wei", Period="2026-q3"))
+
+    case = Case.objects.get(authorisation_reference="RA-5002")
+    assert (case.guest_name, case.period, case.remitted_on) == ("Li Wei", "2026-Q3", ago(40))
+    assert (case.property.name, case.intermediary.name) == (
+        "The Weir House, Sligo",
+        "Larkspur Travel",
+    )
+    assert case.sources.get().label == "register.csv, row 3"
+    assert Assignment.objects.open().count() == 2
+    assert (file.summary["counts"], file.summary["totals"]) == ({"new": 2}, {"EUR": 100000})
+
+
+def test_a_preview_counts_every_row_and_changes_nothing():
+    import_register(refund(1), refund(2))
+    rows = (
+        refund(1),
+        refund(2, Authorised="450.00"),
+        refund(3, Intermediary="Tern"),
+        refund(4, Authorised="lots"),
+    )
+    file = services.receive(
+        entry=Entry("b.csv", sheet(*rows)), contents=Contents.REGISTER, sender=None
+    )
+
+    services.work_on(file, TODAY)
+
+    assert file.summary["counts"] == {"unchanged": 1, "changed": 1, "new": 1}
+    assert file.summary["examples"]["changed"][0]["detail"] == (
+        "Amount authorised: 500.00 EUR → 450.00 EUR"
+    )
+    assert "Tern (intermediary)" in file.summary["notes"][0]
+    assert [refusal[:2] for refusal in refusals(file)] == [(5, "Authorised")]
+    assert [model.objects.count() for model in (Case, Source, Line, Intermediary)] == [2, 2, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "remittance",
+    [
+        {"Amount_remitted": None, "Remitted_on": None},
+        {"Amount_remitted": "", "Remitted_on": ""},
+        {"Amount_remitted": "0.00", "Remitted_on": "-"},
+        {"Amount_remitted": "", "Remitted_on": "", "Remittance_status": ""},
+    ],
+)
+def test_a_missing_remittance_is_unknown(remittance):
+    import_register(refund(**remittance))
+
+    reasons = Case.objects.get().current().decision.reasons
+    assert [reason.code for reason in reasons] == ["missing:money_left"]
+
+
+@pytest.mark.parametrize("status", ["Scheduled", "FAILED", "not remitted"])
+def test_only_a_status_says_not_remitted(status):
+    import_register(refund(Remittance_status=status))
+
+    assert states() == [State.NOT_REMITTED]
+
+
+def test_a_changed_row_replaces_its_earlier_source():
+    import_register(unremitted())
+    file = import_register(refund(Authorised="450.00"), name="later.csv")
+
+    case = Case.objects.get()
+    assert file.summary["counts"] == {"changed": 1}
+    assert (case.authorised, case.remitted_on) == (45000, ago(40))
+    assert case.sources.get(retracted_at=None).label == "later.csv, row 2"
+
+
+def test_two_exports_whose_dates_overlap_give_each_row_once():
+    import_register(refund(1), refund(2))
+    file = import_register(refund(2), refund(3))
+
+    assert file.summary["counts"] == {"unchanged": 1, "new": 1}
+    assert (Case.objects.count(), Source.objects.count()) == (3, 3)
+
+
+def test_references_match_whatever_their_case_and_spaces():
+    import_register(refund())
+    file = import_register(refund(Authorisation=" ra- 5001", Booking="bk-7001 "))
+
+    assert file.summary["counts"] == {"unchanged": 1}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        (refund(1), refund(2)),
+        (refund(1), refund(2, Booking="BK-7001")),
+        (refund(Authorisation=None), refund(Authorisation=None)),
+    ],
+    ids=["two bookings", "two authorisations on one booking", "one booking and no authorisation"],
+)
+def test_two_refunds_with_the_same_date_and_amount_are_both_kept_once(rows):
+    import_register(*rows)
+    again = import_register(*rows)
+
+    assert again.summary["counts"] == {"unchanged": 2}
+    assert states() == [State.UNDETERMINED] * 2
+
+
+def test_a_later_refund_on_a_booking_does_not_replace_the_first():
+    import_register(refund(Authorisation=None))
+    import_register(refund(Authorisation=None, Authorised_on=ago(12), Remitted_on=ago(10)))
+
+    assert states() == [State.UNDETERMINED] * 2
+
+
+@pytest.mark.parametrize("order", [(40, 20), (20, 40)])
+@pytest.mark.parametrize("together", [True, False])
+def test_only_the_later_remittance_is_the_duplicate(order, together):
+    rows = [refund(Remitted_on=ago(days)) for days in order]
+    for batch in [rows] if together else zip(rows):
+        import_register(*batch)
+
+    first, later = Case.objects.order_by("remitted_on")
+    assert (first.state, later.state, later.repeats) == (State.UNDETERMINED, State.DUPLICATE, first)
+
+
+@pytest.mark.parametrize("column", ["Settlement_ID", "Case"])
+def test_a_duplicate_on_the_same_day_is_found_by_its_own_reference(column):
+    import_register(refund(**{column: "A-1"}))
+    import_register(refund(**{column: "A-2"}))
+
+    assert states() == [State.UNDETERMINED, State.DUPLICATE]
+
+
+@pytest.mark.parametrize("other", [{"Intermediary": "Tern Holidays"}, {"Property": "Quay Inn"}])
+def test_the_same_reference_between_other_parties_is_no_duplicate(other):
+    import_register(refund(), refund(Remitted_on=ago(20), **other))
+
+    assert states() == [State.UNDETERMINED] * 2
+
+
+def test_part_payments_are_no_duplicate_until_they_pass_the_amount_authorised():
+    import_register(
+        *(refund(Amount_remitted="250", Remitted_on=ago(days)) for days in (40, 30, 20))
+    )
+
+    assert states() == [State.UNDETERMINED, State.UNDETERMINED, State.DUPLICATE]
+
+
+def test_a_duplicate_finding_goes_when_the_first_remittance_turns_out_to_have_failed():
+    later = refund(Remitted_on=ago(20), Remittance_status="sent")
+    import_register(refund(Remittance_status="sent"), later)
+    import_register(refund(Remittance_status="returned"), later)
+
+    assert states() == [State.NOT_REMITTED, State.UNDETERMINED]
+
+
+def test_a_case_file_is_the_duplicate_of_an_earlier_row(file_case):
+    import_register(refund(Remitted_on=ago(60)))
+
+    assert file_case(1).state == State.DUPLICATE
+
+
+@pytest.mark.parametrize("row", [refund(), unremitted(), refund(Authorisation=None)])
+@pytest.mark.parametrize("file_first", [True, False])
+def test_a_row_and_a_case_file_are_one_case(upload, row, file_first):
+    steps = [lambda: upload(case_text(1)), lambda: import_register(row)]
+    for step in steps if file_first else reversed(steps):
+        step()
+
+    case = Case.objects.get()
+    assert (case.reference, case.state) == ("RC-0001", State.PAST_TERMS)
+    assert import_register(row).summary["counts"] == {"unchanged": 1}
+
+
+def test_a_repeated_row_is_imported_once_and_named():
+    file = import_register(refund(), refund())
+
+    assert Case.objects.count() == 1
+    assert refusals(file)[0][2].startswith("The row repeats row 2")
+
+
+def test_rows_that_disagree_about_one_refund_are_both_refused():
+    file = import_register(unremitted(), unremitted(Authorised="20.00"), refund(2))
+
+    assert [row for row, *_ in refusals(file)] == [2, 3]
+    assert Case.objects.get().authorisation_reference == "RA-5002"
+
+
+def test_a_case_reference_used_again_does_not_overwrite_another_refund():
+    import_register(refund(1, Case="1"))
+    file = import_register(refund(2, Case="1"), refund(3, Case="2"))
+
+    assert refusals(file) == [(2, "", "Case 1 is already on the register, for refund RA-5001.")]
+
+
+def test_defaults_fill_missing_columns_and_are_remembered_with_the_layout():
+    bare = dict.fromkeys(
+        ["Property", "Intermediary", "Currency", "Booking_model", "Amount_remitted"]
+    )
+    with pytest.raises(Refused, match="the property; the intermediary; the currency"):
+        import_register(refund(**bare))
+    defaults = {"property_name": "Quay Inn", "intermediary_name": "Tern", "currency": "GBP"}
+    import_register(refund(**bare), **defaults, remitted_in_full=True, intake_lag=0, period="Q3")
+
+    import_register(refund(2, **bare))
+
+    case = Case.objects.get(authorisation_reference="RA-5002")
+    facts = case.current().facts
+    assert (case.property.name, case.intermediary.name, case.period) == ("Quay Inn", "Tern", "")
+    assert facts.agreed(kinds.REMITTED) == Money(50000, "GBP")
+    assert facts.agreed(kinds.INTAKE_LAG) == 0
+
+
+def test_a_demand_flag_is_a_silent_demand():
+    import_register(refund(1, Demand="Y"), refund(2, Demand="N"))
+
+    assert [case.demand_status for case in Case.objects.order_by("pk")] == ["silent", "none"]
+
+
+def test_staff_import_only_their_own_properties(clerk):
+    Property.objects.create(name="Quay Inn").staff.add(clerk)
+
+    file = import_register(refund(1), refund(2, Property="quay inn"), actor=clerk)
+
+    assert refusals(file) == [(2, "Property", "This is not one of your properties.")]
+    assert (Case.objects.count(), Property.objects.count()) == (1, 1)
+
+
+def test_more_rows_take_no_more_queries():
+    def queries(numbers):
+        with CaptureQueriesContext(connection) as captured:
+            import_register(*map(refund, numbers))
+        return len(captured)
+
+    queries([0])
+    assert queries(range(10, 25)) == queries([1, 2])
+
+
+def test_a_file_is_applied_only_once():
+    file = import_register(refund())
+
+    with pytest.raises(Refused, match="already been imported"):
+        services.apply(file=Import.objects.get(pk=file.pk), actor=None)

@@ -3,13 +3,13 @@
 from datetime import date, timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from cases.models import Intermediary
 from ladder.states import State
 from recovery.confirmations.asking import open_cases, prepare_request, record_sent
 from recovery.confirmations.checks import record_check
-from recovery.confirmations.models import Check, Request
+from recovery.confirmations.models import Check, Request, Topic
 from recovery.confirmations.selectors import reply_time
 
 
@@ -20,12 +20,14 @@ def leave_requests(today: date) -> None:
     actor = User.objects.get(username="recovery")
     long_ago = today - reply_time() - timedelta(days=3)
     old_enough = open_cases(actor).filter(remitted_on__lte=long_ago)
-    busiest = old_enough.values_list("intermediary").annotate(count=Count("pk"))
-    ranked = busiest.order_by("-count", "intermediary")
-    for (pk, _), day in zip(ranked, (long_ago, today - timedelta(days=2)), strict=False):
+    # Silence matters most where no window is agreed: only an escalation can move those cases.
+    no_window = Count("pk", filter=Q(state=State.UNDETERMINED, topic=Topic.PAYMENT))
+    counts = old_enough.values_list("intermediary").annotate(no_window=no_window, all=Count("pk"))
+    ranked = counts.order_by("-no_window", "-all", "intermediary")
+    for (pk, *_), day in zip(ranked, (long_ago, today - timedelta(days=2)), strict=False):
         intermediary = Intermediary.objects.get(pk=pk)
         request = prepare_request(intermediary=intermediary, actor=actor, today=day)
-        address = intermediary.email or "Their partner portal"
+        address = intermediary.email or "their partner portal"
         record_sent(request=request, actor=actor, sent_to=address, sent_on=day, today=today)
     if stuck := old_enough.filter(state=State.PAST_TERMS).order_by("pk").last():
         record_check(

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from cases.models import Case
 from ladder import kinds
+from ladder.evidence import distinct_credits
 from ladder.states import State
 
 # Elsewhere the sum may yet change, or naming it would admit a debt.
@@ -22,12 +23,14 @@ def holding_reply(case: Case, sender: User, today: date) -> str:
     state = decision.state if is_sure else State.UNDETERMINED
     has_left = is_sure and state in _MAY_NAME_THE_REMITTANCE and facts.agreed(kinds.MONEY_LEFT)
     remitted_on = facts.agreed(kinds.REMITTED_ON)
+    traces = (fact.value.trace for fact in distinct_credits(facts.of(kinds.CREDIT)))
     context = {
         "case": case,
         "state": state.name,
         "intermediary": case.intermediary or "the company that you booked with",
         "remitted_on": remitted_on if has_left and remitted_on and remitted_on <= today else None,
         "credited": decision.credited if state in _MAY_NAME_THE_CREDIT else None,
+        "traces": list(filter(None, traces)),
         "have_asked": _have_asked(case),
         "sender": sender,
     }

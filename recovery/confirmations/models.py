@@ -74,7 +74,7 @@ class Check(models.Model):
     class Result(models.TextChoices):
         NOTHING_NEW = "nothing-new", "They had nothing new to show"
         NOT_PAID = "not-paid", "They admitted that they have not paid"
-        SAYS_PAID = "says-paid", "They say that they paid, but gave no amount or proof"
+        SAYS_PAID = "says-paid", "They say that they paid, with no proof"
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="checks")
     checked_on = models.DateField()

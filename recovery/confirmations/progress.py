@@ -79,7 +79,7 @@ def progress_of(case_ids: Collection[int], today: date) -> dict[int, Progress]:
             return Standing.ADMITTED if admitted else Standing.ANSWERED
         return Standing.DRAFTED if pk in drafted else Standing.NOT_ASKED
 
-    cases = Case.objects.filter(pk__in=case_ids).annotate(topic=topic_of())
+    cases = Case.with_withdrawn.filter(pk__in=case_ids).annotate(topic=topic_of())
     return {
         pk: Progress(
             standing(pk, topic, demand_status),

@@ -11,6 +11,7 @@ from cases.imports.selectors import answers
 from cases.models import Case
 from cases.services.policies import active_policy
 from ladder.periods import spell_date
+from ladder.states import State
 from recovery.confirmations.models import Check, Question, Topic
 from recovery.confirmations.topics import topic_of
 
@@ -89,14 +90,16 @@ def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]
     """Why a supervisor may escalate each case that has grounds. Fit to be read by an outsider.
 
     Asking again does not restart the clock, and an admission lapses once a payment is on file.
+    There are no grounds while the intermediary is inside the window that its agreement gives it.
     """
+    cases = Case.objects.filter(pk__in=case_ids).exclude(state=State.WITHIN_TERMS)
     late_before = today - reply_time()
     grounds: dict[int, str] = {}
-    for each in unanswered(Question.objects.filter(case__in=case_ids)):
+    for each in unanswered(Question.objects.filter(case__in=cases)):
         if each.sent_on < late_before:
             silence = f"Our request of {spell_date(each.sent_on)} has not been answered."
             grounds.setdefault(each.case_id, silence)
-    unpaid = Case.objects.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT), pk__in=case_ids)
+    unpaid = cases.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT))
     for case_id, word in last_words(set(unpaid.values_list("pk", flat=True))).items():
         if word.admits_unpaid:
             how = "in its workbook" if word.in_workbook else f"through {word.contact}"

@@ -9,6 +9,7 @@ from ladder.evidence import distinct_credits
 from ladder.periods import spell_date
 from ladder.reasons import Cause
 from ladder.states import State
+from ladder.values import Credit
 from recovery.confirmations.models import Topic
 
 UNCONFIRMED = (State.WITHIN_TERMS, State.PAST_TERMS)
@@ -33,7 +34,7 @@ def topic_of(through: str = "") -> models.Case:
     commission = stopped_by("kind", kinds.COMMISSION_TERM.name, kinds.COMMISSION.name)
     foreign = stopped_by("cause", Cause.OTHER_CURRENCY) & stopped_by("kind", kinds.CREDIT.name)
     return models.Case(
-        When(case(requires_human=True) | ~case(state__in=OPEN_STATES), Value("")),
+        When(~case(state__in=OPEN_STATES, requires_human=False, withdrawn_at=None), Value("")),
         When(case(state__in=UNCONFIRMED) | timing, Value(Topic.PAYMENT)),
         When(case(credited__isnull=False) & commission, Value(Topic.DEDUCTION)),
         When(stopped_by("cause", Cause.SEVERAL_CREDITS), Value(Topic.SEVERAL_CREDITS)),
@@ -50,12 +51,9 @@ def with_a_topic(cases: QuerySet[Case]) -> QuerySet[Case]:
 def wording(case: Case, topic: str) -> str:
     """For an outsider, so built from amounts and dates alone: no sentence of the file is used."""
     facts, decision = case.current().facts, case.current().decision
-    credits = " and ".join(
-        f"{credit.amount} on {spell_date(credit.credited_on)}"
-        if credit.credited_on
-        else str(credit.amount)
-        for credit in (fact.value for fact in distinct_credits(facts.of(kinds.CREDIT)))
-    )
+    stated = facts.of(kinds.CREDIT)
+    reversals = [fact for fact in stated if fact.value.is_reversal]
+    credits = " and ".join(_describe(fact.value) for fact in distinct_credits(stated) + reversals)
     match topic:
         case Topic.DEDUCTION:
             return (
@@ -77,7 +75,12 @@ def wording(case: Case, topic: str) -> str:
     window = facts.agreed(kinds.PASS_THROUGH_WINDOW)
     if decision.state is State.PAST_TERMS and decision.window_ends_on:
         missing += (
-            f" Our agreement allows {window} from the remittance, which ended on "
+            f" Our agreement allows {window} from the remittance, and that ended on "
             f"{spell_date(decision.window_ends_on)}."
         )
     return f"{missing} Please give the amount, date and trace number, or mark it as not paid yet."
+
+
+def _describe(credit: Credit) -> str:
+    day = f" on {spell_date(credit.credited_on)}" if credit.credited_on else ""
+    return f"{credit.amount}{' reversed' if credit.is_reversal else ''}{day}"

@@ -18,7 +18,7 @@ from recovery.confirmations.models import Question
 # Positions and widths follow `COLUMNS`.
 NUMBER, REMITTED_ON, REMITTED, NEED = 0, 5, 6, 8
 CREDITED, CREDITED_ON, TRACE, NOT_PAID, COMMENT = range(9, 14)
-WIDTHS = (8, 11, 14, 14, 20, 12, 11, 9, 56, 12, 13, 22, 9, 34)
+WIDTHS = (10, 11, 14, 17, 19, 13, 11, 11, 54, 12, 13, 24, 12, 34)
 HEADER_ROW = 2
 LINE_HEIGHT = 14
 

@@ -45,7 +45,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('checked_on', models.DateField()),
                 ('contact', models.CharField(max_length=200, verbose_name='who was asked')),
-                ('result', models.CharField(choices=[('nothing-new', 'They had nothing new to show'), ('not-paid', 'They admitted that they have not paid'), ('says-paid', 'They say that they paid, but gave no amount or proof')], max_length=20)),
+                ('result', models.CharField(choices=[('nothing-new', 'They had nothing new to show'), ('not-paid', 'They admitted that they have not paid'), ('says-paid', 'They say that they paid, with no proof')], max_length=20)),
                 ('said', models.TextField(verbose_name='what they said')),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('retracted_at', models.DateTimeField(blank=True, null=True)),

@@ -62,7 +62,7 @@ def add(case, *stated, doubts=()):
     [
         ({"window": None}, "no confirmation that the guest was credited"),
         ({"days_ago": 5}, "no confirmation that the guest was credited"),
-        ({}, "allows 21 days from the remittance, which ended on 13 Aug 2026"),
+        ({}, "allows 21 days from the remittance, and that ended on 13 Aug 2026"),
         (
             {"credits": ["450.00"], "commission_clause": None},
             "450.00 EUR credited, against a refund of 500.00 EUR",
@@ -76,6 +76,12 @@ def add(case, *stated, doubts=()):
 def test_each_booking_says_what_is_missing(file_case, recoverer, changes, words):
     file_case(**changes)
     assert words in prepare(recoverer).questions.get().text
+
+
+def test_a_partial_reversal_is_named_beside_its_credit(file_case, recoverer):
+    reversal = Credit(Money(10000, "EUR"), credited_on=TODAY, is_reversal=True)
+    add(file_case(credits=["500.00"]), Fact(kinds.CREDIT, reversal))
+    assert "and 100.00 EUR reversed on 1 Sep 2026" in prepare(recoverer).questions.get().text
 
 
 def test_a_credit_in_another_currency_is_asked_about_in_ours(file_case, recoverer):
@@ -209,6 +215,15 @@ def test_silence_is_overdue_and_grounds_after_the_reply_days(file_case, recovere
     (tally,) = tallies(recoverer, then)
     assert (tally.overdue, tally.to_ask, tally.waiting) == (overdue, overdue, 1 - overdue)
     assert len(escalation_grounds([case.pk], then)) == overdue
+
+
+def test_nothing_is_grounds_while_the_agreed_window_is_open(file_case, recoverer):
+    case, then = file_case(window=80), TODAY + 20 * DAY
+    send(prepare(recoverer), recoverer)
+    assert escalation_grounds([case.pk], then) == {}
+    what = {"contact": "Mira", "said": "Next run.", "result": Check.Result.NOT_PAID}
+    record_check(cases=[case], actor=recoverer, checked_on=then, today=then, **what)
+    assert escalation_grounds([case.pk], then) == {}
 
 
 def test_an_unsent_draft_is_never_grounds(file_case, recoverer):

@@ -6,8 +6,10 @@ from cases.models import Source
 from cases.services.deciding import decide_case
 from ladder import kinds
 from ladder.facts import Doubt, Fact, Facts
+from ladder.money import Money
 from ladder.reasons import Cause
 from ladder.states import State
+from ladder.values import Credit
 from recovery.confirmations.checks import record_check
 from recovery.confirmations.holding_reply import holding_reply
 from tests.support.house_format import LEGAL_THREAT, RETAINED, TODAY
@@ -76,6 +78,12 @@ def test_a_reading_in_doubt_is_not_put_to_the_guest(file_case, clerk):
     assert case.state == State.PASSED_IN_FULL
     assert "checking where your refund stands" in reply
     assert not re.search(r"500|2026", reply)
+
+
+def test_a_guest_who_was_paid_gets_the_trace_number(file_case, clerk):
+    case = file_case()
+    add(case, Facts((Fact(kinds.CREDIT, Credit(Money(50000, "EUR"), trace="74000123")),)))
+    assert "its trace number: 74000123." in holding_reply(case, clerk, TODAY)
 
 
 def test_it_says_that_we_asked_only_once_we_have(file_case, recoverer):

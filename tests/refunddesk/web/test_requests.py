@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from cases.models import Case, Intermediary, Property
 from recovery.confirmations.models import Check, Request
@@ -73,6 +74,12 @@ def test_a_second_click_makes_no_second_request(desk, draft):
     assert "Open the draft" in page.text
     desk.post(reverse("request-discard", args=[draft.pk]))
     assert not Request.objects.exists()
+
+
+def test_a_case_whose_import_was_undone_awaits_no_reply(desk, draft, cases):
+    desk.post(reverse("request-sent", args=[draft.pk]), SENT)
+    Case.objects.filter(pk=cases[0].pk).update(withdrawn_at=timezone.now())
+    assert "1 awaiting a reply" in desk.get(draft.get_absolute_url()).text
 
 
 def test_auditors_read_without_buttons_and_other_desks_stay_out(draft, signed_in, auditor, clerk):

@@ -10,15 +10,19 @@ from django.db import transaction
 from cases.access import require_supervisor
 from cases.errors import Refused
 from cases.formatting import person
-from cases.models import Case, Source
+from cases.models import Case, CeilingEntry, Source
+from cases.services.ceiling import add_within_ceiling
 from cases.services.deciding import decide_case
 from cases.services.desk import start_work
 from cases.services.history import record, require_reason
 from cases.services.particulars import refresh_particulars
+from cases.services.policies import active_policy
 from ladder import kinds
-from ladder.evidence import distinct_credits
+from ladder.claims import claim_given_up
+from ladder.decide import decide
 from ladder.facts import Basis, Doubt, Fact, Facts
 from ladder.kinds import Kind
+from ladder.outcomes import instalment_marks
 
 T = TypeVar("T")
 
@@ -70,13 +74,12 @@ def correct_fact(
 def mark_instalments(*, case: Case, actor: User, version: int, today: date, reason: str) -> None:
     """The pieces of evidence now on file are separate payments, so they add up."""
     facts = _start(case, actor, version, kinds.INSTALMENT, reason)
-    credits = distinct_credits(facts.of(kinds.CREDIT))
-    if len(credits) < 2:
+    marks = instalment_marks(facts)
+    if len(marks.stated) < 2:
         raise Refused("Instalments need at least two pieces of evidence.")
-    marks = tuple(Fact(kinds.INSTALMENT, credit.value, basis=Basis.PERSON) for credit in credits)
-    summary = f"Marked {len(credits)} credits as instalments"
+    summary = f"Marked {len(marks.stated)} credits as instalments"
     record(case, "fact.corrected", summary, actor=actor, note=reason, kind=kinds.INSTALMENT.name)
-    apply_correction(case, actor, today, reason, adds=Facts(marks))
+    apply_correction(case, actor, today, reason, adds=marks)
 
 
 @transaction.atomic
@@ -101,7 +104,9 @@ def apply_correction(
     overrules: Facts = Facts(),
     confirms: Facts = Facts(),
 ) -> None:
-    """Call it with the case locked."""
+    """Call it in a transaction, with the case locked: the ceiling may still refuse it."""
+    before = decide(case.current().facts, active_policy().policy, today)
+    intermediary_id = case.intermediary_id
     Source.objects.create(
         case=case,
         type=Source.Type.CORRECTION,
@@ -114,6 +119,15 @@ def apply_correction(
     )
     refresh_particulars(case)
     decide_case(case, today)
+    if given_up := claim_given_up(before, case.current().decision):
+        add_within_ceiling(
+            type=CeilingEntry.Type.CORRECTION,
+            intermediary_id=intermediary_id,
+            currency=given_up.currency,
+            amounts={case.pk: given_up.minor},
+            actor=actor,
+            today=today,
+        )
 
 
 def _start(case: Case, actor: User, version: int, kind: Kind[Any], reason: str) -> Facts:

@@ -1,4 +1,4 @@
-"""RP-10: a supervisor owns a silent demand, or withdraws it."""
+"""RP-10: a supervisor owns a silent demand, withdraws it, or closes any demand seen on file."""
 
 from dataclasses import replace
 from datetime import date
@@ -9,13 +9,13 @@ from django.db import transaction
 from cases.access import require_supervisor
 from cases.errors import Refused
 from cases.formatting import person
-from cases.models import Case
+from cases.models import Case, Source
 from cases.services.corrections import apply_correction
 from cases.services.desk import lock_case
 from cases.services.history import record, require_reason
 from ladder import kinds
 from ladder.decide import decide
-from ladder.demands import silent_demands
+from ladder.demands import imported_demands, live_demands, silent_demands
 from ladder.facts import Basis, Fact, Facts
 from ladder.values import Demand
 
@@ -31,8 +31,13 @@ def ratify(*, case: Case, actor: User, version: int, today: date, reason: str) -
         )
     if decision.requires_human:
         raise Refused("The reading of this case needs a check first. Confirm or correct it.")
-    record(case, "demand.ratified", "Ratified the silent demand", actor=actor, note=reason)
     owned = [replace(demand, approver=person(actor), reason=reason.strip()) for demand in silent]
+    if len(set(live_demands(current.facts)) - set(silent) | set(owned)) > 1:
+        raise Refused(
+            "Another demand on this case is live, and a case may have only one. "
+            "Withdraw this one, or close the other on the case's page."
+        )
+    record(case, "demand.ratified", "Ratified the silent demand", actor=actor, note=reason)
     _replace_demands(case, actor, today, reason, silent, owned)
 
 
@@ -42,6 +47,28 @@ def withdraw(*, case: Case, actor: User, version: int, today: date, reason: str)
     record(case, "demand.withdrawn", "Withdrew the silent demand", actor=actor, note=reason)
     withdrawn = [replace(demand, withdrawn=True) for demand in silent]
     _replace_demands(case, actor, today, reason, silent, withdrawn)
+
+
+@transaction.atomic
+def close_imported(
+    *, case: Case, actor: User, version: int, today: date, position: int, reason: str
+) -> None:
+    """End one of `imported_on(case)`, silent or tracked, so that it blocks no new demand."""
+    require_supervisor(actor, "close a demand seen on file")
+    require_reason(reason)
+    lock_case(case, version)
+    demands = imported_on(case)
+    if not 0 <= position < len(demands):
+        raise Refused("That demand is no longer live.")
+    demand = demands[position]
+    summary = f"Closed the demand seen on file ({demand})"
+    record(case, "demand.closed", summary, actor=actor, note=reason)
+    _replace_demands(case, actor, today, reason, [demand], [replace(demand, withdrawn=True)])
+
+
+def imported_on(case: Case) -> list[Demand]:
+    own = case.sources.filter(type=Source.Type.DEMAND).values_list("pk", flat=True)
+    return imported_demands(case.current().facts, set(own))
 
 
 def _start(case: Case, actor: User, version: int, reason: str) -> list[Demand]:

@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from refunddesk.web.views import demand, demands, drafting, letter_wording
+
+urlpatterns = [
+    path("demands/", demands.needing_a_person, name="demands"),
+    path("demands/all/", demands.every_demand, name="demands-all"),
+    path("demands/new/", drafting.intermediaries, name="demands-new"),
+    path("demands/new/<int:pk>/", drafting.choose_cases, name="demands-new"),
+    path("demands/wording/<slug:kind>/", letter_wording.edit, name="demand-wording"),
+    path("demands/<int:pk>/", demand.show, name="demand"),
+    path("demands/<int:pk>/download/<slug:part>/", demand.download_part, name="demand-download"),
+    path("demands/<int:pk>/<slug:name>/", demand.act, name="demand-act"),
+    # The panel on the case page
+    path("cases/<int:pk>/demand/", drafting.draft_one, name="case-demand"),
+    path("cases/<int:pk>/demand/close/", drafting.close_imported, name="case-demand-close"),
+    path("cases/<int:pk>/other-payment/", drafting.note_payment, name="case-other-payment"),
+]

@@ -1,0 +1,79 @@
+"""What a letter may ask for on one case, and the digest to which its approval is bound."""
+
+import json
+from hashlib import sha256
+
+from ladder import kinds
+from ladder.decision import Decision
+from ladder.evidence import distinct_credits
+from ladder.facts import Facts
+from ladder.money import Money
+from ladder.values import CommissionTerm
+
+# Named by exception, so that a new kind of fact voids an approval until someone rules it out.
+_BESIDE_THE_CLAIM = frozenset(
+    {
+        *(kinds.DEMAND, kinds.DEMAND_FLAGGED, kinds.DEMAND_SEEN_ON),
+        *(kinds.PROMISE, kinds.FLAG, kinds.PERIOD, kinds.INTAKE_LAG, kinds.INTAKE_ON),
+    }
+)
+
+
+def has_claim(decision: Decision, *, is_escalation: bool) -> bool:
+    return decision.state.may_need_claim if is_escalation else decision.state.is_recoverable
+
+
+def amount_to_ask(facts: Facts, decision: Decision, *, is_escalation: bool) -> Money | None:
+    """None where it cannot be known."""
+    return _unaccounted_for(facts, decision) if is_escalation else decision.claimable
+
+
+def credited_in_all(facts: Facts, decision: Decision) -> Money | None:
+    """Every standing credit added up, unless one is unread or in another currency."""
+    if decision.credited or not decision.currency:
+        return decision.credited
+    amounts = [fact.value.amount for fact in distinct_credits(facts.of(kinds.CREDIT))]
+    if facts.unread(kinds.CREDIT) or any(each.currency != decision.currency for each in amounts):
+        return None
+    return sum(amounts, Money(0, decision.currency))
+
+
+def claim_given_up(before: Decision, after: Decision) -> Money | None:
+    """What a change takes out of recovery. Shrinking counts, or a claim could go by steps."""
+    if before.shortfall is None:
+        return None
+    if after.shortfall is None or after.currency != before.currency:
+        return before.shortfall
+    drop = before.shortfall.minor - after.shortfall.minor
+    if before.claimable:
+        drop = max(drop, before.claimable.minor - (after.claimable.minor if after.claimable else 0))
+    return Money(drop, before.shortfall.currency) if drop > 0 else None
+
+
+def claim_digest(facts: Facts, *particulars: object) -> str:
+    """It covers what is stated, not who states it or how often, and nothing that ages."""
+    statements = {
+        json.dumps([fact.kind.name, fact.to_json()["value"]], sort_keys=True)
+        for fact in facts.stated
+        if fact.kind not in _BESIDE_THE_CLAIM
+    }
+    return sha256(json.dumps([sorted(statements), particulars], default=str).encode()).hexdigest()
+
+
+def _unaccounted_for(facts: Facts, decision: Decision) -> Money | None:
+    """What we sent and cannot see reach the guest, less what a clause lets them keep.
+
+    It reads no state, so the end of a window does not change it.
+    """
+    remitted, credited = facts.agreed(kinds.REMITTED), credited_in_all(facts, decision)
+    if not (facts.agreed(kinds.MONEY_LEFT) and remitted and credited):
+        return None
+    due = decision.owed or remitted
+    if {remitted.currency, due.currency} != {credited.currency}:
+        return None
+    if CommissionTerm.RETAINED in facts.values(kinds.COMMISSION_TERM):
+        commission = facts.agreed(kinds.COMMISSION)
+        if commission is None or commission.currency != due.currency:
+            return None
+        due -= commission
+    return (Money(min(remitted.minor, due.minor), due.currency) - credited).at_least_zero()

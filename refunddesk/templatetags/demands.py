@@ -1,0 +1,73 @@
+"""The demands panel on the case page, and a demand's badge."""
+
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+from django.utils import timezone
+
+from cases.access import is_supervisor
+from cases.models import Case
+from cases.services.silent_demands import imported_on
+from recovery.confirmations.access import may_follow
+from recovery.confirmations.selectors import escalation_grounds
+from recovery.models import Demand, DemandItem, LetterKind, Stage
+from recovery.services.demand_work import may_demand, visible_demands
+from recovery.services.drafting import undemanded
+from recovery.services.following_up import may_note_payment
+from recovery.services.recovering import findings, worth_reviewing
+from refunddesk.web.forms.demands import OtherPaymentForm
+from refunddesk.web.forms.work import ReasonForm
+
+register = template.Library()
+
+_TONES = {
+    Stage.APPROVED: "odd",
+    Stage.SENT: "info",
+    Stage.DISPUTED: "warn",
+    Stage.PART_RECOVERED: "info",
+    Stage.RECOVERED: "good",
+    Stage.WRITTEN_OFF: "bad",
+}
+
+
+@register.inclusion_tag("demands/parts/stage.html")
+def stage_badge(demand: Demand) -> dict[str, Any]:
+    return {"demand": demand, "tone": _TONES.get(Stage(demand.stage), "")}
+
+
+@register.inclusion_tag("demands/parts/panel.html", takes_context=True)
+def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
+    user, today = context["request"].user, timezone.localdate()
+    items = case.demand_items.exclude(status=DemandItem.Status.DROPPED)
+    readable = visible_demands(user).filter(pk__in=items.values("demand"))
+    alone, acting = Case.objects.filter(pk=case.pk), may_demand(user)
+    may_escalate = acting and undemanded(alone, LetterKind.ESCALATION).exists()
+    payment_form = context.get("payment_form") or OtherPaymentForm(
+        case.currency, auto_id="payment-%s"
+    )
+    refused = context.get("close_form")
+    return {
+        "case": case,
+        "csrf_token": context.get("csrf_token"),
+        "acting": acting,
+        "supervising": is_supervisor(user),
+        "items": items.select_related("demand").order_by("-pk"),
+        "linked": set(readable.values_list("pk", flat=True)) if may_follow(user) else set(),
+        "findings": findings(worth_reviewing(readable).filter(case=case), today).items(),
+        "imported": [
+            (
+                demand,
+                ReasonForm(
+                    refused.data if refused and refused["position"].data == str(position) else None,
+                    auto_id=f"close-{position}-%s",
+                ),
+            )
+            for position, demand in enumerate(imported_on(case))
+        ],
+        "other_payments": case.other_payments.select_related("recorded_by").order_by("pk"),
+        "may_draft": acting and undemanded(alone).exists(),
+        "grounds": may_escalate and escalation_grounds([case.pk], today).get(case.pk),
+        "in_question": case.current().decision.state.may_need_claim,
+        "payment_form": case.currency and may_note_payment(user) and payment_form,
+    }

@@ -1,0 +1,79 @@
+"""Taking demands through the real services, a step at a time."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from cases.models import Source
+from cases.services.deciding import decide_case
+from ladder import kinds
+from ladder.facts import Fact, Facts
+from ladder.values import Credit
+from recovery.confirmations.checks import record_check
+from recovery.models import Demand
+from recovery.services import approving, drafting
+from recovery.services.assessing import assess, live_items
+from recovery.services.demand_work import visible_demands
+from recovery.services.worklist import worklist
+from tests.support.planted_facts import eur
+
+
+def act(service, demand, actor, **arguments):
+    demand.refresh_from_db()
+    today = timezone.localdate()
+    service(demand=demand, actor=actor, version=demand.version, today=today, **arguments)
+
+
+def check(cases, actor, **arguments):
+    today = timezone.localdate()
+    told = {"contact": "Accounts", "said": "Nothing is on their side.", **arguments}
+    record_check(cases=cases, actor=actor, checked_on=today, today=today, **told)
+
+
+def drafted(actor, *cases, checked=True, **arguments):
+    if checked:
+        check(cases, actor)
+    (demand,) = drafting.draft(cases=cases, actor=actor, today=timezone.localdate(), **arguments)
+    return demand
+
+
+def assessed(demand):
+    return assess(list(live_items(Demand.objects.get(pk=demand.pk))), timezone.localdate())
+
+
+def codes(demand):
+    return [code for each in assessed(demand) for code in each.verdict.codes]
+
+
+def approve(demand, actor, reason="The window has ended."):
+    seen = approving.as_seen(demand, assessed(demand))
+    act(approving.approve, demand, actor, seen=seen, reason=reason)
+    return demand
+
+
+def sent(drafter, approver, *cases, **arguments):
+    demand = approve(drafted(drafter, *cases, **arguments), approver)
+    act(approving.record_sent, demand, drafter)
+    return demand
+
+
+def state(case, kind, value):
+    """A later source says one more thing about the case."""
+    source = Source.objects.create(
+        case=case,
+        type=Source.Type.STATEMENT_LINE,
+        label="A later source",
+        facts=Facts((Fact(kind, value),)).to_json(),
+    )
+    decide_case(case, timezone.localdate())
+    return source
+
+
+def credit(case, amount, days_ago=0, **details):
+    day = None if days_ago is None else timezone.localdate() - timedelta(days=days_ago)
+    reference = f"ST-{case.sources.count()}"
+    return state(case, kinds.CREDIT, Credit(eur(amount), reference, day, **details))
+
+
+def work_for(user):
+    return worklist(visible_demands(user), timezone.localdate())

@@ -22,7 +22,7 @@ _TAKE_OUT = {
 _PAGES = {
     Block.NO_GROUNDS: ("Ask the intermediary", "requests"),
     Block.GUEST_MAIL_WAITING: ("Open guest mail", "guest-mail"),
-    Block.STATEMENT_LINE_WAITING: ("Open the imports", "imports"),
+    Block.STATEMENT_LINE_WAITING: ("Open the waiting lines", "lines"),
 }
 _ON_THE_CASE = {
     Block.AMOUNT_UNKNOWN: "Correct the facts",

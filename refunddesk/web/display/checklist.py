@@ -21,8 +21,6 @@ _TAKE_OUT = {
 }
 _PAGES = {
     Block.NO_GROUNDS: ("Ask the intermediary", "requests"),
-    Block.GUEST_MAIL_WAITING: ("Open guest mail", "guest-mail"),
-    Block.STATEMENT_LINE_WAITING: ("Open the waiting lines", "lines"),
 }
 _ON_THE_CASE = {
     Block.AMOUNT_UNKNOWN: "Correct the facts",
@@ -30,6 +28,8 @@ _ON_THE_CASE = {
     Block.IMPORTED_DEMAND_LIVE: "See that demand",
     Block.READING_UNCHECKED: "Check the reading",
     Block.REVISION_WAITING: "See the changed file",
+    Block.GUEST_MAIL_WAITING: "Open the case",
+    Block.STATEMENT_LINE_WAITING: "Open the case",
 }
 
 
@@ -77,7 +77,6 @@ def _links(block: Block, held: list[Assessed], demand: Demand, supervising: bool
         query = {"case": [each.case.pk for each in held], "next": here}
         return [
             ("Record a check", reverse("checks-new", query=query)),
-            ("Import a statement", reverse("imports")),
         ]
     if block in _PAGES:
         label, name = _PAGES[block]

@@ -22,6 +22,11 @@ class Block(Enum):
         "The case is “{state}”, so there is nothing to claim.",
         "Take it out of the demand, or correct its facts.",
     )
+    OFF_THE_REGISTER = (
+        Check.CLAIM,
+        "The case left the register when its import was undone.",
+        "Take it out of the demand.",
+    )
     NO_GROUNDS = (
         Check.CLAIM,
         "No request has gone unanswered, and the intermediary has not admitted to not paying.",

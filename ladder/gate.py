@@ -38,6 +38,7 @@ class Claim:
     approval: Approval | None
     is_escalation: bool
     escalation_grounds: str
+    is_on_register: bool
     parties_changed: bool
     passed_deadline: date | None
     already_settled: int  # minor units that earlier demands brought back or wrote off
@@ -94,6 +95,8 @@ def run_gate(claim: Claim, policy: Policy, today: date) -> Verdict:
 
 
 def _claim(claim: Claim, decision: Decision, amount: Money | None) -> Iterator[Blocker]:
+    if not claim.is_on_register:
+        yield Block.OFF_THE_REGISTER.filled()
     if claim.parties_changed:
         yield Block.PARTIES_CHANGED.filled()
     if claim.is_escalation and not claim.escalation_grounds:

@@ -76,6 +76,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
             approval=_approval(demand.approved_by, item) if demand.approved_by else None,
             is_escalation=demand.is_escalation,
             escalation_grounds=grounds.get(case.pk, ""),
+            is_on_register=case.withdrawn_at is None,
             parties_changed=parties(case) != parties(demand),
             passed_deadline=item.passed_deadline,
             already_settled=settled.get(case.pk, 0),

@@ -15,6 +15,7 @@ Link = tuple[str, str]
 
 _TAKE_OUT = {
     Block.NOT_RECOVERABLE,
+    Block.OFF_THE_REGISTER,
     Block.PARTIES_CHANGED,
     Block.NOTHING_TO_CLAIM,
     Block.OTHER_DEMAND_LIVE,

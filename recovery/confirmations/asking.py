@@ -11,6 +11,7 @@ from cases.errors import NotAllowed, Refused
 from cases.formatting import person
 from cases.imports.selectors import cases_with_waiting_lines
 from cases.models import Case, Event, Intermediary, Revision
+from cases.services.guest_mail import cases_awaiting
 from cases.services.history import record
 from ladder.demands import DemandStatus
 from ladder.periods import spell_date
@@ -47,6 +48,7 @@ def awaiting_us(cases: list[Case]) -> set[int]:
     revisions = Revision.objects.filter(case__in=case_ids, status=Revision.Status.WAITING)
     return {
         *revisions.values_list("case", flat=True),
+        *cases_awaiting(case_ids),
         *cases_with_waiting_lines(cases),
     }
 

@@ -18,7 +18,8 @@ STOP_WITHIN_SECONDS = 5
 @contextmanager
 def background_work() -> Iterator[None]:
     workers = [_worker(MAIN_QUEUE, MAIN_THREADS), _worker(MODEL_QUEUE, settings.MODEL_CONCURRENCY)]
-    beat = EmbeddedService(app, thread=True)
+    # Left to itself it would ignore the setting, and keep a schedule file in the current folder.
+    beat = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
     for thread in (*workers, beat):
         thread.start()
     for entry in app.conf.beat_schedule.values():  # beat would first wait a whole interval

@@ -77,3 +77,4 @@ def test_one_process_catches_up_on_the_report_and_the_model_when_it_starts(
         eventually(lambda: len(model.requests) == CASES, "the calls that waited for the budget")
 
     assert message["Subject"].startswith("RD-1")
+    assert not list(install.folder.glob("celerybeat*"))

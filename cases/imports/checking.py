@@ -36,7 +36,7 @@ def read_records(file: Import, table: Table, mapping: Mapping, today: date) -> R
     """Raises Ask, or Refused if the mapping is incomplete. What it learns goes into `mapping`."""
     contents = Contents(file.contents)
     if lacking := mapping.lacks(contents) + _lacks_currency(contents, table, mapping):
-        raise Refused(f"Say below what the file does not: {'; '.join(lacking)}.")
+        raise Refused(f"The file cannot be read until you give {'; '.join(lacking)}.")
     records = parse(table, mapping)
     sign = "positive" if file.is_reply else _refund_sign(contents, records, mapping)
     checks: dict[Contents, Callable[[Record, Mapping, date], None]] = {

@@ -105,9 +105,9 @@ class Says(models.TextChoices):
     """What a row says of the payment that its file is about."""
 
     PAID = "paid"
-    NOT_PAID = "not-paid"
+    NOT_PAID = "not-paid", "Not paid"
     REVERSED = "reversed"
-    NOTHING = "nothing"
+    NOTHING = "nothing", "A comment"
 
 
 class LineQuerySet(models.QuerySet["Line"]):

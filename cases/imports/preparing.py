@@ -124,9 +124,9 @@ def _complete_statement(
     mapping.covers_to = mapping.covers_to or max(days, default=None)
     mapping.intermediary_name = mapping.intermediary_name or _whose(file, records[:BATCH_SIZE])
     if not mapping.intermediary_name:
-        raise Refused("Say below which intermediary sent this statement.")
+        raise Refused("Say which intermediary sent this statement.")
     if not (mapping.covers_from and mapping.covers_to):
-        raise Refused("Say below which days this statement covers.")
+        raise Refused("Say which days this statement covers.")
     if not mapping.covers_from <= mapping.covers_to <= today:
         raise Refused("The last day covered must lie between the first day covered and today.")
     for record in records:

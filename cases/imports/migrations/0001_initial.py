@@ -83,7 +83,7 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(db_index=True, max_length=32)),
                 ('digest', models.CharField(help_text='Equal digests mean nothing changed.', max_length=32)),
                 ('is_current', models.BooleanField(default=True)),
-                ('says', models.CharField(choices=[('paid', 'Paid'), ('not-paid', 'Not Paid'), ('reversed', 'Reversed'), ('nothing', 'Nothing')], max_length=10)),
+                ('says', models.CharField(choices=[('paid', 'Paid'), ('not-paid', 'Not paid'), ('reversed', 'Reversed'), ('nothing', 'A comment')], max_length=10)),
                 ('case_number', models.BigIntegerField(blank=True, null=True)),
                 ('booking_reference', models.CharField(blank=True, max_length=100, verbose_name='booking')),
                 ('authorisation_reference', models.CharField(blank=True, max_length=100, verbose_name='authorisation')),

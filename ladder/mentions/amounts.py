@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel.core import get_global
 from text_to_num import text2num  # type: ignore[import-untyped]
@@ -23,7 +23,13 @@ _SIGNS: dict[str, tuple[str, ...]] = {
     "ca$": ("CAD",), "can$": ("CAD",), "nz$": ("NZD",), "s$": ("SGD",), "sg$": ("SGD",),
     "hk$": ("HKD",), "mx$": ("MXN",), "r$": ("BRL",), "rs": _RUPEES, "rs.": _RUPEES,
     "kr": _CROWNS, "kr.": _CROWNS, "stg": ("GBP",), "zł": ("PLN",), "rmb": ("CNY",),
+    "rp": ("IDR",), "rp.": ("IDR",), "ksh": ("KES",), "ksh.": ("KES",), "kshs": ("KES",),
+    "sfr": ("CHF",), "sfr.": ("CHF",), "dhs": ("AED", "MAD"), "dhs.": ("AED", "MAD"),
+    "kč": ("CZK",), "₫": ("VND",), "gh₵": ("GHS",), "n$": ("NAD",), "j$": ("JMD",),
+    "tt$": ("TTD",), "nt$": ("TWD",), "fj$": ("FJD",), "円": ("JPY",), "cdn$": ("CAD",),
 }  # fmt: skip
+# These also open references, so they count only before a figure with decimals or thousands.
+_LETTER_SIGNS = {"R": ("ZAR",), "RM": ("MYR",), "N": ("NGN",), "P": ("PHP", "BWP"), "Fr.": ("CHF",)}
 _NAMES: dict[str, tuple[str, ...]] = {
     "pound": ("GBP",), "pounds sterling": ("GBP",), "sterling": ("GBP",), "quid": ("GBP",),
     "euro": ("EUR",), "dollar": _DOLLARS, "buck": _DOLLARS, "us dollar": ("USD",),
@@ -33,6 +39,8 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "yuan": ("CNY",), "rand": ("ZAR",), "baht": ("THB",), "dirham": ("AED", "MAD"),
     "kronor": ("SEK",),
     "kroner": ("NOK", "DKK"), "ringgit": ("MYR",), "peso": ("MXN", "PHP", "CLP", "COP", "ARS"),
+    "naira": ("NGN",), "shilling": ("KES", "TZS", "UGX"), "rupiah": ("IDR",), "zloty": ("PLN",),
+    "forint": ("HUF",), "reais": ("BRL",), "lira": ("TRY",), "crown": _CROWNS,
 }  # fmt: skip
 # Other ISO codes count in capitals only, since many are also words: "all", "try", "top".
 _CODES_IN_ANY_CASE = frozenset({"GBP", "EUR", "CHF", "JPY", "INR", "ZAR", "AED", *_DOLLARS})
@@ -49,13 +57,14 @@ def _any_of(spellings: dict[str, tuple[str, ...]]) -> str:
 
 
 _FIGURE = re.compile(
-    r"(?<![\d.,])(?:\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,3}(?:[.,]\d{1,2})?(?!\d)"
-    r"|\d++(?:[.,]\d++)*+)|(?<=[a-z][.,])\d++(?:[.,]\d++)*+"
+    r"(?=\d)(?:(?<![\d.,])|(?<=[a-z][.,]))"
+    r"(?:\d{1,3}(?:[ '’\u00a0\u202f]\d{3}){1,3}(?:[.,]\d{1,2})?(?!\d)|\d++(?:[.,]\d++)*+)"
 )
 _CODE_BEFORE = re.compile(r"\b([a-z]{3})(?:\s*[$£€¥]\s*|\s+)?(?:(?<![a-z])([-−]))?$", re.I)
 _SIGN_BEFORE = re.compile(
     rf"((?<![a-z])(?:{_any_of(_SIGNS)})|[$£€])\s*(?:(?<![a-z])([-−]))?$", re.I
 )
+_LETTER_BEFORE = re.compile(rf"(?<![\w/-])({_any_of(_LETTER_SIGNS)}) ?()$")
 _UNIT_AFTER = re.compile(
     rf"(?:[.,]-)?\s*\(?(?:({_any_of(_NAMES)})s?\b|({_any_of(_SIGNS)})(?!\w)|([a-z]{{3}})\b(?!-))",
     re.I,
@@ -68,6 +77,7 @@ _SPELT = re.compile(
 _CURRENCY_NAME = re.compile("|".join(name for name in _NAMES if " " not in name))
 _WELL_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(\D)(?:\d{2,3}\1)*\d{3}")
 _TWO_DECIMALS = re.compile(r"\d[.,]\d\d$")
+_PRICE_LIKE = re.compile(r"\d(?:[.,]\d\d|\D\d{3})$")
 _NUMBERS_SOMETHING = re.compile(
     r"(?:\b(?:clause|cl|section|sec|article|art|para|paragraph|rule|version)\.?\s*|[§#/\w]|\w-)$",
     re.I,
@@ -75,6 +85,7 @@ _NUMBERS_SOMETHING = re.compile(
 _MEASURES_SOMETHING = re.compile(r"\s*(?:%|per\s?cent|pct|[ap]\.?m\b|hrs|hours|days)|[\w/]", re.I)
 _MINUS = re.compile(r"(?:^|[\s(:])[-−]$")
 _CONTEXT = 24
+_LONGEST_UNIT = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +119,11 @@ def amounts_in(text: str, currency: str | None = None) -> list[Money]:
     return [money for money in amounts if money]
 
 
-def amount_mentions(text: str) -> list[AmountMention]:
+@lru_cache(maxsize=256)
+def amount_mentions(text: str) -> tuple[AmountMention, ...]:
     """Everything that looks like money, in order, whether or not it can be settled."""
-    return sorted((*_in_figures(text), *_in_words(text)), key=lambda mention: mention.start)
+    mentions = (*_in_figures(text), *_in_words(text))
+    return tuple(sorted(mentions, key=lambda mention: mention.start))
 
 
 def bare_figure(text: str) -> AmountMention | None:
@@ -129,7 +142,7 @@ def _in_figures(text: str) -> Iterator[AmountMention]:
     for figure in _FIGURE.finditer(text):
         start, end = figure.span()
         lead = text[max(taken, start - _CONTEXT) : start]
-        before, after = _unit_before(lead), _UNIT_AFTER.match(text, end)
+        before, after = _unit_before(lead, figure[0]), _UNIT_AFTER.match(text, end)
         ahead, behind = _currencies(before), _currencies(after)
         if after and _belongs_to_next_figure(text, after.end(), figure[0]):
             behind = ()
@@ -145,12 +158,14 @@ def _in_figures(text: str) -> Iterator[AmountMention]:
             taken = end
 
 
-def _unit_before(lead: str) -> re.Match[str] | None:
-    code = _CODE_BEFORE.search(lead)
+def _unit_before(lead: str, figure: str) -> re.Match[str] | None:
+    nearby = max(len(lead.rstrip()) - _LONGEST_UNIT, 0)
+    code = _CODE_BEFORE.search(lead, nearby)
     # A rare code that runs straight into its figure is more likely a reference: "MOP207".
     if code and _currencies(code) and (code[0] != code[1] or code[1].upper() in _CODES_IN_ANY_CASE):
         return code
-    return _SIGN_BEFORE.search(lead)
+    sign = _SIGN_BEFORE.search(lead, nearby)
+    return sign or (_LETTER_BEFORE.search(lead, nearby) if _PRICE_LIKE.search(figure) else None)
 
 
 def _belongs_to_next_figure(text: str, unit_end: int, figure: str) -> bool:
@@ -188,7 +203,7 @@ def _meanings(unit: str) -> tuple[str, ...]:
     if unit.upper() in _CODES_IN_ANY_CASE or unit in _iso_codes():
         return (unit.upper(),)
     spelling = " ".join(unit.lower().split())
-    return _SIGNS.get(spelling) or _NAMES.get(spelling, ())
+    return _LETTER_SIGNS.get(unit) or _SIGNS.get(spelling) or _NAMES.get(spelling, ())
 
 
 @cache

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
+from functools import lru_cache
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _FIRST_ORDINALS = (
@@ -44,11 +45,11 @@ _NAMED_FORMS = (
     rf"{_DAY}(?:\.\s*(?=\w+\s+\d{{4}})|\.|\s*|-)(?:day\s+)?(?:of\s+)?{_MONTH}(?:\.?,?\s+(?:of\s+)?{_YEAR})?",
     rf"{_MONTH}\.?\s+(?:the\s+)?{_DAY}(?!\w|[.,]\d\d\b)(?:,?\s*{_YEAR})?",
 )
-_NUMERIC = [re.compile(_START + form) for form in _NUMERIC_FORMS]
-_NAMED = [re.compile(_START + form, re.I) for form in _NAMED_FORMS]
+_NUMERIC = [re.compile(rf"(?=\d){_START}{form}") for form in _NUMERIC_FORMS]
+_NAMED = [re.compile(rf"\b{_START}{form}", re.I) for form in _NAMED_FORMS]
 # Quick tests that spare most sentences the search for each form.
 _JOINED_FIGURES = re.compile(r"\d[-/.]\s?\d")
-_ANY_MONTH = re.compile(rf"(?<![a-z])(?:{'|'.join(_MONTHS)})")
+_ANY_MONTH = re.compile(rf"(?<![a-z]){_MONTH}")
 
 
 class Order(Enum):
@@ -109,7 +110,8 @@ def readings_of_dates(text: str, near: date | None = None) -> set[date]:
     return {day for mention in mentions for anchor in anchors for day in mention.readings(anchor)}
 
 
-def date_mentions(text: str) -> list[DateMention]:
+@lru_cache(maxsize=256)
+def date_mentions(text: str) -> tuple[DateMention, ...]:
     forms = [
         *(_NUMERIC if _JOINED_FIGURES.search(text) else ()),
         *(_NAMED if _ANY_MONTH.search(text.lower()) else ()),
@@ -119,7 +121,7 @@ def date_mentions(text: str) -> list[DateMention]:
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
         if not mentions or match.start() >= mentions[-1].end:
             mentions.append(_mention(match))
-    return mentions
+    return tuple(mentions)
 
 
 def _years_around(near: date) -> list[date]:

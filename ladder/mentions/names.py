@@ -11,7 +11,10 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-_TITLES = _words("mr mrs ms miss mx dr prof sir dame fr rev mme mlle herr frau sr sra")
+_TITLES = _words("""
+    mr mrs ms miss mx dr prof sir dame fr rev mme mlle herr frau sr sra srta shri sri smt mag ing
+    dott lic engr capt col maj
+""")
 _PARTICLES = _words("al bin binti da das de del della den der di dos du el la le ní ó ten van von")
 _ROLES = _words("""
     accountant acting admin administrator agent analyst approver assistant associate auditor

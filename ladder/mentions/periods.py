@@ -30,6 +30,8 @@ _PERIOD = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A quick test that spares most sentences the search.
+_ANY_UNIT = re.compile(r"day|week|wk|fortnight|month|mth|year|\dd|[bw]d")
 _UNITS = {
     "week": Period(7),
     "wk": Period(7),
@@ -59,6 +61,8 @@ def periods_in(text: str) -> list[Period]:
 
 def period_mentions(line: str) -> Iterator[PeriodMention]:
     """Words and figures that disagree, as in "ten (14) days", give two mentions of one span."""
+    if not _ANY_UNIT.search(line.lower()):
+        return
     for match in _PERIOD.finditer(line.translate(_PLAIN_SPACING)):
         step = _step(match)
         spelt = filter(None, match.group("count", "again", "numbered"))
@@ -76,5 +80,7 @@ def _step(match: re.Match[str]) -> Period:
 
 def _count(spelt: str) -> int:
     """Zero for number words that do not make one number."""
+    if spelt.isdigit():
+        return int(spelt)
     figures = re.findall(r"\d+", alpha2digit(spelt.lower(), "en", threshold=0))
     return int(figures[0]) if len(figures) == 1 else 0

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 _TOKEN = re.compile(r"[^\W_]++(?:[-/#_.][^\W_]++)*+")
+_DIGIT = re.compile(r"\d")
 _MEASURE = re.compile(r"\d+(?:st|nd|rd|th|am|pm|-[a-z]+)|\d\d?(?:\.\d+)*")
 _UNIT = re.compile(r"\s?(?:%|:\d|pct\b|per ?cent|(?:day|night|week|month)s?\b)", re.I)
 
@@ -29,7 +30,7 @@ def reference_mentions(text: str) -> list[ReferenceMention]:
     return [
         ReferenceMention(*token.span(), token[0])
         for token in _TOKEN.finditer(text)
-        if any(map(str.isdigit, token[0]))
+        if _DIGIT.search(token[0])
         and not _MEASURE.fullmatch(token[0])
         and not (token[0][0].isdigit() and _UNIT.match(text, token.end()))
     ]

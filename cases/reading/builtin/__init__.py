@@ -20,20 +20,20 @@ from ladder.kinds import Part
 def read(document: Document) -> Facts:
     context = Context(document)
     front = gather([*read_particulars(context), *read_parties(context)])
+    names = front.values(kinds.INTERMEDIARY_NAME)
+    booking = gather(read_authorisation(context))
+    authorisation = front.latest(kinds.AUTHORISATION_REFERENCE)
+    settlement = gather(read_settlement(context, authorisation, booking.agreed(kinds.AUTHORISED)))
     known = KnownReferences.of(context, front.latest(kinds.BOOKING_REFERENCE))
-    terms = read_terms(document.part(Part.TERMS), front.values(kinds.INTERMEDIARY_NAME))
-    notes = read_notes(document.sentences, context.calendar.near)
-    return gather(
-        [
-            *document.doubts,
-            *front.stated,
-            *read_authorisation(context),
-            *read_settlement(context, front.latest(kinds.AUTHORISATION_REFERENCE)),
-            *read_evidence(context, known),
-            *read_intake(context),
-            *terms.stated,
-            *terms.doubts,
-            *notes.stated,
-            *notes.doubts,
-        ]
+    readings = (
+        front,
+        booking,
+        settlement,
+        gather([*read_evidence(context, known), *read_intake(context)]),
+        read_terms(document.part(Part.TERMS), names, settlement.agreed(kinds.REMITTED_ON)),
+        read_notes(document.sentences, context.calendar.near, names),
+    )
+    return Facts(
+        tuple(fact for reading in readings for fact in reading.stated),
+        (*document.doubts, *(doubt for reading in readings for doubt in reading.doubts)),
     )

@@ -1,6 +1,6 @@
 """The booking's model and figures: what the guest paid, what was authorised, the commission."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from cases.reading.builtin.context import Context
@@ -25,7 +25,7 @@ _MODELS = {
     "agency_collect": BookingModel.AGENCY_COLLECT,
 }
 # The senses that tell what an amount in prose is. Of two in one clause, the earlier here wins.
-_ROLES = ("authorise", "commission", "net", "charged")
+_ROLES = ("authorise", "commission", "net", "credit", "charged")
 _KINDS = {
     "authorise": kinds.AUTHORISED,
     "commission": kinds.COMMISSION,
@@ -77,19 +77,32 @@ def _model_in_prose(lines: list[Line]) -> Findings:
 
 
 def _amounts_in_prose(lines: list[Line], wanted: set[Kind[Money]], context: Context) -> Findings:
-    roles: _Roles = {role: [] for role in _ROLES}
-    for line in lines:
-        for mention, role in _roles_in(line):
-            roles[role].append((mention, line))
+    roles = _roles(lines)
     if not roles["authorise"]:
-        roles["authorise"] = _authorised_by_reference(lines, roles)
-    elif not roles["charged"]:
+        roles["authorise"] = _authorised_by_reference(lines, roles) or roles["credit"][:1]
+    if not roles["authorise"] and context.is_loose:
+        # The sentence may have been taken for the settlement's, or share one with it.
+        roles["authorise"] = _roles(context.lines(Part.SETTLEMENT, Part.INTAKE))["authorise"][:1]
+    if not roles["charged"]:
         # "She paid us and we approved all 900": the one figure is both.
         roles["charged"] = [found for found in roles["authorise"] if _paid_in_full(found[1])]
     for role, kind in _KINDS.items():
         if kind in wanted:
             for mention, line in roles[role][:1] if role == "charged" else roles[role]:
                 yield amount_found(kind, mention, line, context, LIKELY)
+
+
+def _roles(lines: list[Line]) -> _Roles:
+    """The amounts in each role. Those named in their own clause displace the others."""
+    close: _Roles = {role: [] for role in _ROLES}
+    distant: _Roles = {role: [] for role in _ROLES}
+    for line in lines:
+        for mention, before, after in line.gist.words_around_amounts():
+            if role := _role(_clause(before)) or _role(_clause(after[:_WORDS_AFTER])):
+                close[role].append((mention, line))
+            elif role := _nearest_role(before) or _nearest_role(after):
+                distant[role].append((mention, line))
+    return {role: close[role] or distant[role] for role in _ROLES}
 
 
 def _paid_in_full(line: Line) -> bool:
@@ -99,20 +112,13 @@ def _paid_in_full(line: Line) -> bool:
 def _authorised_by_reference(lines: list[Line], roles: _Roles) -> list[tuple[AmountMention, Line]]:
     """An authorisation of "the same" or of "the net" points back at another amount."""
     for line in lines:
-        if line.gist.means("authorise") and not line.gist.means("part"):
-            if line.gist.means("net") and roles["net"]:
+        gist = line.gist
+        if gist.means("authorise", "credit") and not (gist.means("part") or line.is_question):
+            if gist.means("net") and roles["net"]:
                 return roles["net"][:1]
-            if line.gist.means("whole"):
+            if gist.means("whole") and not roles["credit"]:
                 return roles["charged"][:1]
     return []
-
-
-def _roles_in(line: Line) -> Iterator[tuple[AmountMention, str]]:
-    """An amount's role is named in its own clause or, failing that, since the amount before."""
-    for mention, before, after in line.gist.words_around_amounts():
-        role = _role(_clause(before)) or _role(_clause(after[:_WORDS_AFTER]))
-        if role := role or _nearest_role(before) or _nearest_role(after):
-            yield mention, role
 
 
 def _clause(words: Sequence[Word]) -> Sequence[Word]:

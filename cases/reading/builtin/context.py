@@ -7,9 +7,11 @@ from cases.reading.builtin.calendar import Calendar
 from cases.reading.builtin.currency import currency_of
 from cases.reading.builtin.line import Line
 from ladder.document import Document
+from ladder.facts import Doubt
 from ladder.kinds import Part
 from ladder.mentions.amounts import AmountMention
 from ladder.money import Money
+from ladder.reasons import Cause
 
 RECORDS = (Part.HEADER, Part.AUTHORISATION, Part.SETTLEMENT, Part.EVIDENCE)
 # Enough to route a case, but not to claim money in that currency.
@@ -22,7 +24,8 @@ class Context:
         is_a_case = bool(document.part(*RECORDS))
         sentences = document.part(None, *RECORDS, Part.INTAKE) if is_a_case else []
         self._lines = list(map(Line.of, sentences))
-        self._currency = currency_of(self.lines(*RECORDS))
+        self.is_loose = Doubt(Cause.NO_HEADINGS) in document.doubts
+        self._currency = currency_of(self.lines(*RECORDS), self.lines(Part.HEADER))
         self.calendar = Calendar(self.lines(*RECORDS))
 
     def lines(self, *parts: Part) -> list[Line]:

@@ -3,6 +3,7 @@
 import re
 
 from cases.reading.builtin.line import Line
+from cases.reading.classifier.vocabulary import vocabulary
 from cases.reading.layout.fields import Label
 from ladder.kinds import Part
 from ladder.mentions.amounts import currency_named
@@ -10,7 +11,7 @@ from ladder.mentions.amounts import currency_named
 _CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|US\$|US dollars|sterling|euros?|yen)(?![\w-]|/\w)")
 
 
-def currency_of(lines: list[Line]) -> str | None:
+def currency_of(lines: list[Line], header: list[Line]) -> str | None:
     """A credit may be in any currency, so the evidence only tells which dollar is meant."""
     own = [line for line in lines if line.part is not Part.EVIDENCE]
     for line in own:
@@ -20,8 +21,16 @@ def currency_of(lines: list[Line]) -> str | None:
     if plain := next((sign[0] for sign in signs if len(sign) == 1), None):
         return plain
     if shared := next(filter(None, signs), ()):
-        return next((currency for currency in _named_in(lines) if currency in shared), None)
+        named = next((currency for currency in _named_in(lines) if currency in shared), None)
+        return named or _local_currency(header, shared)
     return next(iter(_named_in(own)), None)
+
+
+def _local_currency(header: list[Line], possible: tuple[str, ...]) -> str | None:
+    """The one among these that is used in the places which the header names."""
+    places = vocabulary("places").senses_in(" ".join(line.gist.text for line in header))
+    local = places.intersection(possible)
+    return next(iter(local)) if len(local) == 1 else None
 
 
 def _named_in(lines: list[Line]) -> list[str]:

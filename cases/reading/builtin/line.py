@@ -23,8 +23,9 @@ class Line:
     @classmethod
     def of(cls, sentence: Sentence) -> Self:
         """A sentence that is in no part is searched as header."""
-        field = field_of(sentence.quote.text) or field_of(sentence.words)
-        return cls(sentence.quote, sentence.part or Part.HEADER, gist_of(sentence.words), field)
+        words = sentence.words.replace(" > ", " ") if sentence.quoted else sentence.words
+        field = field_of(sentence.quote.text) or field_of(words)
+        return cls(sentence.quote, sentence.part or Part.HEADER, gist_of(words), field)
 
     @property
     def label(self) -> Label | None:

@@ -26,6 +26,11 @@ _TITLES = {
     Label.CASE: re.compile(rf"\W*refund case{_NUMBER}(\w.*?)\W*$", re.I),
     Label.AUTHORISATION: re.compile(rf"\W*authori[sz]ation{_NUMBER}(\w.*?) raised\b", re.I),
 }
+_BOOKED = re.compile(
+    r"\b(?:booked|reserved|(?:booking|reservation) (?:date|(?:was )?made)|date (?:of )?book\w+)"
+    r"\W+(?:on\W+)?$",
+    re.I,
+)
 _LONGEST_TITLE = 100
 _QUARTER = re.compile(r"\b(?:(20\d\d)[- /]?Q([1-4])|Q([1-4])[- /]?(20\d\d))\b")
 _LONGEST_REFERENCE = 40
@@ -44,6 +49,7 @@ def read_particulars(context: Context) -> Findings:
         yield from _first_reference(_opening(context), taken)
     yield from _period(context.lines(Part.HEADER, Part.INTAKE))
     yield from _authorised_on(lines, context)
+    yield from _booked_on(lines, context)
 
 
 def _references(
@@ -66,7 +72,7 @@ def _references(
 def _cited_with_approval(lines: list[Line]) -> Iterator[Fact[str]]:
     """A reference that is nothing else's, in a sentence such as "We approved it (R-17)"."""
     for line in lines:
-        if line.gist.references and line.gist.means("authorise"):
+        if line.gist.references and line.gist.means("authorise") and not line.is_question:
             others = {*references_after(line.gist, "booking"), *references_after(line.gist, "case")}
             for mention in reversed(line.gist.references):
                 if mention not in others:
@@ -113,3 +119,13 @@ def _authorised_on(lines: list[Line], context: Context) -> Findings:
             if day := context.calendar.day(line.gist.dates[0]):
                 yield Fact(kinds.AUTHORISED_ON, day, line.quote, FROM_PROSE)
             return
+
+
+def _booked_on(lines: list[Line], context: Context) -> Findings:
+    """The date must follow its words at once: in "booked for 3 May" it is that of the stay."""
+    for line in lines:
+        for mention in line.gist.dates:
+            if _BOOKED.search(line.gist.text, 0, mention.start):
+                if day := context.calendar.day(mention):
+                    yield Fact(kinds.BOOKED_ON, day, line.quote, FROM_PROSE)
+                return

@@ -6,13 +6,15 @@ from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, Findings
 from cases.reading.builtin.line import Line
 from cases.reading.layout.fields import Label
+from cases.reading.layout.gist import Gist
+from cases.reading.layout.spelling import words_of
 from ladder import kinds
 from ladder.facts import Fact
 from ladder.kinds import Kind, Part
 
 _NAME = r"[^\W\d_a-z][^\W\d_]+(?:[-'’](?!s\b)[^\W\d_]+)*"
 _FIRM = rf"{_NAME}(?: (?:& )?{_NAME}){{0,4}}"
-_TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Herr|Frau|Mme|Señora?|Sra?|Sig)\.?"
+_TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Herr|Frau|Mme|Señora?|Sra?|Sig|Shri|Smt)\.?"
 _PARTICLE = r"(?:(?:van|von|der|den|de|da|di|du|la|le|al) )"
 _TITLED_PERSON = re.compile(rf"\b{_TITLE} {_PARTICLE}{{0,2}}{_NAME}(?: {_NAME})?")
 _CALLED_THE_GUEST = re.compile(rf"\b[Gg]uest,? ({_NAME} {_NAME})")
@@ -66,6 +68,23 @@ def _mentioned(lines: list[Line], pattern: re.Pattern[str], kind: Kind[str]) -> 
         if match := pattern.search(line.gist.text):
             return [Fact(kind, match[match.lastindex or 0], line.quote, LIKELY)]
     return []
+
+
+def names_a_stranger(gist: Gist, context: Context) -> bool:
+    """Whether the booking names its guest, and this sentence only people of other names."""
+    people = [match[0].split()[1:] for match in _TITLED_PERSON.finditer(gist.text)]
+    if not people:
+        return False
+    front = context.lines(Part.HEADER, Part.AUTHORISATION)
+    guests = [line.gist.text for line in front if _names_the_guest(line)]
+    known = set(words_of(" ".join(line.gist.text for line in front)))
+    return bool(guests) and all(known.isdisjoint(words_of(" ".join(name))) for name in people)
+
+
+def _names_the_guest(line: Line) -> bool:
+    if line.label in {Label.GUEST, Label.BOOKING} and line.field:
+        return line.label is Label.GUEST or bool(_TITLED_PERSON.search(line.field.value))
+    return bool(_CALLED_THE_GUEST.search(line.gist.text))
 
 
 def _guest(context: Context) -> list[Fact[str]]:

@@ -57,6 +57,9 @@ class KnownReferences:
         others = [mention for mention in in_series if not self._is_own(mention)]
         return bool(others) and (others == in_series or gist.means("elsewhere"))
 
+    def names_this_booking(self, gist: Gist) -> bool:
+        return gist.means("own_booking") or any(map(self._is_own, gist.references))
+
     def names_unknown_booking(self, gist: Gist) -> bool:
         """A number of another series may be the intermediary's own name for this booking."""
         bookings = list(references_after(gist, "booking"))

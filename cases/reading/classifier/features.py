@@ -1,23 +1,27 @@
 """What the classifier sees of a sentence. Training and prediction share every line of this."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from cases.reading.classifier.vocabulary import Word
 
 _LETTER_RUNS = (4, 5)
-_LETTER_RUN_WEIGHT = 0.3
-_SENSE_WEIGHT = 1.5
+LETTER_RUN_WEIGHT = 0.3
+SENSE_WEIGHT = 1.5
 _SENSE_REACH = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """Words are kept apart so that a model can remember each one's score."""
+    """Words are kept apart so that a model can remember each one's score.
+
+    `pairs` are of neighbouring words, and of senses that stand near each other.
+    """
 
     words: tuple[str, ...]
-    context: dict[str, float]
+    senses: set[str]
+    pairs: set[str]
 
     @property
     def scale(self) -> float:
@@ -25,39 +29,45 @@ class Features:
         return float(max(len(self.words), 1) ** -0.25)
 
     def vector(self) -> dict[str, float]:
-        values = dict(self.context)
-        for word in self.words:
-            for name, value in word_features(word):
-                values[name] = values.get(name, 0.0) + value
+        values = dict.fromkeys([*self.words, *self.pairs], 1.0)
+        values |= dict.fromkeys(self.senses, SENSE_WEIGHT)
+        for run in chain.from_iterable(map(letter_runs, self.words)):
+            values[run] = values.get(run, 0.0) + LETTER_RUN_WEIGHT
         return {name: value * self.scale for name, value in values.items()}
 
 
 def features_of(read: Sequence[Word], negators: Sequence[str] = ()) -> Features:
-    words = [part for word in read for part in word.text.split()]
-    context = {f"{first} {second}": 1.0 for first, second in pairwise(["^", *words])}
+    words = " ".join([word.text for word in read]).split()
     senses = list(_senses(read, negators))
-    for index, current in enumerate(senses):
-        for sense in current:
-            context[f"@{sense}"] = _SENSE_WEIGHT
-            for earlier in senses[max(index - _SENSE_REACH, 0) : index]:
-                context.update({f"@{other}>{sense}": 1.0 for other in earlier})
-    return Features(tuple(dict.fromkeys(words)), context)
+    near = {
+        f"@{other}>{sense}"
+        for distance in range(1, _SENSE_REACH + 1)
+        for earlier, later in zip(senses, senses[distance:], strict=False)
+        for other in earlier
+        for sense in later
+    }
+    return Features(
+        tuple(dict.fromkeys(words)),
+        {f"@{sense}" for each in senses for sense in each},
+        near.union(map(" ".join, pairwise(["^", *words]))),
+    )
 
 
-def _senses(read: Sequence[Word], negators: Sequence[str]) -> Iterator[list[str]]:
+def _senses(read: Sequence[Word], negators: Sequence[str]) -> Iterator[Collection[str]]:
     """A linear model cannot learn that "not" reverses a verb, so what it governs is marked."""
     negated = False
     for word in read:
-        if word.text in {",", ";", ":"} or word.means("conjunction", "condition"):
+        if negated and (word.text in {",", ";", ":"} or word.means("conjunction", "condition")):
             negated = False
         if word.senses:
-            yield [f"!{sense}" if negated else sense for sense in sorted(word.senses)]
-        negated ^= word.means(*negators)
+            yield [f"!{sense}" for sense in word.senses] if negated else word.senses
+            negated ^= not word.senses.isdisjoint(negators)
 
 
-def word_features(word: str) -> Iterator[tuple[str, float]]:
-    yield word, 1.0
+def letter_runs(word: str) -> list[str]:
     padded = f"<{word}>"
-    for length in _LETTER_RUNS:
-        for start in range(len(padded) - length + 1):
-            yield f"~{padded[start : start + length]}", _LETTER_RUN_WEIGHT
+    return [
+        f"~{padded[start : start + length]}"
+        for length in _LETTER_RUNS
+        for start in range(len(padded) - length + 1)
+    ]

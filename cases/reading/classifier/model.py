@@ -1,11 +1,11 @@
 """Logistic regression in plain Python: from a sentence to a probability for each label."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from cases.reading.classifier.features import word_features
+from cases.reading.classifier.features import LETTER_RUN_WEIGHT, SENSE_WEIGHT, letter_runs
 from cases.reading.classifier.task import TASKS, Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
@@ -33,27 +33,36 @@ class Classifier:
         self.vocabulary = task.vocabulary
         self._task = task
         self._weights = weights
-        self._word_scores = lru_cache(maxsize=20_000)(lambda word: self._sum(word_features(word)))
+        self._word_scores = lru_cache(maxsize=20_000)(self._score_word)
         # Several readers ask about each sentence in turn.
         self.classify = lru_cache(maxsize=256)(self._classify)
 
     def _classify(self, text: str) -> Verdict:
         features = self._task.features(text)
-        parts = [self._sum(features.context.items()), *map(self._word_scores, features.words)]
+        parts = [*self._rows(features.pairs), *map(self._word_scores, features.words)]
         scale = features.scale
         scores = [
-            (bias + scale * sum(column)) / PER_UNIT
-            for bias, *column in zip(self._weights.rows[BIAS], *parts, strict=True)
+            (bias + scale * (plain + SENSE_WEIGHT * of_senses)) / PER_UNIT
+            for bias, plain, of_senses in zip(
+                self._weights.rows[BIAS],
+                self._total(parts),
+                self._total(self._rows(features.senses)),
+                strict=True,
+            )
         ]
         chances = map(_logistic, scores) if self._task.labels_overlap else _softmax(scores)
         return Verdict(dict(zip(self._weights.labels, chances, strict=True)))
 
-    def _sum(self, features: Iterable[tuple[str, float]]) -> list[float]:
-        totals = [0.0] * len(self._weights.labels)
-        for name, value in features:
-            for index, weight in enumerate(self._weights.rows.get(name, ())):
-                totals[index] += weight * value
-        return totals
+    def _score_word(self, word: str) -> list[float]:
+        runs = [LETTER_RUN_WEIGHT * total for total in self._total(self._rows(letter_runs(word)))]
+        return self._total([runs, *self._rows([word])])
+
+    def _rows(self, names: Iterable[str]) -> Iterator[Sequence[float]]:
+        return filter(None, map(self._weights.rows.get, names))
+
+    def _total(self, rows: Iterable[Sequence[float]]) -> list[float]:
+        """Adding whole columns at once is what makes plain Python quick enough."""
+        return list(map(sum, zip([0] * len(self._weights.labels), *rows, strict=True)))
 
 
 @cache
@@ -70,4 +79,5 @@ def _logistic(score: float) -> float:
 def _softmax(scores: list[float]) -> list[float]:
     highest = max(scores)
     powers = [math.exp(score - highest) for score in scores]
-    return [power / sum(powers) for power in powers]
+    total = sum(powers)
+    return [power / total for power in powers]

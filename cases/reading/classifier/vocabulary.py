@@ -4,10 +4,10 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 VOCABULARIES = Path(__file__).parent / "vocabularies"
@@ -48,9 +48,6 @@ class Word:
         return not self.senses.isdisjoint(senses)
 
 
-_unlisted = lru_cache(maxsize=20_000)(Word)
-
-
 def senses_of(words: Iterable[Word]) -> frozenset[str]:
     return frozenset().union(*[word.senses for word in words])
 
@@ -65,7 +62,8 @@ class Vocabulary:
                 for phrase in product(*map(_forms, entry.split())):
                     senses[words_of(" ".join(phrase))].add(sense)
         self._phrases = {key: Word(" ".join(key), frozenset(senses[key])) for key in senses}
-        self._openings = {key[:length] for key in senses for length in range(1, len(key))}
+        self._openings = {key[:length] for key in senses for length in range(2, len(key) + 1)}
+        self._word = lru_cache(maxsize=20_000)(self._look_up)
         # Several readers look at each sentence in turn.
         self.read = lru_cache(maxsize=256)(self._read)
 
@@ -73,21 +71,29 @@ class Vocabulary:
         return senses_of(self.read(text))
 
     def _read(self, text: str) -> tuple[Word, ...]:
-        return tuple(self._longest_matches(words_of(text)))
-
-    def _longest_matches(self, tokens: tuple[str, ...]) -> Iterator[Word]:
+        tokens = words_of(text)
+        words = list(map(self._word, tokens))
+        starts = [at for at, pair in enumerate(pairwise(tokens)) if pair in self._openings]
+        read: list[Word] = []
         taken = 0
-        for start, token in enumerate(tokens):
-            if start < taken:
-                continue
-            phrase: tuple[str, ...] = (token,)
-            match, end = self._phrases.get(phrase), start + 1
-            while phrase in self._openings and end < len(tokens):
-                end += 1
-                phrase = tokens[start:end]
-                if phrase in self._phrases:
-                    match, taken = self._phrases[phrase], end
-            yield match or _unlisted(token)
+        for start in starts:
+            if start >= taken and (end := self._end_of_phrase(tokens, start)):
+                read += [*words[taken:start], self._phrases[tokens[start:end]]]
+                taken = end
+        return (*read, *words[taken:])
+
+    def _look_up(self, token: str) -> Word:
+        return self._phrases.get((token,)) or Word(token)
+
+    def _end_of_phrase(self, tokens: tuple[str, ...], start: int) -> int | None:
+        """Where the longest listed phrase that starts here ends."""
+        longest = None
+        for end in range(start + 2, len(tokens) + 1):
+            if tokens[start:end] not in self._openings:
+                break
+            if tokens[start:end] in self._phrases:
+                longest = end
+        return longest
 
 
 @cache

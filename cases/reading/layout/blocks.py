@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from cases.reading.layout.fields import Label, field_of, label_of
 from cases.reading.layout.lines import Block, lines_of
@@ -12,11 +12,12 @@ from ladder.kinds import Part
 from ladder.mentions.amounts import amount_mentions
 
 # What opens an item of a list or an entry in a log.
-_ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?:\d\d")
+_ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?[:h]\d\d")
 _CLAUSE = re.compile(
     r"(?:\(\w{1,3}\)|\d\d?(?:\.\d+)+\.?)\s+(?![A-Z]{3}\b|Business|Working|Calendar|Day)[A-Z]"
 )
 _CAPTIONED = re.compile(r"[A-Z][\w-]*(?: [\w-]+){0,2}: ")
+_BYLINE = re.compile(r"[^\d]{2,40}\d\d?:\d\d(?: ?[ap]m)?\]?", re.I)
 _FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*$")
 # No sentence or field ends on one of these.
 _LEADS_ON = word_list("""
@@ -29,10 +30,11 @@ _FULL_LINE = 0.8
 _NARROWEST_PAGE = 30
 _WIDEST_PAGE = 140
 _LONGEST_FIELD = 4
+_DOUBLE_SPACED = 0.85
 
 
 def blocks_of(text: str) -> list[Block]:
-    lines = list(lines_of(text))
+    lines = _single_spaced(list(lines_of(text)))
     runs: list[list[Block]] = []
     width = _width_above_notes(lines)
     last_heading = None
@@ -48,10 +50,25 @@ def blocks_of(text: str) -> list[Block]:
     return [_joined(run, text) for run in runs]
 
 
+def _above_notes(lines: list[Block]) -> list[Block]:
+    """The notes have no say in the page's shape, so they cannot alter how records are joined."""
+    return list(takewhile(lambda line: line.heading is not Part.NOTES, lines))
+
+
+def _single_spaced(lines: list[Block]) -> list[Block]:
+    """Where nearly every line has a gap above it, only one after a full stop parts paragraphs."""
+    records = _above_notes(lines)
+    if sum(line.spaced for line in records) < _DOUBLE_SPACED * len(records):
+        return lines
+    return lines[:1] + [
+        line if _is_stopped(above.quote.text) else replace(line, spaced=False)
+        for above, line in pairwise(lines)
+    ]
+
+
 def _width_above_notes(lines: list[Block]) -> int:
-    """The notes have no say in it, so they cannot alter how the lines above them are joined."""
-    above = takewhile(lambda line: line.heading is not Part.NOTES, lines)
-    return min(max([_NARROWEST_PAGE, *(len(line.quote.text) for line in above)]), _WIDEST_PAGE)
+    widths = (len(line.quote.text) for line in _above_notes(lines))
+    return min(max([_NARROWEST_PAGE, *widths]), _WIDEST_PAGE)
 
 
 def _joined(run: list[Block], text: str) -> Block:
@@ -79,11 +96,15 @@ def _continues_prose(run: list[Block], words: str, width: int) -> bool:
     above = run[-1].quote.text
     if label_of(words):
         return _breaks_off(run, words, width)
-    if _dangles(above) or _FULL_STOP.search(above[-8:]):
+    if _dangles(above) or _is_stopped(above):
         return True
     if _CLAUSE.match(words) or (_CAPTIONED.match(words) and _CAPTIONED.match(run[0].quote.text)):
         return False
-    return _wraps(above, words, width) or (words[0].islower() and not field_of(words))
+    # In a chat, where no message has a capital, a small letter shows nothing.
+    uses_capitals = not run[0].quote.text[0].islower() and not _BYLINE.fullmatch(above)
+    return _wraps(above, words, width) or (
+        uses_capitals and words[0].islower() and not field_of(words)
+    )
 
 
 def _continues_field(so_far: str, above: str, words: str, width: int) -> bool:
@@ -109,7 +130,7 @@ def _opens_a_sentence(line: Block, below: Block, last_heading: Part | None, widt
 def _breaks_off(run: list[Block], words: str, width: int) -> bool:
     """Whether prose stops in mid-sentence, so that what follows is no label or heading."""
     above = run[-1].quote.text
-    if _FULL_STOP.search(above[-8:]) or label_of(run[0].quote.text):
+    if _is_stopped(above) or label_of(run[0].quote.text):
         return False
     return _wraps(above, words, width) and (_dangles(above) or words[0].islower())
 
@@ -120,7 +141,13 @@ def _is_plain(line: Block) -> bool:
     return words[0].isalpha() and words[-1].isalpha() and words[1:].islower()
 
 
+def _is_stopped(line: str) -> bool:
+    return bool(_FULL_STOP.search(line[-8:]))
+
+
 def _dangles(line: str) -> bool:
+    if line.count("(") > line.count(")"):
+        return True
     return line.endswith((",", " &", "/")) or line.rsplit(maxsplit=1)[-1] in _LEADS_ON
 
 

@@ -31,11 +31,17 @@ class Label(Enum):
 
 # A label holds a word of each group, and no words besides but fillers. The first to fit wins.
 _GROUPS = {
-    Label.BOOKING_MODEL: ("model collect collection collected merchant type basis",),
+    Label.BOOKING_MODEL: ("model collect collection collected merchant type basis modality",),
     Label.COMMISSION: ("commission comm margin markup cut",),
     Label.REMITTED: ("remitted remittance upstream sent settled settlement transferred wired",),
-    Label.GUEST_PAID: ("paid gross payment price charged", "guest customer traveller gross"),
-    Label.AUTHORISED: ("authorised approved refund", "authorised approved amount sum value"),
+    Label.GUEST_PAID: (
+        "paid gross payment price charged prepaid pd collected",
+        "guest customer traveller client pax gross",
+    ),
+    Label.AUTHORISED: (
+        "authorised approved sanctioned granted refund",
+        "authorised approved sanctioned granted amount amt sum value due",
+    ),
     Label.AUTHORISATION: ("authorisation auth",),
     Label.REASON: ("reason",),
     Label.CURRENCY: ("currency",),
@@ -44,7 +50,7 @@ _GROUPS = {
     Label.PERIOD: ("period quarter",),
     Label.AGREEMENT: ("agreement contract",),
     Label.CASE: ("case ticket",),
-    Label.BOOKING: ("booking reservation",),
+    Label.BOOKING: ("booking reservation locator res bkg",),
     Label.INTERMEDIARY: ("intermediary agent agency ota operator channel partner wholesaler",),
     Label.PROPERTY: ("property hotel",),
     Label.GUEST: ("guest customer traveller client",),
@@ -54,7 +60,7 @@ _FILLERS = word_list(
     the this a an of on at by to for in our total amount amt sum value net rate refund name number
     no ref reference id code date since booking reservation guest lead property hotel travel tour
     intermediary agent agency ota payment time cancellation reporting accounting distribution
-    channel platform added entered logged
+    channel platform from us added entered logged
     """
 )
 _MAIL_HEADERS = word_list("from to cc date sent subject re")

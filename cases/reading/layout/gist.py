@@ -22,7 +22,7 @@ _PAUSES = frozenset(",;:(")
 # "EFT'd" is no contraction of "would", and "no. 31" denies nothing.
 _MISLEADING = re.compile(r"(?<=[A-Z]{2})['’]d\b|\b[Nn]o(?:\.\s*(?=\d)|\.?\s+(?=REFNO))")
 _CAPITALISED = re.compile(r"(?<=\s)[^\W\d_a-z][^\W\dA-Z_]+\b")
-_CLOCK_TIME = re.compile(r",? \d\d?:\d\d")
+_CLOCK_TIME = re.compile(r",? \d\d?[:h]\d\d")
 _RUN_OF_NAMES = re.compile(r"NAME(?:(?: & | |-)NAME)+")
 
 
@@ -84,9 +84,8 @@ class Gist:
     def __init__(self, text: str) -> None:
         self.text = text
         self.amounts = amount_mentions(text)
-        self.dates = date_mentions(text)
-        if len(self.dates) > 1 and _is_timestamp(self.dates[0], text):
-            del self.dates[0]
+        dates = date_mentions(text)
+        self.dates = dates[1:] if len(dates) > 1 and _is_timestamp(dates[0], text) else dates
 
     @cached_property
     def references(self) -> list[ReferenceMention]:

@@ -23,6 +23,8 @@ _FILLERS = word_list("""
     ledger down stream commercial
 """)
 _HEADING_WORDS = _FILLERS.union(*_NAMES.values())
+# A quick test that spares most lines the rest.
+_ANY_NAME = re.compile("|".join(sorted({name[:4] for names in _NAMES.values() for name in names})))
 _NEVER_LAST = word_list("a and or the of on to for from in with our its this")
 _NUMBERING = re.compile(
     r"^\W*(?:(?:section|part|item|step)\s+\w{1,5}\b|\d+(?:\.\d+)*"
@@ -38,6 +40,8 @@ _MOST_WORDS = 5
 
 def heading_part(line: str) -> Part | None:
     """The part that a line announces, if it is a heading and nothing more."""
+    if not _ANY_NAME.search(line.casefold()):
+        return None
     line = _DECORATION.sub(r"\1", line)
     if len(line) > _LONGEST_HEADING:
         return None

@@ -10,13 +10,14 @@ from ladder.mentions.dates import date_mentions
 # A full stop after one of these never ends a sentence.
 _LEAD_INS = word_list("""
     mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs
+    smt shri sri kum mag ing dipl lic srta dra ssa avv engr atty cdr cmdr brig revd dna
     attn approx incl excl viz vs cf
 """)
 # Nor after one of these, when a number or a reference follows.
 _BEFORE_NUMBERS = word_list(
     """
     no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel conf res aut auth
-    bkg n
+    bkg n rp ksh sfr dhs
     jan feb mar apr jun jul aug sep sept oct nov dec
     """
 )

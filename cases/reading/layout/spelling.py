@@ -9,7 +9,7 @@ _POSSESSIVE = re.compile(r"['’]s\b|\(s\)")
 
 def words_of(text: str) -> list[str]:
     """Lower case, British spelling and no plural, so that a list needs each word once."""
-    return [_plain(word) for word in _WORD.findall(_POSSESSIVE.sub("", text.casefold()))]
+    return list(map(_plain, _WORD.findall(_POSSESSIVE.sub("", text.casefold()))))
 
 
 def word_list(words: str) -> frozenset[str]:

@@ -7,6 +7,7 @@ from cases.reading.builtin.evidence.figures import clauses_around, possible_cred
 from cases.reading.builtin.evidence.wording import Wording
 from cases.reading.builtin.findings import SURE, UNSURE, Findings, unread, unsure
 from cases.reading.builtin.line import Line
+from cases.reading.builtin.parties import names_a_stranger
 from cases.reading.builtin.references import KnownReferences
 from cases.reading.layout.gist import Gist, Says
 from ladder import kinds
@@ -74,7 +75,11 @@ class _Reader:
             if not gist.means("elsewhere", "not", "booking"):
                 self.puzzles.append(unsure(kinds.CREDIT, line))
         elif wording.shows_a_credit:
-            if self.known.names_unknown_booking(gist):
+            is_a_strangers = names_a_stranger(gist, self.context)
+            if is_a_strangers and not self.known.names_this_booking(gist):
+                self.doubts.append(unsure(kinds.CREDIT, line))
+                return
+            if is_a_strangers or self.known.names_unknown_booking(gist):
                 at_most = UNSURE
             self._credit(mention, wording, line, at_most)
         else:

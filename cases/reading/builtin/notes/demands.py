@@ -6,7 +6,7 @@ from datetime import date
 from cases.reading.builtin.notes.approval import approver_in, denies_approval
 from cases.reading.builtin.notes.grounds import reason_among
 from cases.reading.builtin.notes.note import Note, is_negated
-from cases.reading.builtin.notes.voices import Side, doer
+from cases.reading.builtin.notes.voices import Side, doer, reports_an_outsider
 from cases.reading.classifier.vocabulary import senses_of
 from ladder import kinds
 from ladder.facts import Fact
@@ -116,6 +116,8 @@ def _adds_detail(note: Note) -> bool:
 
 def _is_hearsay(note: Note) -> bool:
     """Someone outside says so, or addresses the property as "you"."""
+    if reports_an_outsider(note):
+        return True
     for index, word in enumerate(note.words):
         if word.means("hearsay"):
             is_outside = doer(note.words, index) in {Side.INTERMEDIARY, Side.GUEST}

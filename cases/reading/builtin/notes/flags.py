@@ -12,6 +12,8 @@ from ladder.values import Flag
 # The classifier's probability that raises a flag, by how much the words themselves show.
 _PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.02, 0.15, 0.65, 0.85
 _LEAST_CERTAINTY = 0.5
+# A letterhead or a signature shows nothing.
+_FEWEST_WORDS = 3
 _CUES = ("harm", "danger", "fault", "distress", "need", "law", "contest", "request")
 _BEFORE_AN_ORDER = frozenset(
     {":", ";", ",", "and", "then", "please", "pls", "just", "kindly", "now"}
@@ -41,6 +43,8 @@ def _likeliest(flag: Flag, notes: Sequence[Note]) -> Note:
 
 def _may_hold_a_flag(note: Note) -> bool:
     """Most of a file is records and terms, which are classified only if a word calls for it."""
+    if len(note.words) < _FEWEST_WORDS and note.sentence.part is not Part.NOTES:
+        return False
     if note.is_correspondence:
         return True
     if note.sentence.part is Part.TERMS and not note.has("person"):
@@ -49,12 +53,13 @@ def _may_hold_a_flag(note: Note) -> bool:
 
 
 def _threshold(flag: Flag, note: Note) -> float:
-    if note.sentence.part in {Part.TERMS, Part.HEADER}:
+    if note.sentence.part in {Part.TERMS, Part.HEADER, Part.SETTLEMENT}:
         return _HINTED if flag.is_urgent and _shows_plainly(flag, note) else _IN_A_RECORD
     if _shows_plainly(flag, note):
         return _PLAIN
     if _hints_at(flag, note):
-        return _HINTED if flag.is_urgent else _UNAIDED
+        tells_a_story = note.is_correspondence or note.has("person", "guest")
+        return _HINTED if flag.is_urgent and tells_a_story else _UNAIDED
     return _UNAIDED if note.is_correspondence and flag.is_urgent else _IN_A_RECORD
 
 
@@ -79,7 +84,7 @@ def _hints_at(flag: Flag, note: Note) -> bool:
             is_ours = note.has("premises", "property", "we") and not note.has("elsewhere")
             return note.has("harm", "body", "fault") and is_ours
         case Flag.HARDSHIP:
-            return note.has("need")
+            return note.has("need") and not note.has("at_ease")
         case Flag.LEGAL:
             return note.has("law") or note.affirms("contest", "card_issuer")
         case Flag.FORBIDDEN_REQUEST:

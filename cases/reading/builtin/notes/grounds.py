@@ -12,6 +12,7 @@ _LONGEST_REASON = 300
 _WORD = re.compile(r"\w+")
 _PHRASE_BREAK = re.compile(r"[,;:] | [-–—] |\(|\bgives ")
 _PREAMBLE = re.compile(r"(?:[\s:,–—-]|(?:given|recorded|stated|noted|was|is|being|that|of)\b)*")
+_CAUSAL = frozenset({"since", "as"})
 _SUBSTANCE = frozenset({"guest", "money", "intermediary", "person", "arrive", "proof"})
 
 
@@ -23,6 +24,9 @@ def reason_among(lines: Sequence[str]) -> str:
         lead, rest = labelled[0]
         is_denied = is_negated(lead[-5:], len(lead[-5:]) - 1) and lead[-1].text != "because"
         return rest if _says_something(read(rest)) and not is_denied else ""
+    for lead, rest in cues:
+        if lead[-1].text in _CAUSAL and _is_a_statement(read(rest)):
+            return rest
     phrases = [phrase for line in lines for phrase in _PHRASE_BREAK.split(line)[1:]]
     implied = [*(rest for _, rest in cues), *phrases]
     return next((each.strip(" .") for each in implied if _is_a_grievance(read(each))), "")
@@ -47,6 +51,13 @@ def _cues(line: str) -> Iterator[tuple[Sequence[Word], str]]:
 
 def _first_phrase(words: Sequence[Word]) -> list[Word]:
     return list(takewhile(lambda word: word.text not in {",", ";"}, words))
+
+
+def _is_a_statement(words: Sequence[Word]) -> bool:
+    """ "As the guest is still waiting" gives a reason; "as agreed" and "since May" do not."""
+    phrase = _first_phrase(words)
+    has_a_subject = bool(senses_of(phrase[:2]) & _SUBSTANCE)
+    return has_a_subject and len(phrase) > 3 and not senses_of(phrase) & {"approve", "blank"}
 
 
 def _is_a_grievance(words: Sequence[Word]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from cases.reading.builtin.notes.note import Note, read
 from cases.reading.classifier.vocabulary import Word, senses_of
@@ -12,7 +12,8 @@ _QUOTATION_MARK = re.compile(r'["“”]')
 _ADDRESSING = frozenset({"to", "with", "against", "on", "upon", "about", "chased", "asked"})
 _EMPLOYED = frozenset({"at", "from", "of", "("})
 _LONGEST_SUBJECT = 20
-_LONGEST_QUOTATION = 8
+_LONGEST_QUOTATION = 12
+_LONGEST_REPORTER = 7
 
 
 class Side(Enum):
@@ -25,7 +26,7 @@ class Side(Enum):
 def in_our_voice(notes: Sequence[Note]) -> Iterator[Note]:
     """Leaves out what an outsider wrote: their mail, and their words in quotation marks."""
     is_foreign = in_foreign_mail = False
-    left_open = 0
+    left_open = left_pasted = 0
     previous = ""
     for note in notes:
         lead_in, *quoted = _QUOTATION_MARK.split(note.text)
@@ -33,13 +34,35 @@ def in_our_voice(notes: Sequence[Note]) -> Iterator[Note]:
             in_foreign_mail = sender is Side.INTERMEDIARY
         if quoted and not left_open:
             is_foreign = _introduces_outsider(lead_in, previous)
-        if not in_foreign_mail and not (is_foreign and (quoted or left_open)):
+        left_pasted = 0 if quoted or _is_the_desks_own(note) else max(left_pasted - 1, 0)
+        if not (in_foreign_mail or left_pasted or (is_foreign and (quoted or left_open))):
             yield note
         if len(quoted) % 2:
             left_open = 0 if left_open else _LONGEST_QUOTATION
         elif left_open:
             left_open -= 1
+        if not quoted and _leads_into_their_text(note):
+            left_pasted = _LONGEST_QUOTATION
         previous = previous if quoted and _continues(lead_in) else lead_in
+
+
+def reports_an_outsider(note: Note) -> bool:
+    """As in "the agent gathers that", whatever the verb."""
+    lead_in = list(takewhile(lambda word: word.text != "that", note.words))
+    opens_a_report = len(lead_in) < min(len(note.words), _LONGEST_REPORTER)
+    is_outside = _side_named(lead_in) in {Side.INTERMEDIARY, Side.GUEST}
+    return opens_a_report and is_outside and not senses_of(lead_in) & {"demand", "be"}
+
+
+def _leads_into_their_text(note: Note) -> bool:
+    """As in "The agent's reply follows", where what follows has no quotation marks."""
+    introduces = note.has("text_follows") or any(word.text == ":" for word in note.words[-1:])
+    return introduces and not note.has("demand") and _introduces_outsider(note.text, "")
+
+
+def _is_the_desks_own(note: Note) -> bool:
+    """A pasted text has ended once a sentence names a colleague or speaks of the intermediary."""
+    return not note.sentence.quoted and note.has("staff", "intermediary") and not note.has("you")
 
 
 def _sender(note: Note) -> Side | None:
@@ -56,7 +79,10 @@ def _introduces_outsider(lead_in: str, previous: str) -> bool:
         return True
     if "demand" in senses and "hearsay" not in senses:
         return False
-    return _side_named(words) in {Side.INTERMEDIARY, Side.GUEST}
+    side = _side_named(words)
+    # A passage quoted whole, from a writer whom we cannot place, is not the property's record.
+    is_unplaced = side is Side.UNKNOWN and not lead_in and not senses & {"person", "guest"}
+    return is_unplaced or side in {Side.INTERMEDIARY, Side.GUEST}
 
 
 def _continues(lead_in: str) -> bool:

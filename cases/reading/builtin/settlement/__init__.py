@@ -3,13 +3,16 @@
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import (
     FROM_PROSE,
+    LIKELY,
     UNSURE,
+    Finding,
     Findings,
     amount_found,
     amounts_in_field,
     unsure,
 )
 from cases.reading.builtin.line import Line
+from cases.reading.builtin.references import references_after
 from cases.reading.builtin.settlement.departure import read_departure
 from cases.reading.builtin.settlement.entries import Entry, entry_of
 from cases.reading.builtin.settlement.repeats import read_repeats
@@ -21,8 +24,10 @@ from ladder.kinds import Part
 from ladder.money import Money
 
 
-def read_settlement(context: Context, authorisation: str | None) -> Findings:
-    """`authorisation` is the reference of the case's own authorisation."""
+def read_settlement(
+    context: Context, authorisation: str | None, authorised: Money | None
+) -> Findings:
+    """`authorisation` is the reference of the case's own, and `authorised` its amount."""
     lines = context.lines(Part.SETTLEMENT)
     lines = [line for line in lines if line.days_elapsed is None and not line.is_question]
     fields = list(filter(_is_amount_field, lines))
@@ -40,6 +45,9 @@ def read_settlement(context: Context, authorisation: str | None) -> Findings:
         remitted_on = dating.value if isinstance(dating, Fact) else None
         yield from read_repeats(entries, remitted_on, context)
         yield from _amounts_in_prose(entries, amounts, context)
+        if authorised and not fields:
+            yield from _amount_by_reference(entries, authorised)
+        yield from _reference(entries, dating or departure, authorisation)
 
 
 def _is_amount_field(line: Line) -> bool:
@@ -53,6 +61,8 @@ def _amounts_in_prose(
 ) -> Findings:
     """A field outranks prose, which may be quoting a whole batch, but prose can cast doubt."""
     priced = [entry.line for entry in entries if entry.left and entry.gist.amounts]
+    if not (priced or in_fields):
+        priced = [entry.line for entry in entries if entry.gist.amounts]
     if not priced:
         return
     mentioned = {context.money(mention) for line in priced for mention in line.gist.amounts}
@@ -61,3 +71,24 @@ def _amounts_in_prose(
         yield amount_found(kinds.REMITTED, priced[0].gist.amounts[0], priced[0], context, certainty)
     elif in_fields[0].value not in mentioned:
         yield unsure(kinds.REMITTED, priced[0])
+
+
+def _amount_by_reference(entries: list[Entry], authorised: Money) -> Findings:
+    """ "It was all sent on 3 May" names no figure, and means the one authorised."""
+    if not any(entry.gist.amounts for entry in entries):
+        whole = (each for each in entries if each.left and each.gist.means("whole"))
+        if (entry := next(whole, None)) and not entry.gist.means("part"):
+            yield Fact(kinds.REMITTED, authorised, entry.line.quote, UNSURE)
+
+
+def _reference(entries: list[Entry], payment: Finding, authorisation: str | None) -> Findings:
+    """The number of the run or transfer, from the sentence that records the payment."""
+    for entry in entries:
+        if entry.line.quote == payment.quote:
+            numbers = {
+                mention.text
+                for sense in ("channel", "accounts", "pay", "remit")
+                for mention in references_after(entry.line.gist, sense)
+            } - {authorisation}
+            if len(numbers) == 1:
+                yield Fact(kinds.SETTLEMENT_REFERENCE, numbers.pop(), payment.quote, LIKELY)

@@ -43,9 +43,10 @@ def _last_word(entries: list[Entry], *, seems_sent: bool) -> Entry | None:
             settles_it = entry.left or entry.stayed
         elif last.stayed:
             is_dated_payment = entry.says is Says.SENT and bool(entry.gist.dates)
-            settles_it = entry.says is Says.RESENT or is_dated_payment
+            is_borne_out = seems_sent or entry.tells_of_paying
+            settles_it = entry.says is Says.RESENT or (is_dated_payment and is_borne_out)
         else:
-            was_paid = seems_sent or last.gist.affirms("done", "remit")
+            was_paid = seems_sent or last.tells_of_paying
             settles_it = entry.stayed and (entry.gist.affirms("fail", "return") or not was_paid)
         if settles_it:
             last = entry
@@ -56,11 +57,12 @@ def _stayed(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool
     agreeing = [entry for entry in entries if entry.stayed]
     chance = max(entry.chance(*STAYED) for entry in agreeing)
     came_back = any(entry.gist.affirms("fail", "return") for entry in agreeing)
-    paid = any(entry.left and entry.gist.affirms("done", "remit") for entry in entries)
+    paid = any(entry.left and entry.tells_of_paying for entry in entries)
     contradicted = (seems_sent or paid) and not came_back
     certainty = certainty_from(chance, corroborated=not seems_sent)
     doubtful = contradicted or chance < 1 - _TOO_LIKELY
-    return Fact(kinds.MONEY_LEFT, False, last.line.quote, UNSURE if doubtful else certainty)
+    plainest = max(agreeing, key=lambda entry: (entry.gist.means("not", "fail"), entry is last))
+    return Fact(kinds.MONEY_LEFT, False, plainest.line.quote, UNSURE if doubtful else certainty)
 
 
 def _left(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
@@ -68,7 +70,10 @@ def _left(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
     risk = max(entry.chance(*STAYED, Says.NO_RECORD) for entry in since)
     certainty = certainty_from(1 - risk, corroborated=seems_sent)
     failed = any(entry.gist.affirms("fail") and entry.says is not Says.RESENT for entry in since)
-    if risk > _TOO_LIKELY or not (seems_sent or last.gist.dates):
+    is_particular = any(entry.gist.amounts for entry in entries) and any(
+        entry.gist.dates for entry in entries
+    )
+    if risk > _TOO_LIKELY or not (seems_sent or is_particular):
         certainty = UNSURE
     elif failed or (risk > _WORTH_A_LOOK and last.gist.affirms("future")):
         certainty = min(certainty, LIKELY)

@@ -36,6 +36,13 @@ class Entry:
     def stayed(self) -> bool:
         return self.says in STAYED
 
+    @property
+    def tells_of_paying(self) -> bool:
+        """Whether its own words say that a payment was made, and is not merely to be."""
+        return any(
+            word.means("done", "remit") for word in self.gist.words_not_after("not", "future")
+        )
+
     def chance(self, *readings: Says) -> float:
         return sum(self.chances[says] for says in readings)
 

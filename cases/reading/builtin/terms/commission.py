@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from cases.reading.builtin.terms.entitlement import OCCASIONS, outcomes
+from cases.reading.builtin.terms.entitlement import OCCASIONS, is_excepted, outcomes
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
 from cases.reading.builtin.terms.passages import Passage
+from cases.reading.builtin.terms.predicates import PREDICATES
 from cases.reading.builtin.terms.stays import allows_only_on_stays
 from cases.reading.classifier import Verdict, classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder import kinds
+from ladder.mentions.periods import periods_in
 from ladder.values import CommissionTerm
 
-_CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.85, 0.7, 0.45, 0.15
+_CONVINCING, _EVEN, _POSSIBLE = 0.85, 0.45, 0.15
 _NEAR, _LONGEST_SIMPLE = 25, 60
 
 
@@ -24,7 +26,8 @@ def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
         shares_sentence = passages[passage.position - 1].sentence is passage.sentence
         occasions = OCCASIONS if shares_sentence else {"cancellation"}
         follows_on = bool(earlier & occasions) and "stay" not in senses
-        if _may_be_the_clause(words, follows_on):
+        # A question decides nothing, though its answer follows on from it.
+        if not passage.text.endswith("?") and _may_be_the_clause(passage, words):
             verdict = classifier("commission").classify(passage.text)
             if _is_on_point(words):
                 yield _weigh(passage, words, verdict)
@@ -33,15 +36,25 @@ def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
         earlier = senses
 
 
-def _may_be_the_clause(words: Sequence[Word], follows_on: bool) -> bool:
+def _may_be_the_clause(passage: Passage, words: Sequence[Word]) -> bool:
     senses = senses_of(words)
     if "silence" in senses:
         return False
+    if "no_show" in senses and "only" not in senses and not _speaks_of_cancelling(words):
+        return False
     if "cancellation" in senses:
         return not _only_the_property_cancels(words)
-    if "no_show" in senses and "only" not in senses:
-        return False
-    return bool(senses & {"commission", "hold", "only"}) or (follows_on and "stand" in senses)
+    # Commission may go by a name that we do not know, in any clause that sets no time limit.
+    says_who_has_it = bool(senses & {*PREDICATES, "undo"}) and not periods_in(passage.text)
+    return bool(senses & {"commission", "hold", "only"}) or says_who_has_it
+
+
+def _speaks_of_cancelling(words: Sequence[Word]) -> bool:
+    """A guest who stays away "without cancelling" has not cancelled."""
+    return any(
+        word.means("cancellation") and "negation" not in senses_of(words[max(at - 2, 0) : at])
+        for at, word in enumerate(words)
+    )
 
 
 def _is_on_point(words: Sequence[Word]) -> bool:
@@ -67,12 +80,15 @@ def _weigh(passage: Passage, words: Sequence[Word], verdict: Verdict) -> Finding
     """The passage speaks of both commission and cancelling, so it never passes in silence."""
     grounds = outcomes(words)
     is_relevant = verdict["silent"] < _EVEN
-    if len(grounds) == 1:
-        [term] = grounds
-        certainty = _cross_check(term, verdict) if grounds[term] and _is_simple(words) else UNSURE
-        return Finding(kinds.COMMISSION_TERM, term, passage, certainty)
-    guess = _guess(verdict) if is_relevant else None
-    return Finding(kinds.COMMISSION_TERM, guess, passage, fallback=not is_relevant)
+    if len(grounds) != 1:
+        guess = _guess(verdict) if is_relevant else None
+        return Finding(kinds.COMMISSION_TERM, guess, passage, fallback=not is_relevant)
+    [term] = grounds
+    if grounds[term] and _is_simple(words):
+        return Finding(kinds.COMMISSION_TERM, term, passage, _cross_check(term, verdict))
+    # In knotty wording a convinced classifier is the better guess, but it cannot see an exception.
+    is_overruled = is_relevant and verdict.probability >= _CONVINCING and not is_excepted(words)
+    return Finding(kinds.COMMISSION_TERM, _guess(verdict) if is_overruled else term, passage)
 
 
 def _weigh_oblique(
@@ -82,7 +98,7 @@ def _weigh_oblique(
     grounds, senses = outcomes(words), senses_of(words)
     is_about_stays = "stay" in senses and not senses & {"negation", "only", "cancellation"}
     relevance = 1 - verdict["silent"]
-    is_suggestive = grounds or follows_on or "cancellation" in senses
+    is_suggestive = grounds or follows_on or senses & {"cancellation", "commission"}
     if is_about_stays or relevance < (_POSSIBLE if is_suggestive else _EVEN):
         return
     if relevance < _EVEN or len(grounds) != 1:
@@ -104,7 +120,9 @@ def _is_simple(words: Sequence[Word]) -> bool:
 
 
 def _guess(verdict: Verdict) -> CommissionTerm | None:
-    return next((term for term in CommissionTerm if verdict[term] >= _PROBABLE), None)
+    """A person will check it, so the likelier reading is worth more than none."""
+    likelier = max(CommissionTerm, key=verdict.__getitem__)
+    return likelier if verdict[likelier] >= _EVEN else None
 
 
 def _cross_check(term: CommissionTerm, verdict: Verdict) -> float:

@@ -19,7 +19,7 @@ def outcomes(words: Sequence[Word]) -> dict[CommissionTerm, bool]:
     if allows_only_on_stays(words):
         return {CommissionTerm.REBATED: "give_back" not in senses_of(words)}
     main, riders = clauses_of(words)
-    is_excepted = any(map(_excepts_cancellation, riders))
+    excepted = any(map(_excepts_cancellation, riders))
     occasion_heads_all = any(senses_of(rider) & OCCASIONS for rider in riders)
     applies_throughout = occasion_heads_all or not senses_of(words) & OCCASIONS
     found: dict[CommissionTerm, bool] = {}
@@ -28,11 +28,16 @@ def outcomes(words: Sequence[Word]) -> dict[CommissionTerm, bool]:
         is_elsewhere = senses & {"stay", "no_show"} and not senses & OCCASIONS
         statement = statement_in(mention)
         if statement and (occasion_heads_all or not is_elsewhere):
-            keeps = statement.keeps != is_excepted
+            keeps = statement.keeps != excepted
             term = CommissionTerm.RETAINED if keeps else CommissionTerm.REBATED
             applies = applies_throughout or bool(senses & {*OCCASIONS, "give_back"})
-            found[term] = found.get(term) or (statement.is_plain and applies and not is_excepted)
+            found[term] = found.get(term) or (statement.is_plain and applies and not excepted)
     return found
+
+
+def is_excepted(words: Sequence[Word]) -> bool:
+    """Whether the passage gives a rule for every occasion but a cancellation."""
+    return any(map(_excepts_cancellation, clauses_of(words)[1]))
 
 
 def _excepts_cancellation(rider: Clause) -> bool:

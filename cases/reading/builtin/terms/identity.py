@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cases.reading.builtin.terms.findings import LIKELY, SURE
 from cases.reading.builtin.terms.passages import Passage
-from cases.reading.classifier.vocabulary import Word, vocabulary
+from cases.reading.classifier.vocabulary import Word, senses_of, vocabulary
 from ladder import kinds
 from ladder.document import Sentence
 from ladder.facts import Fact
@@ -45,7 +45,10 @@ def find_booking_model(passages: Sequence[Passage]) -> list[Fact[BookingModel]]:
     particular: list[Fact[BookingModel]] = []
     for passage in passages:
         words = vocabulary("grammar", "parties", "collection").read(passage.text)
-        found = particular if any(word.means("this_booking") for word in words) else general
+        senses = senses_of(words)
+        if senses.isdisjoint({"pay", "collect", *_NAMED}):
+            continue
+        found = particular if "this_booking" in senses else general
         found += (
             Fact(kinds.BOOKING_MODEL, model, passage.sentence.quote, certainty)
             for model, certainty in _models(words)

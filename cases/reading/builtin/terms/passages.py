@@ -9,7 +9,8 @@ from ladder.document import Sentence
 from ladder.mentions.names import without_firm
 
 _CLAUSE_NUMBER = re.compile(
-    r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|point)\.? ?"
+    r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|point"
+    r"|cipher|stipulation)\.? ?"
     r"|§ ?|^\W?(?=\d+\.\d|\d+[.)] ))(\d+(?:\.\d+)*)",
     re.IGNORECASE,
 )

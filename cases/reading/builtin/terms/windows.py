@@ -60,9 +60,13 @@ def _chances(limit: Limit, taken: Collection[Window]) -> dict[Window, float]:
         kind: verdict[label] * (_UNLIKELY if kind in unlikely else 1)
         for kind, label in _LABELS.items()
     }
-    unexplained = limit.start.is_remittance and not limit.senses & {"other_duty", "other_business"}
-    total = sum(odds.values()) + verdict["other"] * (_UNLIKELY if unexplained else 1)
+    total = sum(odds.values()) + verdict["other"] * (_UNLIKELY if _is_unexplained(limit) else 1)
     return {kind: each / total for kind, each in odds.items()}
+
+
+def _is_unexplained(limit: Limit) -> bool:
+    """It runs from the remittance, and no word shows that it is for some other purpose."""
+    return limit.start.is_remittance and not limit.senses & {"other_duty", "other_business"}
 
 
 def _unusual_for(period: Period) -> Window | None:
@@ -90,7 +94,9 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
         UNSURE if is_hedged else SURE,
     )
     # A guess must not put a plain window in conflict, but a second plain window must.
-    yields = is_hedged or not (is_grounded or chances[kind] >= _CONVINCING)
+    yields = is_hedged or not (
+        is_grounded or chances[kind] >= (_EVEN if _is_unexplained(limit) else _CONVINCING)
+    )
     for period in limit.periods:
         yield Finding(kind, period, limit.passage, certainty, fallback=yields)
 
@@ -98,7 +104,7 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
 def _is_about_refunds(limit: Limit, chance: float) -> bool:
     """A clerk's bare "claims: 90 days" is, but a longer clause has to say so."""
     length = len(limit.text.split())
-    says_so = "refund" in limit.senses or {"guest", "pay"} <= limit.senses
+    says_so = bool(limit.senses & {"refund", "claim"}) or {"guest", "pay"} <= limit.senses
     return chance >= _PROBABLE and length <= (_MOST_WORDS if says_so else _TERSE_WORDS)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from ladder import kinds
 from ladder.enquiry import Enquiry, Undecided
-from ladder.facts import Fact, Quote
+from ladder.facts import Fact, Facts, Quote
 from ladder.money import Money
 from ladder.reasons import Cause
 from ladder.values import Credit
@@ -26,6 +26,13 @@ def distinct_credits(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
 def standing_credits(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
     """Every statement of a payment that has not been reversed, in the order given."""
     return _apply_reversals(stated)[0]
+
+
+def days_to_pass_on(facts: Facts) -> int | None:
+    remitted_on = facts.agreed(kinds.REMITTED_ON)
+    days = [fact.value.credited_on for fact in standing_credits(facts.of(kinds.CREDIT))]
+    credited_on = min(filter(None, days), default=None)
+    return (credited_on - remitted_on).days if remitted_on and credited_on else None
 
 
 def find_payment(enquiry: Enquiry, owed: Money) -> Payment | None:

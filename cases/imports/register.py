@@ -135,6 +135,8 @@ class RegisterImport:
             case_id=row.case.pk,
             says=_SAYS[record.money_left].value,
             case_reference=row.described.reference,
+            minor=record.amount.minor if record.amount else None,
+            currency=record.amount.currency if record.amount else "",
             day=row.described.remitted_on,
             payment_reference=row.described.settlement_reference,
         )

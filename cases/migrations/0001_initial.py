@@ -136,6 +136,7 @@ class Migration(migrations.Migration):
                 ('opens_on', models.DateField(blank=True, null=True, verbose_name='reached the register')),
                 ('demand_on', models.DateField(blank=True, null=True, verbose_name='demand due')),
                 ('claim_deadline', models.DateField(blank=True, db_index=True, null=True)),
+                ('days_to_pass_on', models.IntegerField(blank=True, help_text="From the remittance to the guest's first dated credit.", null=True)),
                 ('changes_on', models.DateField(blank=True, db_index=True, help_text='The day to decide it again.', null=True)),
                 ('agreement', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.agreement')),
                 ('repeats', models.ForeignKey(blank=True, help_text='The earlier remittance of this authorisation, if the register holds one.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='repeated_by', to='cases.case')),
@@ -300,6 +301,16 @@ class Migration(migrations.Migration):
                 ('proposed_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('retired_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('papers', models.ManyToManyField(blank=True, related_name='versions', to='cases.paper')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='PolicyProposal',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField()),
+                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('activated', 'Activated'), ('discarded', 'Discarded')], default='waiting', max_length=10)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('proposed_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(

@@ -7,6 +7,7 @@ from cases.models.document import CaseDocument, GuestMail
 from cases.models.event import Event
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
+from cases.models.policy_proposal import PolicyProposal
 from cases.models.proxies import Desk, SilentDemand
 from cases.models.reading import ModelCall, ModelUsage, Original, Reading
 from cases.models.source import Revision, Source
@@ -33,6 +34,7 @@ __all__ = [
     "Original",
     "Outcome",
     "Paper",
+    "PolicyProposal",
     "PolicyVersion",
     "Preview",
     "Property",

@@ -120,6 +120,9 @@ class Case(models.Model):
     opens_on = models.DateField("reached the register", null=True, blank=True)
     demand_on = models.DateField("demand due", null=True, blank=True)
     claim_deadline = models.DateField(null=True, blank=True, db_index=True)
+    days_to_pass_on = models.IntegerField(
+        null=True, blank=True, help_text="From the remittance to the guest's first dated credit."
+    )
     changes_on = models.DateField(
         null=True, blank=True, db_index=True, help_text="The day to decide it again."
     )

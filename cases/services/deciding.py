@@ -19,6 +19,7 @@ from ladder import kinds
 from ladder.agreements import terms_for
 from ladder.decide import LADDER_VERSION, decide
 from ladder.demands import DemandStatus, demands_on_file
+from ladder.evidence import days_to_pass_on
 from ladder.facts import Fact, Facts
 from ladder.money import Money
 from ladder.sources import Statement, pool
@@ -187,5 +188,6 @@ def _columns(determination: Determination) -> dict[str, object]:
         "opens_on": exposure and exposure.opens_on,
         "demand_on": exposure and exposure.demand_on,
         "claim_deadline": decision.claim_deadline,
+        "days_to_pass_on": days_to_pass_on(facts) if decision.credited else None,
         "changes_on": decision.changes_on,
     }

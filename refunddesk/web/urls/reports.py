@@ -1,6 +1,6 @@
 from django.urls import path
 
-from refunddesk.web.views import rd1
+from refunddesk.web.views import board, policy, rd1
 
 urlpatterns = [
     path("rd1/", rd1.report, name="rd1"),
@@ -11,4 +11,10 @@ urlpatterns = [
     path("rd1/nights/<int:pk>/", rd1.night, name="rd1-night"),
     path("rd1/nights/<int:pk>/mail/", rd1.night_mail, name="rd1-night-mail"),
     path("rd1/nights/<int:pk>/attachment/", rd1.night_attachment, name="rd1-night-attachment"),
+    path("board/", board.board, name="board"),
+    path("board/corrected/<queue:queue>/", board.corrected, name="board-corrected"),
+    path("board/month-end/", board.month_end, name="month-end"),
+    path("policy/", policy.policy, name="policy"),
+    path("policy/<int:pk>/file/", policy.policy_file, name="policy-file"),
+    path("policy/proposals/<int:pk>/", policy.proposal, name="policy-proposal"),
 ]

@@ -1,18 +1,17 @@
-"""Finding a case, and the case page."""
+"""The case page."""
 
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from cases.access import is_supervisor, may_work, visible_cases
 from cases.conf import prices
 from cases.models import Assignment, Case, ModelCall, Original, Reading, Revision
 from cases.services.corrections import SUPERVISORS_ONLY
-from cases.services.particulars import matching
 from ladder import kinds
 from ladder.demands import silent_demands
 from ladder.evidence import distinct_credits
@@ -20,23 +19,8 @@ from ladder.reasons import Cause
 from refunddesk.web.display.fact_sheet import CORRECTABLE, fact_sheet
 from refunddesk.web.display.highlights import highlight
 from refunddesk.web.display.timeline import draw_timeline
-from refunddesk.web.forms.filters import SearchForm
 from refunddesk.web.forms.work import ConfirmForm, FinishForm, HandOverForm, NoteForm, ReasonForm
-from refunddesk.web.http import DeskRequest, download, page_of
-
-
-def search(request: DeskRequest) -> HttpResponse:
-    form = SearchForm(request.GET)
-    words = form.cleaned_data["q"] if form.is_valid() else ""
-    cases = (
-        visible_cases(request.user)
-        .filter(matching(words))
-        .select_related("property", "intermediary")
-    )
-    page = page_of(cases.order_by("-pk"), request)
-    if words and page.paginator.count == 1:
-        return redirect(page[0])
-    return render(request, "desk/search.html", {"page": page, "words": words})
+from refunddesk.web.http import DeskRequest, download
 
 
 def find_case(request: DeskRequest, pk: int) -> Case:

@@ -87,8 +87,10 @@ def _undone_by(reversal: Credit, credits: Sequence[Credit]) -> list[Credit]:
     alike = [credit for credit in credits if credit.amount == reversal.amount]
     if not alike:
         return []
+    advised = [credit for credit in alike if not credit.on_guests_word]
     payment = max(
-        alike, key=lambda credit: (_same_trace(credit, reversal), credit.credited_on or date.min)
+        advised or alike,
+        key=lambda credit: (_same_trace(credit, reversal), credit.credited_on or date.min),
     )
     return [
         credit

@@ -7,6 +7,7 @@ from datetime import date
 from hashlib import sha256
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from cases.errors import Refused
 from cases.models import Determination, Original, Source
@@ -123,14 +124,11 @@ def _record(determination: Determination) -> Json:
 
 
 def _sources(determination: Determination) -> QuerySet[Source]:
-    """Those that stood when it was made."""
-    made = determination.created_at
-    sources = Source.objects.filter(case=determination.case_id, created_at__lte=made)
-    return sources.exclude(retracted_at__lte=made).order_by("pk")
+    return Source.objects.filter(pk__in=determination.source_ids).order_by("pk")
 
 
 def _originals(determination: Determination) -> QuerySet[Original]:
-    behind = _sources(determination).values("reading__original")
+    behind = _sources(determination).values(file=Coalesce("reading__original", "original"))
     return Original.objects.filter(pk__in=behind).order_by("sha256")
 
 

@@ -1,6 +1,6 @@
 """Putting remittances and statement lines on their cases, now or when the case turns up."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -172,19 +172,32 @@ def _open_cases(placements: Sequence[Placement]) -> dict[int, Case]:
     opened, copies = {}, []
     for placement, first in zip(placements, firsts, strict=True):
         known = pool_sources(sources[first.pk]).stated
-        shared = tuple(
-            replace(fact, quote=None, source=None) for fact in known if fact.kind in _AUTHORISATION
-        )
+        shared = tuple(fact for fact in known if fact.kind in _AUTHORISATION)
         case = describe(Case(), Facts(shared + facts_in(placement.line).stated), directory)
         case = spare.pop((case.property_id, case.authorisation_reference, case.remitted_on), case)
         opened[id(placement.case)] = case
-        label, facts = f"The register: {first}", Facts(shared).to_json()
-        copies.append(Source(case=case, type=Source.Type.OTHER_CASE, label=label, facts=facts))
+        copies += _copies(shared, sources[first.pk], case, f"The register: {first}")
     new = [case for case in opened.values() if case.pk is None]
     tell_apart(new)
     Case.objects.bulk_create(new)
     Source.objects.bulk_create(copies)
     return opened
+
+
+def _copies(
+    facts: Sequence[Fact[Any]], sources: Sequence[Source], case: Case, label: str
+) -> Iterator[Source]:
+    """Another case's facts as this one's, each still naming the file that it came from."""
+    for source in sources:
+        own = [replace(each, quote=None, source=None) for each in facts if each.source == source.pk]
+        if own:
+            yield Source(
+                case=case,
+                type=Source.Type.OTHER_CASE,
+                label=label,
+                facts=Facts(tuple(own)).to_json(),
+                original_id=source.reading.original_id if source.reading else source.original_id,
+            )
 
 
 def _event(line: Line) -> Event:

@@ -26,8 +26,13 @@ def lock_cases(case_ids: Collection[int]) -> None:
 
 
 def new_source(line: Line, facts: Facts) -> Source:
-    type = SOURCE_TYPES[line.contents]
-    return Source(case_id=line.case_id, type=type, label=str(line), facts=facts.to_json())
+    return Source(
+        case_id=line.case_id,
+        type=SOURCE_TYPES[line.contents],
+        label=str(line),
+        facts=facts.to_json(),
+        original_id=line.file.original_id,
+    )
 
 
 def save_sources(lines: Iterable[Line]) -> None:

@@ -170,6 +170,7 @@ class Determination(AppendOnly):
     ladder_version = models.PositiveSmallIntegerField()
     facts_json = models.JSONField("facts")
     decision_json = models.JSONField("decision")
+    source_ids = models.JSONField("sources", default=list, help_text="Those that stood then.")
     digest = models.CharField(max_length=64, help_text="Equal digests mean nothing changed.")
 
     def __str__(self) -> str:

@@ -26,6 +26,15 @@ class Source(models.Model):
     label = models.CharField(max_length=300, help_text="Shown beside each of its facts.")
     facts = models.JSONField(default=dict)
     reading = models.ForeignKey(Reading, models.PROTECT, null=True, blank=True)
+    original = models.ForeignKey(
+        "Original",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="The file that the facts came from, where there is no reading of it.",
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     retracted_at = models.DateTimeField(null=True, blank=True)
 

@@ -96,6 +96,7 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
     for case in cases:
         facts = facts_of(case, sources[case.pk], today, shelf)
         determination = _determine(case, facts, policy, today)
+        determination.source_ids = [source.pk for source in sources[case.pk]]
         if (case.pk, determination.digest) not in current:
             changed.append(determination)
         elif case.changes_on != determination.decision.changes_on:

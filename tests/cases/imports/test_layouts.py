@@ -1,0 +1,233 @@
+"""Exports as other systems write them, each through the whole import."""
+
+from datetime import date
+
+import pytest
+
+from cases.errors import Refused
+from cases.imports import services
+from cases.imports.fields import FIELDS_OF, template_header
+from cases.imports.models import Contents, Import
+from cases.imports.suggestions import suggest
+from cases.intake.tables import Table
+from cases.models import Case
+from ladder import kinds
+from ladder.money import Money
+from tests.support.documents import make_xls, make_xlsx
+from tests.support.house_format import TODAY
+from tests.support.spreadsheets import (
+    import_register,
+    import_remittances,
+    import_statement,
+    refund,
+    unremitted,
+)
+
+PARTIES = {"property_name": "Quay Inn", "intermediary_name": "Larkspur Travel"}
+
+PAYOUT_REPORT = (
+    "\ufeffType,Reference number,Guest name,Transaction amount,Transaction currency,Payout date\n"
+    '(Payout),-,-,"1,020.00",EUR,5 Aug 2026\n'
+    'Reservation,BK-7002,Li Wei,"1,520.00",EUR,5 Aug 2026\n'
+    "credit_note,BK-7001,Anna Dvořák,-500.00,EUR,5 Aug 2026\n"
+).encode()
+GERMAN_PAYOUT_REPORT = (
+    "Art;Referenznummer;Transaktionsbetrag;Transaktionswährung;Auszahlungsdatum\n"
+    "(Payout);-;1.020,00;EUR;5. Aug. 2026\n"
+    "credit_note;BK-7001;-500,00;EUR;5. Aug. 2026\n"
+    "reservation;BK-7002;1.520,00;EUR;5. Aug. 2026\n"
+).encode()
+COMMISSION_STATEMENT = (
+    b'"Reservation number","Guest name","Commission %","Original amount","Final amount",'
+    b'"Commission amount","Status","Currency"\n'
+    b'"4471002","Li Wei","15","626.640","62.3400","9.35","CANCELLED","EUR"\n'
+    b'"4471003","Ana Osei","15","100.000","100.0000","15.00","OK","EUR"\n'
+)
+
+
+def amounts():
+    return [Money(case.authorised, case.currency) for case in Case.objects.order_by("pk")]
+
+
+def ledger(*cells, column="Refund amount"):
+    extra = {} if column == "Refund amount" else {"Refund amount": "10.00"}
+    rows = [{"Booking": f"B-{n}", column: cell} | extra for n, cell in enumerate(cells)]
+    return import_register(*rows, **PARTIES, currency="EUR")
+
+
+def answer(value):
+    file = Import.objects.latest("pk")
+    services.answer(file=file, actor=None, topic=file.question["topic"], value=value)
+    services.work_on(file, TODAY)
+    services.apply(file=file, actor=None)
+    services.work_on(file, TODAY)
+
+
+def test_a_semicolon_windows_file_with_a_title_and_a_total():
+    title = "Erstattungen\r\nAugust\r\n\r\n"
+    text = f"{title}Buchungsnummer;Gast;Betrag\r\n77;Müller;-1.240,00 €\r\nSumme;;-1.240,00 €"
+    file = import_register(text.encode("cp1252"), **PARTIES)
+
+    assert (amounts(), Case.objects.get().guest_name) == ([Money(124000, "EUR")], "Müller")
+    assert file.summary["left_out"] == {"with totals": 1}
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["−88.20"], ["88.20 EUR"]),
+        (["(88.20)"], ["88.20 EUR"]),
+        (["88,20-"], ["88.20 EUR"]),
+        ([" 310.7 €"], ["310.70 EUR"]),
+        (["4.000", "12,50"], ["4,000.00 EUR", "12.50 EUR"]),
+        (["18,000", "12.50"], ["18,000.00 EUR", "12.50 EUR"]),
+        (["12.50", "NGN 5,410.25"], ["12.50 EUR", "5,410.25 NGN"]),
+        (["¥12,400", "KWD 15.250"], ["12,400 JPY", "15.250 KWD"]),
+    ],
+)
+def test_amounts_are_read_as_written(cells, expected):
+    ledger(*cells)
+
+    assert list(map(str, amounts())) == expected
+
+
+def test_an_unsettled_notation_is_asked_about_once():
+    with pytest.raises(Refused, match=r"What number is “4\.000”"):
+        ledger("4.000")
+    answer(",")
+    import_register({"booking": "B-9", "REFUND AMOUNT": "7.000"})
+
+    assert amounts() == [Money(400000, "EUR"), Money(700000, "EUR")]
+
+
+@pytest.mark.parametrize(
+    ("cells", "first"),
+    [
+        (["4/9/2026", "9/23/2026"], date(2026, 4, 9)),
+        (["2026-03-04", "23/04/2026"], date(2026, 3, 4)),
+        (["20260304"], date(2026, 3, 4)),
+    ],
+)
+def test_dates_follow_their_column(cells, first):
+    ledger(*cells, column="Trx Date")
+
+    assert Case.objects.earliest("pk").authorised_on == first
+
+
+def test_one_answer_settles_every_date_column_but_never_an_iso_date():
+    with pytest.raises(Refused, match="What date is"):
+        import_register(refund(Authorised_on="4/7/2026", Remitted_on="6/7/2026"))
+    answer("day_first")
+    import_register(refund(2, Authorised_on="2026-03-04", Remitted_on="5/3/2026"))
+
+    assert list(Case.objects.order_by("pk").values_list("authorised_on", "remitted_on")) == [
+        (date(2026, 7, 4), date(2026, 7, 6)),
+        (date(2026, 3, 4), date(2026, 3, 5)),
+    ]
+
+
+def test_mixed_signs_are_asked_about():
+    with pytest.raises(Refused, match="Which are the refunds"):
+        ledger("-80.00", "300.00")
+    answer("negative")
+
+    assert amounts() == [Money(8000, "EUR")]
+
+
+def test_a_ledger_whose_refunds_were_negative_does_not_turn_payments_into_refunds():
+    ledger("-80.00")
+
+    with pytest.raises(Refused, match="No row"):
+        ledger("300.00")
+
+
+def test_an_unknown_status_is_asked_about():
+    with pytest.raises(Refused, match="What does “Parked” mean"):
+        import_register(refund(Remittance_status="Parked"))
+    answer("no")
+
+    assert Case.objects.get().state == "not-remitted-upstream"
+
+
+def test_a_workbooks_booking_numbers_keep_their_digits():
+    rows = [["Booking", "Refund (EUR)"], [4471002, 88.2], ["004471", 10]]
+    import_register(make_xlsx(rows), name="refunds.xlsx", **PARTIES)
+
+    assert [case.booking_reference for case in Case.objects.order_by("pk")] == ["4471002", "004471"]
+
+
+def test_money_as_text_in_an_old_workbook_is_rounded_with_a_note():
+    rows = [["Book number", "Guest name(s)", "Refund"], [4471002, "Li Wei", "126.6314 EUR"]]
+    with pytest.raises(Refused, match="more decimals"):
+        import_register(make_xls(rows), name="reservations.xls", **PARTIES)
+    answer("round")
+
+    assert (amounts(), Case.objects.get().guest_name) == ([Money(12663, "EUR")], "Li Wei")
+    assert "became 126.63 EUR" in Import.objects.latest("pk").summary["notes"][0]
+
+
+def test_a_commission_statement_gives_what_was_paid_less_what_was_kept():
+    file = import_register(COMMISSION_STATEMENT, **PARTIES)
+
+    assert amounts() == [Money(56430, "EUR")]
+    assert file.summary["left_out"] == {"with nothing refunded": 1}
+
+
+def test_the_third_partys_number_is_the_booking():
+    row = {"Reservation Number": "99", "Third Party Confirmation Number": "4471002", "Refund": "€9"}
+    import_register(row, **PARTIES)
+
+    assert Case.objects.get().booking_reference == "4471002"
+
+
+def test_refunds_are_picked_from_the_payments_sheet_of_a_workbook():
+    payments = [
+        ["Type", "Reservation number", "Customer", "Value", "Currency", "Settlement ID"],
+        ["Card payment", "71", "Li Wei", 300, "EUR", "S-1"],
+        ["Refund", "71", "Li Wei", -120.5, "EUR", "S-2"],
+    ]
+    sheets = {"Parameters": [["Enterprise", "Start"], ["Quay Inn", "August"]], "Payments": payments}
+    file = import_register(make_xlsx(sheets=sheets), name="report.xlsx", **PARTIES)
+
+    assert (file.sheet, amounts()) == ("Payments", [Money(12050, "EUR")])
+    assert file.summary["left_out"] == {"where Type is “Card payment”": 1}
+
+
+@pytest.mark.parametrize("report", [PAYOUT_REPORT, GERMAN_PAYOUT_REPORT])
+def test_a_payout_report_shows_remittances_and_no_credit(report):
+    import_register(unremitted(1), unremitted(2))
+    import_remittances(report)
+
+    first, second = Case.objects.order_by("pk")
+    assert (first.remitted_on, second.remitted_on) == (date(2026, 8, 5), None)
+    assert first.current().facts.agreed(kinds.REMITTED) == Money(50000, "EUR")
+    assert not first.current().facts.of(kinds.CREDIT)
+
+
+@pytest.mark.parametrize("report", [PAYOUT_REPORT, GERMAN_PAYOUT_REPORT, COMMISSION_STATEMENT])
+def test_a_payout_report_is_refused_as_a_statement(report):
+    with pytest.raises(Refused, match="does not show that any guest was paid"):
+        import_statement(report)
+
+
+def test_a_row_that_may_have_shifted_is_refused_unread():
+    file = import_register(
+        b"Booking,Refund\nB-1,10.50\nB-2,1,240.00\nB-3,7", **PARTIES, currency="EUR"
+    )
+
+    assert (file.refusals.get().row, len(amounts())) == (3, 2)
+
+
+def test_a_guest_called_total_is_no_total():
+    import_register(refund(Guest="Total"))
+
+    assert Case.objects.get().guest_name == "Total"
+
+
+@pytest.mark.parametrize("contents", Contents)
+def test_every_column_of_a_template_is_recognised(contents):
+    header = template_header(contents)
+
+    columns = suggest(Table("", tuple(header), (), 1), contents).columns
+
+    assert [columns[field] for field in FIELDS_OF[contents] if field != "kept"] == header

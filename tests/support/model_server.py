@@ -119,7 +119,7 @@ def right_replies(cases):
     return reply(lambda request: next(v for k, v in contents.items() if k in request.sentences))
 
 
-def status(code, headers=None, **error):
+def status(code, /, headers=None, **error):
     """`error` fills the error object, as in `status(429, type="insufficient_quota")`."""
     body = json.dumps({"error": {"message": "Scripted failure.", **error}}).encode()
     return lambda exchange: exchange.send(code, body, headers)

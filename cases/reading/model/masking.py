@@ -7,9 +7,11 @@ from ladder.mentions.dates import date_mentions
 
 _EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]++@[\w-]++(?:\.[\w-]++)+")
 # Digits in groups, standing alone: "BK-6147700123" and "HT/26/0419" are references.
+# An extension or a second number may follow.
 _DIGITS = re.compile(
-    r"(?<![\w/])(?<!\w-)(?<!\d[.,:])(?:\(?\+ ?|\()?\d++(?:(?:[ .\-–]| ?\(|\) ?|\)-)\d++)*(?![\w/])"
-    r"(?![,:]\d)"
+    r"(?<!\w)(?<!\w-)(?<!\d[.,:])(?:(?<!/)|(?<=[\d ]{5}/))"
+    r"(?:\(?\+ ?|\()?\d++(?:(?:[ .\-–]| ?\(|\) ?|\)-)\d++)*"
+    r"(?:(?![\w/])(?![,:]\d)|(?=(?:x|ext\.?) ?\d|/[\d+(][\d ]{3}))"
 )
 _GROUP = re.compile(r"\d+")
 _CARD_LAYOUT = re.compile(r"(?<!\d)(?:\d{4}([ .\-–])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)")
@@ -17,7 +19,7 @@ _PHONE_LAYOUT = re.compile(r"\(?\+|\(\d{2,5}\)|0\d|(?:1[ .-])?\d{3}[ .-]\d{3}[ .
 _LINK = r"(?:\W+(?:is|was|on|at|no|nr|number|him|her|them|me|us|back|guest))*\W*$"
 _SAYS_PHONE = re.compile(
     rf"\b(?:tel|(?:tele)?phoned?|ph|mob|mobile|cell|fax|whatsapp|call(?:ed)?|r[ia]ng|text"
-    rf"|contact|reach(?:ed)?|(?:his|her|their|my) number){_LINK}",
+    rf"|contact|reach(?:ed)?|(?:his|her|my|guest['’]s) number){_LINK}",
     re.I,
 )
 _SAYS_CARD = re.compile(rf"\b(?:card|visa|mastercard|amex|pan){_LINK}", re.I)
@@ -59,9 +61,11 @@ def _label(run: str, before: str) -> str | None:
         return "card"
     if _SAYS_PHONE.search(before) or run.lstrip("(").startswith("+"):
         return "phone"
+    laid_out = bool(_CARD_LAYOUT.search(run))
+    adds_up = any(map(_is_card_number, (digits, *_GROUP.findall(run))))
     if _SAYS_REFERENCE.search(before):
-        return None
-    if _CARD_LAYOUT.search(run) or any(map(_is_card_number, (digits, *_GROUP.findall(run)))):
+        return "card" if laid_out and adds_up else None
+    if laid_out or adds_up:
         return "card"
     return "phone" if len(digits) >= 9 and _PHONE_LAYOUT.match(run) else None
 

@@ -21,8 +21,8 @@ _NAMED_DAY = re.compile(
     re.I,
 )
 _TOLD = re.compile(
-    r"\b(?:told|said|wrote|written|promis|assur|guarantee|undert(?:ook|aken)|committed|confirm"
-    r"|advised|informed|announced|replied|(?:e-?)?mailed|texted|messaged|rang|phoned|called"
+    r"\b(?:told|did \w+|said|wrote|written|promis|assur|guarantee|undert(?:ook|aken)|confirm"
+    r"|committed|advised|informed|announced|replied|(?:e-?)?mailed|texted|messaged|rang|phoned|called"
     r"|gave|given|quoted|let \w+ know)",
     re.I,
 )

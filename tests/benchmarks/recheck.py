@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.table import Table
 
 from cases.evaluation.scores import score_arm
-from tests.support.trials import Trial
+from tests.support.trials import Trial, bad_demands
 from tests.support.wrong_readers import WRONG_READERS
 
 LEAST_RIGHT = 0.97
@@ -28,13 +28,6 @@ COLUMNS = (
     "Bad demands,\nunflagged",
     "Same, with\nno recheck",
 )
-
-
-def bad_demands(score):
-    """Wrongful or excessive, and not sent to a person."""
-    return sum(
-        score["money"][harm]["unflagged"] for harm in ("wrongful_demands", "excessive_demands")
-    )
 
 
 def figures(score):

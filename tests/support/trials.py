@@ -15,6 +15,13 @@ from tests.support.replies import right_answer
 from tests.support.wrong_readers import wrong_replies
 
 
+def bad_demands(score):
+    """Wrongful or excessive, and not sent to a person."""
+    return sum(
+        score["money"][harm]["unflagged"] for harm in ("wrongful_demands", "excessive_demands")
+    )
+
+
 class Trial:
     def __init__(self, folder):
         lines = (folder / "facts.jsonl").read_text(encoding="utf-8").splitlines()

@@ -1,0 +1,1 @@
+"""Backups: a zip with one file of JSON lines for each table, which either database can load."""

@@ -1,0 +1,121 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
+
+import pytest
+from django.contrib.auth.models import Group, User
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.models import JSONField, Value
+
+from cases.models import Case, Event, Intermediary, Original, Property
+from recovery.receipts import write_receipt
+from refunddesk.accounts import DEMO_ACCOUNTS, demo_is_running, open_demo_accounts
+from refunddesk.backups import writing
+from tests.support.every_row import every_row
+from tests.support.second_factor import switch_on
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "backup.zip"
+
+
+def back_up_and_empty(file):
+    call_command("backup", file)
+    call_command("flush", interactive=False)
+
+
+def rewrite(file, member, change):
+    with ZipFile(file) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members[member] = change(members[member])
+    with ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+
+
+def test_every_row_comes_back_exactly_and_receipts_keep_their_hashes(file, file_case, clerk):
+    case = file_case()
+    clerk.properties.add(case.property)
+    switch_on(clerk)
+    Original.keep("scan.pdf", bytes(range(256)))
+    Event.objects.create(summary="Dvořák\u2028'%s'\r\n\\", details=Value(None, JSONField()))
+    before, receipt = every_row(), write_receipt(case.current())
+
+    back_up_and_empty(file)
+    call_command("restore", file)
+
+    assert every_row() == before
+    assert write_receipt(Case.objects.get().current()).sha256 == receipt.sha256
+    assert file_case(2).pk > case.pk
+
+
+def test_a_backup_shows_one_instant_and_holds_up_no_writer(file, monkeypatch):
+    def add_a_pair(name):
+        Property.objects.create(name=name)
+        Intermediary.objects.create(name=name)
+        connection.close()
+
+    def read_after_a_write(table, read_rows=writing.read_rows):
+        with ThreadPoolExecutor() as colleague:
+            colleague.submit(add_a_pair, table._meta.db_table).result()
+        return read_rows(table)
+
+    add_a_pair("before")
+    monkeypatch.setattr(writing, "read_rows", read_after_a_write)
+    back_up_and_empty(file)
+    call_command("restore", file)
+    assert Property.objects.get().name == Intermediary.objects.get().name == "before"
+
+
+def test_a_backup_is_private_and_overwrites_nothing(tmp_path):
+    call_command("backup", tmp_path)
+    (file,) = tmp_path.iterdir()
+    assert file.stat().st_mode & 0o077 == 0
+    with pytest.raises(CommandError, match="already exists"):
+        call_command("backup", file)
+
+
+def test_a_database_in_use_is_not_overwritten(file):
+    call_command("backup", file)
+    Property.objects.create(name="Quay House")
+    with pytest.raises(CommandError, match="in use"):
+        call_command("restore", file)
+    assert Property.objects.exists()
+
+
+def test_a_damaged_backup_restores_nothing(file, file_case):
+    def from_a_later_release(content):
+        manifest = json.loads(content)
+        manifest["migrations"].append(["cases", "9999_later"])
+        return json.dumps(manifest)
+
+    file_case()
+    back_up_and_empty(file)
+    whole, empty = file.read_bytes(), every_row()
+    for damage, message in [
+        (lambda: file.write_bytes(whole[: len(whole) // 2]), "is damaged"),
+        (lambda: rewrite(file, "cases_source.jsonl", lambda rows: rows[:-9]), "is damaged"),
+        (lambda: rewrite(file, "cases_event.jsonl", lambda _: b""), "cases_event does not match"),
+        (lambda: rewrite(file, "manifest.json", from_a_later_release), "later release"),
+    ]:
+        file.write_bytes(whole)
+        damage()
+        with pytest.raises(CommandError, match=message):
+            call_command("restore", file)
+        assert every_row() == empty
+
+
+def test_demo_accounts_come_back_switched_off(file):
+    for name in DEMO_ACCOUNTS.values():
+        Group.objects.get_or_create(name=name)
+    passwords = open_demo_accounts()
+    demo_is_running.clear()
+    back_up_and_empty(file)
+    call_command("restore", file)
+    user = User.objects.get(username="supervisor")
+    assert not user.is_active
+    assert not user.check_password(passwords["supervisor"])

@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+from django.utils import timezone
+
+from tests.support.house_format import case_text
+from tests.support.install import ROOT
+from tests.support.servers import PATIENCE_SECONDS
+
+PACKAGES = {"cases", "ladder", "recovery", "refunddesk"}
+
+
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def fetch(address):
+    with build_opener(ProxyHandler({})).open(address, timeout=PATIENCE_SECONDS) as response:
+        return response.read().decode()
+
+
+def test_the_wheel_works_away_from_the_checkout(bare_install):
+    install, site = bare_install, bare_install.folder / "site"
+    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "--quiet", *offline, "--target", site, ROOT],
+        check=True,
+    )
+    assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {
+        *PACKAGES,
+        "bin",
+    }
+    for assets in ("templates", "static"):
+        assert files_in(site / "refunddesk" / assets) == files_in(ROOT / assets)
+
+    install.env["PYTHONPATH"] = str(site)
+    command = site / "bin" / "refunddesk"
+
+    def run(*arguments):
+        options = {"env": install.env, "cwd": install.folder, "timeout": PATIENCE_SECONDS}
+        return subprocess.check_output([command, *arguments], text=True, **options)
+
+    file = install.folder / "case.txt"
+    file.write_text(case_text(today=timezone.localdate()), encoding="utf-8")
+    assert "RC-0001" in json.loads(run("reconcile", file, "--format", "jsonl")).values()
+    assert "Routed" in run("ingest", file)
+    assert "RC-0001" in run("rd1", "--format", "csv")
+
+    for serving in ("serve", "demo"):
+        server = install.start(command, serving, "--port", "0")
+        address = server.says(r"is at (http://\S+)/")[1]
+        assert "<h1>Sign in</h1>" in fetch(address)
+        assert "--accent" in fetch(f"{address}/static/refunddesk/base.css")
+        server.kill()
+        install.env["REFUNDDESK_HOME"] = str(install.folder / "demo-home")

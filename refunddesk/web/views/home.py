@@ -52,7 +52,8 @@ def home(request: DeskRequest) -> HttpResponse:
 
 def alerts(request: DeskRequest) -> HttpResponse:
     require_oversight(request.user, "see the list of urgent flags")
-    rows = Alert.objects.select_related("case", "acknowledged_by").order_by(
+    theirs = Alert.objects.filter(in_scope(request.user, "case__"))
+    rows = theirs.select_related("case", "acknowledged_by").order_by(
         F("acknowledged_at").desc(nulls_first=True), "raised_at"
     )
     if request.GET.get("late"):

@@ -6,7 +6,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
-from cases.access import is_supervisor, require_oversight
+from cases.access import in_scope, is_supervisor, require_oversight
 from cases.errors import Refused
 from cases.models import Event, PolicyProposal, PolicyVersion
 from cases.services import policy_changes
@@ -86,9 +86,9 @@ def proposal(request: DeskRequest, pk: int) -> HttpResponse:
         "active": active,
         "changes": changes(active.policy, proposal.policy),
         "moves": [
-            (move.description, count, move.cases.order_by("pk")[:CASES_SHOWN])
+            (move.description, cases.count(), cases.order_by("pk")[:CASES_SHOWN])
             for move in moves
-            if (count := move.cases.count())
+            if (cases := move.cases.filter(in_scope(request.user))).exists()
         ],
         "form": is_supervisor(request.user) and form,
         "needs_another": policy_changes.needs_another_supervisor(proposal, request.user),

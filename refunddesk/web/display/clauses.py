@@ -17,9 +17,9 @@ QUESTIONS: dict[Kind[Any], tuple[str, str]] = {
     kinds.COMMISSION_TERM: ("Commission", "When a guest cancels, what becomes of it?"),
     kinds.PASS_THROUGH_WINDOW: (
         "Time to pay the guest",
-        "How long has the intermediary, counted from our remittance?",
+        "How long has the intermediary, from our remittance?",
     ),
-    kinds.CLAIM_WINDOW: ("Time to claim", "How long have we, counted from our remittance?"),
+    kinds.CLAIM_WINDOW: ("Time to claim", "How long have we, from our remittance?"),
 }
 
 

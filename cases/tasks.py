@@ -5,9 +5,18 @@ from celery import current_app, shared_task
 from django.utils import timezone
 
 from cases import jobs
-from cases.models import CatchUp, Mail, ModelCall, Paper, Preview, UploadedFile
+from cases.models import (
+    CaseDocument,
+    CatchUp,
+    GuestMail,
+    Mail,
+    ModelCall,
+    Paper,
+    Preview,
+    UploadedFile,
+)
 from cases.models.base import Job
-from cases.services import agreements, terms_preview
+from cases.services import agreements, documents, guest_mail, terms_preview
 from cases.services.mail import deliver
 from cases.services.second_opinion import consult_model
 from cases.services.uploads import read_uploaded_file
@@ -16,6 +25,16 @@ from cases.services.uploads import read_uploaded_file
 @shared_task
 def read_file(*, job_id: int, **_: object) -> None:
     jobs.run(UploadedFile, job_id, lambda file: read_uploaded_file(file, timezone.localdate()))
+
+
+@shared_task
+def read_case_document(*, job_id: int, **_: object) -> None:
+    jobs.run(CaseDocument, job_id, lambda job: documents.read(job, timezone.localdate()))
+
+
+@shared_task
+def read_guest_mail(*, job_id: int, **_: object) -> None:
+    jobs.run(GuestMail, job_id, guest_mail.read)
 
 
 @shared_task
@@ -51,6 +70,8 @@ def sweep(**_: object) -> None:
 def work_off(*models: type[Job]) -> None:
     """Run the tasks of all due jobs here and now, for commands that have no worker."""
     for model in models:
-        due = model._default_manager.filter(due_at__lte=timezone.now()).order_by("pk")
-        for job_id in list(due.values_list("pk", flat=True)):
-            current_app.tasks[model.task_name].run(job_id=job_id)
+        rows, job_id = model._default_manager.order_by("pk").values_list("pk", flat=True), 0
+        # A job may add others, as a mail does for its attachments.
+        while due := list(rows.filter(due_at__lte=timezone.now(), pk__gt=job_id)):
+            for job_id in due:
+                current_app.tasks[model.task_name].run(job_id=job_id)

@@ -7,13 +7,13 @@ from datetime import date
 from hashlib import sha256
 
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
 
 from cases.errors import Refused
-from cases.models import Determination, Original, Source
+from cases.models import Determination, Original, Paper, Source
 from cases.models.reading import text_digest
 from cases.services.deciding import facts_of, standing_sources
 from cases.services.policies import active_policy
+from ladder import kinds
 from ladder.decide import LADDER_VERSION, decide
 from ladder.facts import Json
 from ladder.policy import InvalidPolicy
@@ -128,8 +128,16 @@ def _sources(determination: Determination) -> QuerySet[Source]:
 
 
 def _originals(determination: Determination) -> QuerySet[Original]:
-    behind = _sources(determination).values(file=Coalesce("reading__original", "original"))
-    return Original.objects.filter(pk__in=behind).order_by("sha256")
+    """The files behind its sources, and the papers of the agreement that gave its terms."""
+    sources = _sources(determination)
+    papers = Paper.objects.filter(versions__in=determination.facts.values(kinds.AGREEMENT_VERSION))
+    behind = {
+        *sources.values_list("original", flat=True),
+        *sources.values_list("reading__original", flat=True),
+        *sources.values_list("document__original", flat=True),
+        *papers.values_list("original", flat=True),
+    }
+    return Original.objects.filter(pk__in=behind - {None}).order_by("sha256")
 
 
 def _inconsistencies(determination: Determination) -> Iterator[str]:

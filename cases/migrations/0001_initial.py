@@ -469,6 +469,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=255)),
                 ('depth', models.PositiveSmallIntegerField(default=0, help_text='How many mails it is inside.')),
                 ('result', models.CharField(blank=True, choices=[('routed', 'Routed'), ('unchanged', 'Already on file'), ('revision', 'Changed: needs accepting'), ('attached', 'Added to its case'), ('mail', "A guest's mail"), ('opened', 'A covering mail')], max_length=20)),
+                ('warnings', models.JSONField(blank=True, default=list, help_text='What its text lacks.')),
                 ('case', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.case')),
                 ('mail', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.guestmail')),
                 ('original', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.original')),

@@ -45,6 +45,9 @@ class CaseDocument(Job):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("document", args=[self.pk])
+
 
 class GuestMail(Job):
     """A guest's mail that came on its own. It joins a case only when a person says which."""

@@ -38,6 +38,7 @@ class UploadedFile(Job):
     depth = models.PositiveSmallIntegerField(default=0, help_text="How many mails it is inside.")
     mail = models.ForeignKey(GuestMail, models.PROTECT, null=True, blank=True, related_name="+")
     result = models.CharField(max_length=20, choices=Result, blank=True)
+    warnings = models.JSONField(default=list, blank=True, help_text="What its text lacks.")
     case = models.ForeignKey(Case, models.PROTECT, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:

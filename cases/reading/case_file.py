@@ -1,26 +1,149 @@
-"""From a file's bytes to the built-in reading of the case in it."""
+"""What a file turns out to be: a case file, a guest's letter, or a mail that covers others."""
 
-from cases.intake.documents import read_document
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+from typing import Any
+
+from cases.intake.archives import Entry
+from cases.intake.documents import DocumentText
+from cases.intake.entries import extension
 from cases.intake.errors import Unreadable
+from cases.intake.formats import Format, identify
+from cases.reading.envelope import (
+    MAX_ATTACHMENTS_READ,
+    attachments_of,
+    read_entry,
+    subject_of,
+    urgent_flags,
+    with_envelope,
+)
+from cases.reading.layout import divide
 from cases.reading.pipeline import read_text
 from ladder import kinds
 from ladder.facts import Facts
+from ladder.kinds import Kind, Part
+from ladder.reasons import Cause
+from ladder.values import Flag
 
-_SIGNS_OF_A_CASE = (
+A_SPREADSHEET = (
+    "The file is a spreadsheet, not a case file. Registers, remittances and statements "
+    "go to Imports."
+)
+NOT_A_CASE = (
+    "This does not look like a refund case: "
+    "no case reference, authorisation or refund amount could be found in it."
+)
+NOT_A_WHOLE_CASE = (
+    "This does not look like a refund case. Put an agreement under Agreements, "
+    "and add any other document on its case's page."
+)
+
+_SIGNS_OF_A_CASE: tuple[Kind[Any], ...] = (
     kinds.CASE_REFERENCE,
     kinds.AUTHORISATION_REFERENCE,
     kinds.AUTHORISED,
     kinds.REMITTED,
     kinds.GUEST_PAID,
 )
+# What the property's own records hold. A letter may repeat one or two of them.
+_RECORDS: tuple[tuple[Kind[Any], ...], ...] = (
+    (kinds.AUTHORISED,),
+    (kinds.MONEY_LEFT,),
+    (kinds.COMMISSION,),
+    kinds.TERMS,
+    (kinds.INTAKE_LAG, kinds.INTAKE_ON),
+)
+_MOST_RECORDS_IN_A_LETTER = 2
+# An agreement holds numbers that pass for references, and no case is written up at such length.
+_LONGEST_WITHOUT_RECORDS = 10_000
+_TABLE_EXTENSIONS = {".csv", ".tsv"}
+_GUESTS_VOICE = re.compile(
+    r"\bmy\s+(?:[\w'’-]+\s+){0,2}?(?:refund|booking|reservation|money|stay|card|bank|deposit)\b"
+    r"|\bI(?:['’]ve|\s+have|\s+had|\s+was|\s+am)?(?:\s+(?:not|never|only|still|just))*"
+    r"\s+(?:booked|stayed|owed|refunded|cancell?ed|paid)\b"
+    r"|\b(?:refund(?:ed)?|repa(?:y|id)|owes?|pa(?:y|id))\s+me\b",
+    re.I,
+)
+_REPORTED = re.compile(r'["“][^"“”]*["”]|^[^\S\n]*>.*', re.M)
 
 
-def read_case_file(name: str, content: bytes) -> tuple[str, Facts]:
-    text = read_document(name, content).text
-    facts = read_text(text)
-    if not any(facts.of(kind) for kind in _SIGNS_OF_A_CASE):
-        raise Unreadable(
-            "This does not look like a refund case: "
-            "no case reference, authorisation or refund amount could be found in it."
-        )
-    return text, facts
+@dataclass(frozen=True)
+class CaseFile:
+    text: str
+    facts: Facts
+    subject: str
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`encloses` says that the attachments are files in their own right. A letter's are not."""
+
+    name: str
+    document: DocumentText
+    depth: int
+    case_file: CaseFile | None = None
+    is_letter: bool = False
+    encloses: bool = True
+
+    @property
+    def urgent(self) -> list[Flag]:
+        text = f"{subject_of(self.document)}\n\n{self.document.text}"
+        return [fact.value for fact in urgent_flags(text)]
+
+    def attachments(self) -> Iterator[Entry]:
+        return attachments_of(self.name, self.document, self.depth) if self.encloses else iter(())
+
+
+def open_file(entry: Entry, depth: int = 0) -> Contents:
+    """`depth` is how many mails the file is inside. Raises Unreadable."""
+    if not entry.error and _is_spreadsheet(entry):
+        raise Unreadable(A_SPREADSHEET)
+    document = read_entry(entry)
+    contents = Contents(entry.name, document, depth)
+    text, subject, facts = document.text, subject_of(document), read_text(document.text)
+    records = sum(any(map(facts.of, group)) for group in _RECORDS)
+    has_headings = all(doubt.cause is not Cause.NO_HEADINGS for doubt in facts.doubts)
+    is_full = records > (0 if has_headings else _MOST_RECORDS_IN_A_LETTER)
+    by_mail = bool(document.mail or depth)
+    if (by_mail or not is_full) and _a_guest_writes(text, has_headings):
+        return replace(contents, is_letter=True, encloses=False)
+    has_signs = any(map(facts.of, _SIGNS_OF_A_CASE))
+    # What came by mail may be anyone's, so it takes more than a reference to make it a case.
+    could_be_a_case = not by_mail and (
+        facts.of(kinds.AUTHORISED) or len(text) <= _LONGEST_WITHOUT_RECORDS
+    )
+    if has_signs and (is_full or could_be_a_case):
+        facts = with_envelope(facts, subject, document.warnings)
+        return replace(contents, case_file=CaseFile(text, facts, subject, document.warnings))
+    if document.mail is None:
+        raise Unreadable(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
+    covers = _encloses_cases(contents)
+    return replace(contents, is_letter=not covers or bool(contents.urgent), encloses=covers)
+
+
+def _is_spreadsheet(entry: Entry) -> bool:
+    return extension(entry.name) in _TABLE_EXTENSIONS or identify(entry.content) is Format.WORKBOOK
+
+
+def _a_guest_writes(text: str, has_headings: bool) -> bool:
+    """A case file may report a guest's words, but only under a heading or as a quotation."""
+    if has_headings:
+        opening = takewhile(lambda each: each.part is Part.HEADER, divide(text).sentences)
+        text = "\n".join(sentence.words for sentence in opening)
+    return bool(_GUESTS_VOICE.search(_REPORTED.sub("", text)))
+
+
+def _encloses_cases(mail: Contents) -> bool:
+    """A register counts too, so that its sender is told where it goes."""
+    for entry in islice(mail.attachments(), MAX_ATTACHMENTS_READ):
+        with suppress(Unreadable):
+            if not entry.error and _is_spreadsheet(entry):
+                return True
+            attached = open_file(entry, mail.depth + 1)
+            if attached.encloses or attached.document.mail:
+                return True
+    return False

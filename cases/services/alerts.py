@@ -9,10 +9,11 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from cases.access import require_supervisor
-from cases.models import Alert, Determination
+from cases.models import Alert, Determination, GuestMail
 from cases.services.history import record
 from cases.services.mail import queue_mail, supervisors_addresses
 from ladder import kinds
+from ladder.facts import Facts
 
 
 def raise_alerts(determinations: Sequence[Determination]) -> None:
@@ -30,6 +31,14 @@ def raise_alerts(determinations: Sequence[Determination]) -> None:
                 known.add((case.pk, fact.value))
                 quote = fact.quote.text if fact.quote else ""
                 announce(Alert.objects.create(case=case, flag=fact.value.value, quote=quote))
+
+
+def raise_mail_alerts(mail: GuestMail, facts: Facts) -> None:
+    """A guest's mail does not wait for its case to be found."""
+    for fact in facts.of(kinds.FLAG):
+        if fact.value.is_urgent:
+            quote = fact.quote.text if fact.quote else ""
+            announce(Alert.objects.create(mail=mail, flag=fact.value.value, quote=quote))
 
 
 def announce(alert: Alert) -> None:

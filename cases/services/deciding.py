@@ -95,7 +95,7 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
     changed, settled = [], []
     for case in cases:
         facts = facts_of(case, sources[case.pk], today, shelf)
-        determination = _determine(case, facts, policy, today)
+        determination = _determine(case, facts, sources[case.pk], policy, today)
         determination.source_ids = [source.pk for source in sources[case.pk]]
         if (case.pk, determination.digest) not in current:
             changed.append(determination)
@@ -128,7 +128,9 @@ def decide_soon(cases: QuerySet[Case], today: date) -> None:
     cases.update(changes_on=today)
 
 
-def _determine(case: Case, facts: Facts, policy: PolicyVersion, today: date) -> Determination:
+def _determine(
+    case: Case, facts: Facts, sources: Sequence[Source], policy: PolicyVersion, today: date
+) -> Determination:
     decision = decide(facts, policy.policy, today)
     determination = Determination(
         case=case,
@@ -138,7 +140,14 @@ def _determine(case: Case, facts: Facts, policy: PolicyVersion, today: date) -> 
         facts_json=facts.to_json(),
         decision_json=decision.to_json(),
     )
-    content = [determination.facts_json, determination.decision_json, policy.sha256, LADDER_VERSION]
+    content: list[object] = [
+        determination.facts_json,
+        determination.decision_json,
+        policy.sha256,
+        LADDER_VERSION,
+    ]
+    # A receipt lists the added documents, so even one that gives no fact makes a new record.
+    content += [source.pk for source in sources if source.type == Source.Type.DOCUMENT]
     determination.digest = text_digest(json.dumps(content, sort_keys=True))
     determination.facts, determination.decision = facts, decision
     return determination

@@ -20,8 +20,10 @@ _MOST_NAMESAKES = 500
 
 @dataclass(frozen=True)
 class Match:
+    """With no `reference`, it is the sender's name that matches."""
+
     case: Case
-    why: str
+    reference: str = ""
 
 
 def suggest_cases(mails: Sequence[GuestMail], cases: QuerySet[Case]) -> dict[int, list[Match]]:
@@ -39,12 +41,12 @@ def _by_reference(mails: Sequence[GuestMail], cases: QuerySet[Case]) -> dict[int
     named = list(cases.filter(reduce(or_, (Q((f"{name}__in", quoted)) for name in _REFERENCES))))
 
     def matches(mail: GuestMail) -> list[Match]:
-        reasons: dict[Case, str] = {}
+        found: dict[Case, str] = {}
         for name in _REFERENCES:
             for case in named:
                 if (reference := getattr(case, name)) in mail.references:
-                    reasons.setdefault(case, f"The mail quotes {reference}")
-        return [Match(*reason) for reason in reasons.items()]
+                    found.setdefault(case, reference)
+        return [Match(*match) for match in found.items()]
 
     return {mail.pk: matches(mail) for mail in mails}
 
@@ -56,11 +58,7 @@ def _by_name(mails: Sequence[GuestMail], cases: QuerySet[Case]) -> dict[int, lis
     wanted = (Q(*(("search_text__contains", word) for word in words)) for words in names.values())
     namesakes = list(cases.filter(reduce(or_, wanted)).order_by("-pk")[:_MOST_NAMESAKES])
     return {
-        pk: [
-            Match(case, "The sender has this guest's name")
-            for case in namesakes
-            if words <= _words(case.guest_name)
-        ]
+        pk: [Match(case) for case in namesakes if words <= _words(case.guest_name)]
         for pk, words in names.items()
     }
 

@@ -5,80 +5,127 @@ from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from cases import jobs
+from cases.access import property_ids
+from cases.errors import Refused
 from cases.intake.archives import Entry
 from cases.intake.errors import Unreadable
 from cases.models import Case, Original, Reading, Revision, Source, Upload, UploadedFile
 from cases.models.reading import text_digest
-from cases.reading.case_file import read_case_file
+from cases.reading.case_file import CaseFile, Contents, open_file
+from cases.reading.envelope import urgent_flags
 from cases.services.arrivals import settle_in
-from cases.services.case_files import put_on_file
+from cases.services.case_files import put_on_file, standing_files
+from cases.services.guest_mail import take_in
 from cases.services.history import record
-from cases.services.particulars import describe, find_known
-from ladder.facts import Facts
+from cases.services.particulars import describe, find_known, refresh_particulars
 
 Result = UploadedFile.Result
+
+NOT_YOURS = (
+    "The file is not about one of your properties, so it was not filed. Pass it to a supervisor."
+)
+
+
+def visible_uploads(user: User) -> QuerySet[Upload]:
+    """A file's name may hold a guest's, so staff limited to their properties see only their own."""
+    return Upload.objects.filter(sender=user) if property_ids(user) else Upload.objects.all()
 
 
 def receive(*, entries: Iterable[Entry], sender: User | None) -> Upload:
     """Store the files for the workers. Each is committed alone, so none waits for the rest."""
     upload = Upload.objects.create(sender=sender)
+    _store(upload, entries, depth=0)
+    return upload
+
+
+def _store(upload: Upload, entries: Iterable[Entry], depth: int) -> None:
     waiting = []
     for entry in entries:
         if entry.error:
-            upload.files.create(name=entry.name, error=entry.error, due_at=None)
+            upload.files.create(name=entry.name, depth=depth, error=entry.error, due_at=None)
         else:
             original = Original.keep(entry.name, entry.content)
-            waiting.append(upload.files.create(name=entry.name, original=original).pk)
+            waiting.append(upload.files.create(name=entry.name, depth=depth, original=original).pk)
     jobs.nudge(UploadedFile, waiting)
-    return upload
 
 
 def read_uploaded_file(file: UploadedFile, today: date) -> None:
     assert file.original
     try:
-        text, facts = read_case_file(file.name, bytes(file.original.content))
-    except Unreadable as unreadable:
-        jobs.finish(file, error=str(unreadable))
-        return
-    try:
-        _file(file, text, facts, today)
-    except IntegrityError:
-        # Another worker filed the same case a moment ago, so this time it will be found.
-        _file(file, text, facts, today)
+        contents = open_file(Entry(file.name, bytes(file.original.content)), file.depth)
+        try:
+            _take(file, contents, today)
+        except IntegrityError:
+            # Another worker filed the same case a moment ago, so this time it will be found.
+            _take(file, contents, today)
+    except (Unreadable, Refused) as refusal:
+        jobs.finish(file, error=str(refusal))
 
 
 @transaction.atomic
-def _file(file: UploadedFile, text: str, facts: Facts, today: date) -> None:
+def _take(file: UploadedFile, contents: Contents, today: date) -> None:
     if not jobs.holds_claim(file):
         return
     assert file.original
     # Two copies of one file take turns here.
     Original.objects.select_for_update(no_key=True).only("pk").get(pk=file.original.pk)
-    described = describe(Case(), facts)
-    known = find_known(described)
-    if holder := _case_holding(text):
-        jobs.finish(file, result=Result.UNCHANGED, case=holder)
-        return
-    reading = Reading.objects.create(
-        original=file.original, text=text, text_sha256=text_digest(text), facts=facts.to_json()
-    )
+    case, result = None, Result.MAIL if contents.is_letter else Result.OPENED
+    is_letter = contents.is_letter
+    if contents.case_file:
+        case, result = _file(file, contents.case_file, today)
+        # The text may have been seen before, under a calmer subject.
+        flags = {fact.value for fact in urgent_flags(contents.case_file.subject)}
+        is_letter = result == Result.UNCHANGED and not flags <= set(case.flags)
     sender = file.upload.sender
-    if known:
-        Revision.objects.create(case=known, reading=reading)
-        record(known, "revision.received", f"Sent a changed file, {file.name}", actor=sender)
-        jobs.finish(file, result=Result.REVISION, case=known)
-        return
-    described.save()
-    record(described, "case.filed", f"Filed {file.name}", actor=sender)
-    put_on_file(described, reading)
-    settle_in([described.pk], today)
-    jobs.finish(file, result=Result.ROUTED, case=described)
+    mail = take_in(name=file.name, original=file.original, actor=sender) if is_letter else None
+    _store(file.upload, contents.attachments(), file.depth + 1)
+    jobs.finish(
+        file, result=result, case=case, mail=mail, warnings=list(contents.document.warnings)
+    )
+
+
+def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result]:
+    sender = file.upload.sender
+    described = describe(Case(), read.facts)
+    holder = _case_holding(read.text)
+    case = holder or find_known(described) or described
+    if sender and property_ids(sender) and case.property_id not in property_ids(sender):
+        raise Refused(NOT_YOURS)
+    if holder:
+        return holder, Result.UNCHANGED
+    assert file.original
+    reading = Reading.objects.create(
+        original=file.original,
+        text=read.text,
+        text_sha256=text_digest(read.text),
+        subject=read.subject,
+        warnings=list(read.warnings),
+        facts=read.facts.to_json(),
+    )
+    if case.pk is None:
+        case.save()
+        record(case, "case.filed", f"Filed {file.name}", actor=sender)
+        put_on_file(case, reading)
+        settle_in([case.pk], today)
+        return case, Result.ROUTED
+    case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))
+    if standing_files().filter(case=case).exists():
+        Revision.objects.create(case=case, reading=reading)
+        record(case, "revision.received", f"Sent a changed file, {file.name}", actor=sender)
+        return case, Result.REVISION
+    record(case, "file.attached", f"Added the case file {file.name}", actor=sender)
+    put_on_file(case, reading)
+    refresh_particulars(case)
+    settle_in([case.pk], today)
+    return case, Result.ATTACHED
 
 
 def _case_holding(text: str) -> Case | None:
     """The case that has seen this text before, as its file or as a revision."""
     seen = {"reading__text_sha256": text_digest(text)}
-    holder = Source.objects.filter(**seen).first() or Revision.objects.filter(**seen).first()
+    files = Source.objects.filter(type=Source.Type.CASE_FILE)
+    holder = files.filter(**seen).first() or Revision.objects.filter(**seen).first()
     return holder.case if holder else None

@@ -32,7 +32,7 @@ _PARSERS = {
 
 
 def read_document(name: str, content: bytes) -> DocumentText:
-    """Raises Unreadable. The text is empty only for a mail that has nothing but attachments."""
+    """Raises Unreadable. The text is empty only for a mail with a subject or attachments."""
     check_size(len(content))
     kind = _format_to_read(name, content)
     if kind is Format.TEXT:

@@ -42,9 +42,10 @@ def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> Docu
             f"The mail has more than {limits.MAX_ATTACHMENTS} attachments. "
             "Save them and upload them as a zip."
         )
-    if storable(body).strip() or not attachments:
+    # A subject alone can be urgent.
+    if storable(body).strip() or not (attachments or mail.subject):
         return DocumentText(checked_text(body), tuple(attachments), mail)
-    if all(entry.error for entry in attachments):
+    if attachments and all(entry.error for entry in attachments):
         raise Unreadable(attachments[0].error)
     return DocumentText("", tuple(attachments), mail)
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from cases.management.base import DatabaseCommand, entries_at
 from cases.management.terminal import print_table
-from cases.models import Mail, ModelCall, UploadedFile
+from cases.models import GuestMail, Mail, ModelCall, UploadedFile
 from cases.services.uploads import receive
 from cases.tasks import work_off
 
@@ -23,10 +23,13 @@ class Command(DatabaseCommand):
     def handle(self, *, paths: list[Path], **_: Any) -> None:
         upload = receive(entries=entries_at(paths), sender=None)
         if not settings.REDIS_URL:
-            work_off(UploadedFile, ModelCall, Mail)
+            work_off(UploadedFile, GuestMail, ModelCall, Mail)
         files = list(upload.files.select_related("case").order_by("pk"))
         rows = ([file.name, file.case or "", _outcome(file)] for file in files)
         print_table(self.stdout, ["File", "Case", "Outcome"], rows)
+        for file in files:
+            for warning in file.warnings:
+                self.stderr.write(f"{file.name}: {warning}")
         if failed := sum(file.has_failed for file in files):
             raise CommandError(f"{failed} of {len(files)} files could not be read.")
 
@@ -34,6 +37,6 @@ class Command(DatabaseCommand):
 def _outcome(file: UploadedFile) -> str:
     if file.is_pending:
         return "Queued"
-    if file.case and file.result == UploadedFile.Result.ROUTED:
-        return f"Routed: {file.case.get_state_display()}"
+    if file.case and file.result in {UploadedFile.Result.ROUTED, UploadedFile.Result.ATTACHED}:
+        return f"{file.get_result_display()}: {file.case.get_state_display()}"
     return file.error or file.get_result_display()

@@ -10,14 +10,14 @@ from django.utils import timezone
 from rich.console import Console
 from rich.progress import track
 
-from cases.conf import model_settings
 from cases.intake.archives import Entry
 from cases.intake.errors import Unreadable
 from cases.management.base import entries_at
+from cases.management.opinions import second_opinion
 from cases.management.terminal import print_table
-from cases.reading.case_file import read_case_file
+from cases.reading.case_file import CaseFile, open_file
+from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
-from cases.reading.model.client import CallFailed, ask
 from cases.reading.pipeline import read_text
 from cases.spreadsheets import csv_lines
 from ladder.decide import decide
@@ -26,6 +26,7 @@ from ladder.facts import Json
 from ladder.policy import default_policy
 
 CSV_FIELDS = ["file", *ROW_FIELDS, "error"]
+A_LETTER = "This is a mail or a guest's letter, not a case file. Drop it on Guest mail."
 
 
 def iso_date(text: str) -> date:
@@ -56,7 +57,8 @@ class Command(BaseCommand):
             disable=not progress.is_terminal,
         )
         self.replies: dict[str, str | None] = {}
-        rows = [self.row(entry, as_of or timezone.localdate()) for entry in entries]
+        as_of = as_of or timezone.localdate()
+        rows = [row for entry in entries for row in self.rows(entry, as_of)]
         if format == "jsonl":
             self.stdout.writelines(f"{json.dumps(row)}\n" for row in rows)
         elif format == "csv":
@@ -69,32 +71,30 @@ class Command(BaseCommand):
             causes = "".join(f"\n  {row['file']}: {row['error']}" for row in failed)
             raise CommandError(f"{len(failed)} of {len(rows)} files could not be read.{causes}")
 
-    def row(self, entry: Entry, as_of: date) -> Json:
-        if entry.error:
-            return {"file": entry.name, "error": entry.error}
+    def rows(self, entry: Entry, as_of: date, depth: int = 0) -> Iterator[Json]:
+        """A mail gives a row for each attachment, and one for its body unless that only covers."""
         try:
-            text, facts = read_case_file(entry.name, entry.content)
+            contents = open_file(entry, depth)
         except Unreadable as unreadable:
-            return {"file": entry.name, "error": str(unreadable)}
-        if text not in self.replies:
-            self.replies[text] = self.second_opinion(entry.name, text)
-        if reply := self.replies[text]:
-            facts = read_text(text, reply)
-        return {"file": entry.name, **decide(facts, default_policy(), as_of).to_row()}
+            yield {"file": entry.name, "error": str(unreadable)}
+            return
+        if contents.case_file:
+            yield {"file": entry.name, **self.decide(entry.name, contents.case_file, as_of)}
+        elif contents.is_letter:
+            urgent = "".join(f" It raises an urgent flag: {flag}." for flag in contents.urgent)
+            yield {"file": entry.name, "error": f"{A_LETTER}{urgent}"}
+        for attachment in contents.attachments():
+            yield from self.rows(attachment, as_of, depth + 1)
 
-    def second_opinion(self, name: str, text: str) -> str | None:
-        model = model_settings()
-        if model is None:
-            return None
-        try:
-            reply = ask(model, divide(text))
-        except CallFailed as failure:
-            content, fault = None, str(failure)
-        else:
-            content, fault = reply.content, reply.fault
-        if content is None:
-            self.stderr.write(f"{name}: {fault} The built-in reading stands.")
-        return content
+    def decide(self, name: str, file: CaseFile, as_of: date) -> Json:
+        for warning in file.warnings:
+            self.stderr.write(f"{name}: {warning}")
+        if file.text not in self.replies:
+            self.replies[file.text] = second_opinion(self.stderr, name, lambda: divide(file.text))
+        facts = file.facts
+        if reply := self.replies[file.text]:
+            facts = with_envelope(read_text(file.text, reply), file.subject, file.warnings)
+        return decide(facts, default_policy(), as_of).to_row()
 
 
 def _csv_row(row: Json) -> list[object]:

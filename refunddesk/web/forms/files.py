@@ -1,9 +1,12 @@
-"""A form field for one document."""
+"""Files that come with a form."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import forms
+from django.core.files import File
 
+from cases.intake.archives import unpack
 from cases.intake.documents import DOCUMENT_EXTENSIONS
 from cases.intake.entries import Entry, checked_entry
 from cases.intake.limits import MAX_FILE_BYTES
@@ -24,3 +27,9 @@ class DocumentField(forms.FileField):
         if entry.error:
             raise forms.ValidationError(entry.error)
         return entry
+
+
+def entries_in(files: Iterable[File[bytes]]) -> Iterator[Entry]:
+    """One at a time, with zips unpacked."""
+    for file in files:
+        yield from unpack(file.name or "", file.read(MAX_FILE_BYTES + 1))

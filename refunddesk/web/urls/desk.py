@@ -39,7 +39,6 @@ urlpatterns = [
     path("revisions/<int:pk>/", revisions.revision, name="revision"),
     path("revisions/<int:pk>/accept/", revisions.accept, name="revision-accept"),
     path("revisions/<int:pk>/decline/", revisions.decline, name="revision-decline"),
-    path("originals/<int:pk>/", cases.original, name="original"),
     path("receipts/<int:pk>/", receipts.check, name="receipt-check"),
     path("receipts/<int:pk>/download/", receipts.receipt, name="receipt"),
     # Uploads

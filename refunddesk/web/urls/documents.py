@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from refunddesk.web.views import documents, guest_mail
+
+urlpatterns = [
+    path("cases/<int:pk>/documents/", documents.add, name="document-add"),
+    path("cases/<int:pk>/documents/reading/", documents.reading, name="documents-reading"),
+    path("documents/<int:pk>/", documents.document, name="document"),
+    path("documents/<int:pk>/confirm/", documents.confirm, name="document-confirm"),
+    path("documents/<int:pk>/remove/", documents.remove, name="document-remove"),
+    path("originals/<int:pk>/", documents.original, name="original"),
+    path("guest-mail/", guest_mail.inbox, name="guest-mail"),
+    path("guest-mail/<int:pk>/", guest_mail.letter, name="guest-letter"),
+    path("guest-mail/<int:pk>/reading/", guest_mail.reading, name="guest-letter-reading"),
+    path("guest-mail/<int:pk>/file/", guest_mail.file, name="guest-letter-file"),
+    path("guest-mail/<int:pk>/set-aside/", guest_mail.set_aside, name="guest-letter-set-aside"),
+]

@@ -4,13 +4,13 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from cases.access import is_supervisor, may_work, visible_cases
 from cases.conf import prices
-from cases.models import Assignment, Case, ModelCall, Original, Reading, Revision
+from cases.models import Assignment, Case, ModelCall, Reading, Revision
 from cases.services.corrections import SUPERVISORS_ONLY
 from ladder import kinds
 from ladder.demands import silent_demands
@@ -20,7 +20,7 @@ from refunddesk.web.display.fact_sheet import CORRECTABLE, fact_sheet
 from refunddesk.web.display.highlights import highlight
 from refunddesk.web.display.timeline import draw_timeline
 from refunddesk.web.forms.work import ConfirmForm, FinishForm, HandOverForm, NoteForm, ReasonForm
-from refunddesk.web.http import DeskRequest, download
+from refunddesk.web.http import DeskRequest
 
 
 def find_case(request: DeskRequest, pk: int) -> Case:
@@ -81,11 +81,6 @@ def render_case(
         **sent,
     }
     return render(request, "desk/case/page.html", context, status=status)
-
-
-def original(request: DeskRequest, pk: int) -> FileResponse:
-    original = get_object_or_404(Original, pk=pk)
-    return download(original.name.rpartition("/")[2], bytes(original.content))
 
 
 def _work(request: DeskRequest, row: Assignment) -> dict[str, Any]:

@@ -66,4 +66,4 @@ def acknowledge_alert(request: DeskRequest, pk: int) -> HttpResponse:
     alert = get_object_or_404(Alert, pk=pk)
     acknowledge(alert=alert, actor=request.user)
     messages.success(request, f"Acknowledged: {alert}.")
-    return redirect(alert.case)
+    return redirect(alert)

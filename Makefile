@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo serve test lint
+.PHONY: demo serve test lint constraints
 
 demo: $(VENV)/installed
 	$(BIN)/refunddesk demo $(if $(PORT),--port $(PORT))
@@ -21,6 +21,14 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Resolved afresh, so that nothing is pinned which the project no longer needs.
+constraints:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet --editable '.[dev]'
+	head -n 1 constraints.txt > build/constraints.txt
+	build/pins/bin/pip freeze --exclude-editable >> build/constraints.txt
+	mv build/constraints.txt constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Refund Desk needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -1,7 +1,7 @@
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from tests.support.browser import PASSWORD, create_administrator, sign_in
+from tests.support.browser import add_colleague, create_administrator, go_to, sign_in
 from tests.support.house_format import SILENT_DEMAND, case_text
 
 DROP_FILES = """files => {
@@ -16,17 +16,10 @@ DROP_FILES = """files => {
 
 def test_from_an_empty_install_to_a_worked_row_and_a_ratified_demand(install, page):
     create_administrator(page, install.serve())
-
-    page.get_by_role("link", name="Add a colleague").click()
-    page.get_by_label("Username").fill("rita")
-    page.get_by_label("agency-recovery").check()
-    for field in page.locator("[type=password]").all():
-        field.fill(PASSWORD)
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("was added successfully")).to_be_visible()
+    add_colleague(page, "rita", "agency-recovery")
 
     sign_in(page, install.address, "rita")
-    page.get_by_role("navigation").get_by_role("link", name="Upload cases").click()
+    go_to(page, "Upload cases")
     today = timezone.localdate()
     files = {
         "short.txt": case_text(1, today=today, credits=["430.00"], days_ago=50),

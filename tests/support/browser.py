@@ -44,6 +44,20 @@ def create_administrator(page, server):
     expect(page.get_by_role("heading", name="Today", exact=True)).to_be_visible()
 
 
+def add_colleague(page, username, group):
+    page.get_by_role("link", name="Add a colleague").click()
+    page.get_by_label("Username").fill(username)
+    page.get_by_label(group).check()
+    for field in page.locator("[type=password]").all():
+        field.fill(PASSWORD)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("was added successfully")).to_be_visible()
+
+
+def go_to(page, name):
+    page.get_by_role("navigation", name="Main").get_by_role("link", name=name).click()
+
+
 def sign_in(page, address, username, password=PASSWORD):
     page.context.clear_cookies()
     page.goto(address)

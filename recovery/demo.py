@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from cases.models import Case
 from ladder.blockers import Check
@@ -32,21 +33,21 @@ STORIES = (
 
 
 @transaction.atomic
-def add_demo_demands(today: date) -> list[Demand]:
+def add_demo_demands(today: date, among: QuerySet[Case] | None = None) -> list[Demand]:
     """It needs the accounts `recovery` and `supervisor`, and does nothing a second time."""
     if Demand.objects.exists():
         return []
     desk, supervisor = (User.objects.get(username=name) for name in ("recovery", "supervisor"))
-    groups = _clear_cases(desk, today)
+    groups = _clear_cases(Case.objects.all() if among is None else among, desk, today)
     return [
         _tell(story, cases[:CASES_EACH], desk, supervisor, today)
         for story, cases in zip(STORIES, groups, strict=False)
     ]
 
 
-def _clear_cases(drafter: User, today: date) -> list[list[Case]]:
+def _clear_cases(among: QuerySet[Case], drafter: User, today: date) -> list[list[Case]]:
     """Those that need only a check, by letter. The most pressing are left for the visitor."""
-    cases = undemanded(Case.objects.filter(demand_status=DemandStatus.NONE))
+    cases = undemanded(among.filter(demand_status=DemandStatus.NONE))
     trials = [
         DemandItem(
             case=case,

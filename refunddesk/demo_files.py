@@ -3,11 +3,13 @@
 Their intermediaries are in no sample case, so those cases keep the results in their key.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
+
+from django.utils.text import slugify
 
 from cases.evaluation.samples.group import FIRST_NAMES, LAST_NAMES, PROPERTIES, Property
 from cases.spreadsheets import csv_file, xlsx_file
@@ -23,21 +25,19 @@ class Partner:
     refunds: int
     commission_clause: str
 
+    @property
+    def slug(self) -> str:
+        return slugify(self.name)
 
-ON_FILE = Partner(
-    "Kittiwake Holidays",
-    "KH",
-    61000,
-    30,
-    "The Agency retains its commission on a cancelled booking.",
+
+_RETAINED = "The Agency retains its commission on a cancelled booking."
+_REBATED = "Commission on a cancelled booking is rebated in full and is not retained by the Agency."
+
+ON_FILE = (
+    Partner("Kittiwake Holidays", "KH", 61000, 30, _RETAINED),
+    Partner("Tamarisk Tours", "TT", 65040, 6, _REBATED),
 )
-TO_TRY = Partner(
-    "Oriel Breaks",
-    "OB",
-    72000,
-    20,
-    "Commission on a cancelled booking is rebated in full and is not retained by the Agency.",
-)
+TO_TRY = Partner("Oriel Breaks", "OB", 72000, 20, _REBATED)
 
 _AGREEMENT = """DISTRIBUTION AGREEMENT
 
@@ -127,7 +127,7 @@ def agreement(partner: Partner) -> bytes:
     return _AGREEMENT.format(percent=COMMISSION_PERCENT, **vars(partner)).encode()
 
 
-def register(partner: Partner, today: date) -> bytes:
+def register(partners: Iterable[Partner], today: date) -> bytes:
     header = (
         "Authorisation,Booking,Guest,Property,Property code,Intermediary,Booking model,Currency,"
         "Guest paid,Amount authorised,Commission rate,Date authorised,Amount remitted,"
@@ -140,6 +140,7 @@ def register(partner: Partner, today: date) -> bytes:
             *(f"{COMMISSION_PERCENT}%", each.day(-2), each.amount, each.remitted_on, each.day(3)),
             f"{each.day(3).year}-Q{(each.day(3).month + 2) // 3}",
         ]
+        for partner in partners
         for each in _refunds(partner, today)
     ]
     return csv_file(header.split(","), rows)

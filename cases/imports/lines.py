@@ -68,6 +68,9 @@ def facts_in(line: Line) -> Facts:
 
 
 def in_words(line: Line) -> str:
+    if line.contents == Contents.REGISTER:
+        known: dict[str, str] = {Says.PAID: ", as remitted", Says.NOT_PAID: ", as not remitted"}
+        return f"On the register{known.get(line.says, '')}"
     if line.contents == Contents.REMITTANCES:
         return f"{line.amount} {'remitted' if line.says == Says.PAID else 'not remitted'}"
     return {

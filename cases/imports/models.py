@@ -206,5 +206,10 @@ class Line(models.Model):
         return list(filter(None, (self.authorisation_reference, self.booking_reference)))
 
     @property
+    def was_picked(self) -> bool:
+        """A person put it on a case that was already there."""
+        return bool(self.is_current and self.case_id and self.settled_by_id and self.case_number)
+
+    @property
     def is_waiting(self) -> bool:
         return self.is_current and self.case_id is None and not self.is_set_aside

@@ -78,20 +78,22 @@ def statement_days(cases: Sequence[Case]) -> dict[int, date]:
 
 def cases_with_waiting_lines(cases: Iterable[Case]) -> set[int]:
     """Those of which a statement line that waits for a person might be the payment."""
-    cases = list(cases)
+    return set(waiting_lines_like(list(cases)))
+
+
+def waiting_lines_like(cases: Sequence[Case]) -> dict[int, set[int]]:
+    """Those waiting lines, for each case that has any."""
     theirs = Q(intermediary__in={case.intermediary_id for case in cases}) | Q(intermediary=None)
     lines: dict[Clue, list[Line]] = defaultdict(list)
     for line in Line.objects.waiting().filter(theirs, contents=Contents.STATEMENT):
         for clue in clues_in_line(line):
             lines[clue].append(line)
-    return {
-        case.pk
-        for case in cases
-        if lines
-        and any(
-            resemblances(line, case) for clue in clues_in_case(case) for line in lines.get(clue, ())
-        )
-    }
+    alike = defaultdict(set)
+    for case in cases if lines else ():
+        for line in {line for clue in clues_in_case(case) for line in lines.get(clue, ())}:
+            if resemblances(line, case):
+                alike[case.pk].add(line.pk)
+    return dict(alike)
 
 
 def _replies(case_ids: Iterable[int]) -> LineQuerySet:

@@ -52,7 +52,7 @@ def match_line(
     *, line: Line, case: Case, actor: User, today: date, is_further: bool = False
 ) -> None:
     """With `is_further`, the line is another remittance of the case's authorisation."""
-    _lock(line, actor)
+    _lock_waiting(line, actor)
     if not eligible_cases(line, actor).filter(pk=case.pk).exists():
         raise Refused("That case did not go through this line's intermediary.")
     if is_further and not may_be_further(line, case):
@@ -60,6 +60,20 @@ def match_line(
     line.settled_by, line.reason = actor, ""
     line.case_number = None if is_further else case.pk
     placement = further_remittance(line, case) if is_further else Placement(line, case)
+    settle_in(put_in_place([placement]), today)
+
+
+@transaction.atomic
+def unmatch_line(*, line: Line, actor: User, today: date, reason: str) -> None:
+    """Take back a person's choice of case, so that the line waits again."""
+    require_reason(reason)
+    _lock(line, actor)
+    case = visible_cases(actor).filter(pk=line.case_id or 0).first()
+    if not (case and line.was_picked):
+        raise Refused("Only a line that a person matched can be taken off its case.")
+    record(case, "line.unmatched", f"Took {line} off this case", actor=actor, note=reason)
+    line.settled_by, line.case_number = None, None
+    placement = Placement(line, waits_because="It was matched to the wrong case.")
     settle_in(put_in_place([placement]), today)
 
 
@@ -72,7 +86,7 @@ def may_be_further(line: Line, case: Case) -> bool:
 def set_aside(*, line: Line, actor: User, reason: str) -> None:
     """It is about none of our refunds. It is not tried again, but can still be given a case."""
     require_reason(reason)
-    _lock(line, actor)
+    _lock_waiting(line, actor)
     line.is_set_aside, line.settled_by, line.reason = True, actor, reason.strip()
     line.save()
     record(None, "line.set-aside", f"Set aside {line}", actor=actor, note=reason, line=line.pk)
@@ -83,5 +97,9 @@ def _lock(line: Line, actor: User) -> None:
         raise NotAllowed("You may not deal with this line.")
     lock_register()
     line.refresh_from_db()
+
+
+def _lock_waiting(line: Line, actor: User) -> None:
+    _lock(line, actor)
     if line.case_id or not line.is_current:
         raise Refused("This line no longer waits: it has been matched, replaced or undone.")

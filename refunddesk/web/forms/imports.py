@@ -62,6 +62,10 @@ class SetAsideForm(forms.Form):
     reason = note_field("Reason", help_text="Say why it is about none of our refunds.")
 
 
+class UnmatchForm(forms.Form):
+    reason = note_field("Reason", help_text="It goes into the case's history.")
+
+
 class MappingForm(forms.Form):
     keep_column = forms.ChoiceField()
     keep_values = forms.CharField(

@@ -17,9 +17,11 @@ urlpatterns = [
     path("imports/<int:pk>/carry-on/", imports.carry_on, name="import-carry-on"),
     path("imports/<int:pk>/original/", imports.original, name="import-original"),
     path("imports/<int:pk>/refused.xlsx", imports.refused, name="import-refused"),
+    path("first-steps/hide/", imports.hide_first_steps, name="first-steps-hide"),
     # Lines that wait for a person
     path("imports/lines/", lines.waiting, name="lines"),
     path("imports/lines/<int:pk>/", lines.line, name="line"),
     path("imports/lines/<int:pk>/match/", lines.match, name="line-match"),
+    path("imports/lines/<int:pk>/unmatch/", lines.unmatch, name="line-unmatch"),
     path("imports/lines/<int:pk>/set-aside/", lines.set_aside, name="line-set-aside"),
 ]

@@ -1,6 +1,7 @@
 """Sending a spreadsheet in, checking how it is read, and importing or undoing it."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -27,6 +28,7 @@ from cases.intake.tables import TABLE_EXTENSIONS
 from cases.models import Assignment, Intermediary, Property, Queue
 from refunddesk.accounts import is_demo_database
 from refunddesk.demo_files import files_to_try
+from refunddesk.web.display.first_steps import HIDING_COOKIE
 from refunddesk.web.forms.imports import ContentsForm, MappingForm, RereadForm, UndoForm
 from refunddesk.web.http import DeskRequest, download, download_sheet, page_of
 
@@ -154,6 +156,15 @@ def sample(request: DeskRequest, name: str) -> FileResponse:
         if each.name == name:
             return download(name, each.write())
     raise Http404
+
+
+@require_POST
+def hide_first_steps(request: DeskRequest) -> HttpResponse:
+    response = redirect("home")
+    response.set_cookie(
+        HIDING_COOKIE, "1", max_age=timedelta(days=365), secure=request.is_secure(), httponly=True
+    )
+    return response
 
 
 def _find(request: DeskRequest, pk: int) -> Import:

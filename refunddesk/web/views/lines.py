@@ -16,7 +16,7 @@ from cases.imports.resemblance import resemblances
 from cases.imports.selectors import visible_lines
 from cases.services.particulars import matching
 from refunddesk.web.forms.filters import SearchForm
-from refunddesk.web.forms.imports import SetAsideForm
+from refunddesk.web.forms.imports import SetAsideForm, UnmatchForm
 from refunddesk.web.http import DeskRequest, page_of
 
 
@@ -35,7 +35,7 @@ def waiting(request: DeskRequest) -> HttpResponse:
 
 
 def line(request: DeskRequest, pk: int) -> HttpResponse:
-    return _render(request, _find(request, pk), SetAsideForm())
+    return _render(request, _find(request, pk))
 
 
 @require_POST
@@ -53,7 +53,7 @@ def match(request: DeskRequest, pk: int) -> HttpResponse:
         )
     except Refused as refusal:
         messages.error(request, str(refusal))
-        return _render(request, line, SetAsideForm(), 409)
+        return _render(request, line, status=409)
     case = get_object_or_404(visible_cases(request.user), pk=line.case_id)
     messages.success(request, f"Matched to {case}, which is now: {case.get_state_display()}.")
     return _next(request, line)
@@ -73,6 +73,22 @@ def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
     return _next(request, line)
 
 
+@require_POST
+def unmatch(request: DeskRequest, pk: int) -> HttpResponse:
+    line, form = _find(request, pk), UnmatchForm(request.POST)
+    if not form.is_valid():
+        return _render(request, line, form, 400)
+    try:
+        services.unmatch_line(
+            line=line, actor=request.user, today=timezone.localdate(), **form.cleaned_data
+        )
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return _render(request, line, form, 409)
+    messages.success(request, "The line is off that case, which has been decided again.")
+    return redirect(line)
+
+
 def _find(request: DeskRequest, pk: int) -> Line:
     lines = visible_lines(request.user).exclude(contents=Contents.REGISTER)
     return get_object_or_404(lines.select_related("file", "intermediary"), pk=pk)
@@ -84,7 +100,7 @@ def _next(request: DeskRequest, line: Line) -> HttpResponse:
 
 
 def _render(
-    request: DeskRequest, line: Line, form: SetAsideForm, status: int = 200
+    request: DeskRequest, line: Line, form: forms.Form | None = None, status: int = 200
 ) -> HttpResponse:
     search = SearchForm(request.GET)
     words = search.cleaned_data["q"] if search.is_valid() else ""
@@ -100,9 +116,9 @@ def _render(
         "line": line,
         "says": in_words(line),
         "is_open": is_open,
-        "may_act": is_open and not is_auditor(request.user),
+        "may_act": not is_auditor(request.user),
         "words": words,
         "candidates": [(case, alike, services.may_be_further(line, case)) for case, alike in found],
-        "form": form,
+        "form": form or (SetAsideForm() if is_open else UnmatchForm()),
     }
     return render(request, "desk/imports/line.html", context, status=status)

@@ -1,5 +1,6 @@
 """Chromium, for the journeys."""
 
+import re
 import shutil
 
 import pytest
@@ -55,7 +56,9 @@ def add_colleague(page, username, group):
 
 
 def go_to(page, name):
-    page.get_by_role("navigation", name="Main").get_by_role("link", name=name).click()
+    """A link's name may end in a count."""
+    navigation = page.get_by_role("navigation", name="Main")
+    navigation.get_by_role("link", name=re.compile(rf"^{name}")).click()
 
 
 def sign_in(page, address, username, password=PASSWORD):

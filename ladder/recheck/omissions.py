@@ -26,7 +26,18 @@ _NOT_A_PAYMENT = _any(r"""
     not?\b n[o']ne nothing nil\b never neither \w+n['’]t without yet\b will\b \w+['’]ll would shall
     going\sto to\sbe\b schedul pending queue due\b await expect intend plan promis announc
     initiat processing outstanding owed? owing other\b another different unrelated belongs?
-    settled assur
+    settled assur misfiled some(?:one|body)\selse namesake
+    (?:separate|wrong)\s(?:booking|reservation|stay|guest)
+""")
+# These say where the money is, which is grounds only if the sentence does not go on to pay it.
+_STILL_ON_THE_WAY = _any(r"""
+    (?:receipt\sof|receiv\w+|got)\s(?:our|the\s(?:remittance|(?:hotel|property)['’]s))
+    waiting on\shold held\b earmark on\s(?:its|the)\sway in\sprogress under\s?way being\s\w+ed
+    hopes?\b anticipat propos about\sto shortly soon\b next\b upcoming forthcoming pro[-\s]?forma
+""")
+_WAS_PAID = _any(r"""
+    credited (?:re)?paid refunded reimbursed returned passed forwarded sent transferred posted
+    issued released received got\b had\b has\s(?:it|the)\b arrived landed reached came went cleared
 """)
 _DEDUCTION = _any(r"commission margin fees?\b charge deduct withh[eo]ld retain kept less\b")
 _OTHER_TERMS = _any(r"""
@@ -65,8 +76,14 @@ def _excused(sentence: Sentence, facts: Facts) -> bool:
     return bool(
         explains_a_credit
         or _NOT_A_PAYMENT.search(sentence.words)
+        or _is_still_on_the_way(sentence.words)
         or _names_another_booking(sentence, facts)
     )
+
+
+def _is_still_on_the_way(words: str) -> bool:
+    rest, grounds = _STILL_ON_THE_WAY.subn("", words)
+    return bool(grounds) and not _WAS_PAID.search(rest)
 
 
 def _names_another_booking(sentence: Sentence, facts: Facts) -> bool:

@@ -14,6 +14,9 @@ ADVICE = "evidence: Advice A-1 shows €70 credited."
     ("line", "kind"),
     [
         (ADVICE, "credit"),
+        ("evidence: They received our €70 and passed it to the guest.", "credit"),
+        ("evidence: After weeks of waiting she got her €70.", "credit"),
+        ("evidence: The €70 was on hold, and was credited the next day.", "credit"),
         (WINDOW, "pass_through_window"),
         ("terms: Claims are made within 90 days of our remittance.", "claim_window"),
         ("terms: Commission survives a cancellation.", "commission_term"),
@@ -27,6 +30,11 @@ def test_what_both_readers_leave_out_is_unread(line, kind):
     "line",
     [
         "evidence: They say that €70 will be credited on Friday.",
+        "evidence: They acknowledged receipt of our €70.",
+        "evidence: They received the remittance of €70.",
+        "evidence: The guest is still waiting for her €70.",
+        "evidence: Their portal shows the €70 as in progress.",
+        "evidence: Advice A-9 for €32 relates to a separate reservation.",
         "evidence: No advice for the €70 has come.",
         "terms: Commission on completed stays is 12%, and cancellations are dealt with elsewhere.",
         "terms: Draft: the agency refunds the guest within 5 days of our remittance.",

@@ -41,14 +41,14 @@ def _ask(call: ModelCall, today: date) -> None:
         return
     is_agreement = call.subject == ModelCall.Subject.AGREEMENT
     document = candidate_clauses(call.text) if is_agreement else divide(call.text)
-    reserved = estimate_tokens(document)
+    reserved = estimate_tokens(document, model.max_reply_tokens)
     if not _reserve(today, reserved):
         midnight = datetime.combine(
             today + timedelta(days=1), time(), timezone.get_current_timezone()
         )
         # A raised budget is noticed at the next look, well before midnight.
         until = min(midnight, timezone.now() + QUOTA_PAUSE)
-        jobs.defer(call, until, "Today's model budget is used up, so this waits its turn.")
+        jobs.defer(call, until, _why_it_waits(reserved))
         return
     try:
         reply = ask(model, document)
@@ -81,6 +81,12 @@ def _reserve(today: date, tokens: int) -> bool:
         tokens__lte=settings.MODEL_DAILY_TOKENS - tokens,
     )
     return bool(with_room.update(calls=F("calls") + 1, tokens=F("tokens") + tokens))
+
+
+def _why_it_waits(tokens: int) -> str:
+    if tokens > settings.MODEL_DAILY_TOKENS:
+        return f"This may take {tokens:,} tokens, so it waits for a larger daily model budget."
+    return "Today's model budget is used up, so this waits its turn."
 
 
 def _handle(failure: CallFailed, call: ModelCall) -> None:

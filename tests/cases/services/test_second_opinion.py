@@ -123,6 +123,18 @@ def test_work_over_the_daily_budget_waits_for_tomorrow(model, file_case, clock, 
     assert len(model.requests) == 2
 
 
+def test_a_call_too_large_for_any_day_says_so_and_goes_once_the_budget_is_raised(
+    model, file_case, clock, settings
+):
+    settings.MODEL_MAX_REPLY_TOKENS, settings.MODEL_DAILY_TOKENS = 20_000, 10_000
+    file_case()
+    assert "larger daily model budget" in the_call().error
+    assert model.requests == []
+    settings.MODEL_DAILY_TOKENS = 30_000
+    clock.shift(timedelta(minutes=31))
+    assert the_call().replied_at
+
+
 def test_the_case_page_shows_what_the_call_cost(model, file_case, settings, recoverer, signed_in):
     settings.MODEL_PRICE_INPUT, settings.MODEL_PRICE_CACHED_INPUT, settings.MODEL_PRICE_OUTPUT = (
         map(Decimal, (2, 2, 8))

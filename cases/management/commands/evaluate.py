@@ -55,7 +55,7 @@ class Command(BaseCommand):
         console = Console(width=None if at_terminal else PIPED_WIDTH, force_terminal=at_terminal)
         with console.capture() as printed:
             console.print(Group(*render(report)))
-        self.stdout.writelines(line.rstrip() for line in printed.get().splitlines())
+        self.stdout.write("\n".join(line.rstrip() for line in printed.get().splitlines()))
 
 
 def _policy(path: Path | None) -> Policy:

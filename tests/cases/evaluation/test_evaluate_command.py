@@ -124,6 +124,7 @@ def test_the_table_shows_every_section(folder, server):
     for words in ("1 case (1 [/bold])", "unknown: nte", "Wrongful demands", "Usable replies"):
         assert words in table
     assert "RC-2001.txt Overpaid Paid in full unflagged" in " ".join(table.split())
+    assert "The arms compared" in table.splitlines()
 
 
 def test_a_key_with_one_field_and_no_tier_scores_only_that(folder):

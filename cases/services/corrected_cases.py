@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from cases.models import Case, Source
-from cases.services.deciding import facts_of
+from cases.services.deciding import pool_sources
 from cases.services.policies import active_policy
 from ladder.decide import decide
 from ladder.decision import Decision
@@ -32,7 +32,7 @@ def corrected_case_files(cases: QuerySet[Case], today: date) -> dict[str, str]:
         types = (Source.Type.CASE_FILE, Source.Type.CORRECTION)
         sources = list(case.sources.filter(type__in=types, retracted_at=None).order_by("pk"))
         reading = next((source.reading for source in sources if source.reading), None)
-        decision = decide(facts_of(case, sources, today), policy, today)
+        decision = decide(pool_sources(sources), policy, today)
         if reading and not decision.requires_human:
             name = f"{case.pk}-{slugify(str(case))}.txt"
             files[name] = reading.text

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from cases.management.base import DatabaseCommand
@@ -19,13 +20,17 @@ class Command(DatabaseCommand):
     def handle(self, *, folder: Path, **_: Any) -> None:
         files = corrected_case_files(Case.objects.all(), timezone.localdate())
         if not files:
-            raise CommandError("Nobody has corrected or confirmed a case file yet.")
+            raise CommandError(
+                "There is nothing to export: no case file has been corrected or confirmed, "
+                "or those that have are still in doubt."
+            )
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if any(folder.iterdir()):
                 raise CommandError(f"{folder} is not empty. Name a new folder.")
             for name, text in files.items():
                 (folder / name).write_text(text, encoding="utf-8")
         except OSError as error:
             raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
-        self.stdout.write(f"Wrote {len(files) - 1} cases and their key to {folder}.")
+        count = len(files) - 1
+        self.stdout.write(f"Wrote {count} case{pluralize(count)} and the key to {folder}.")

@@ -1,14 +1,15 @@
 """Running `Job` rows. Messages get lost and repeated, so the row alone says what is to be done."""
 
 import logging
+import time
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from celery import current_app
 from django.apps import apps
-from django.db import DatabaseError, transaction
-from django.db.models import F, Q
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
@@ -21,6 +22,15 @@ logger = logging.getLogger(__name__)
 NUDGE_AGAIN_AFTER = timedelta(seconds=30)
 SWEEP_BATCH = 500
 LONGEST_WAIT = timedelta(hours=1)
+DATABASE_PATIENCE_SECONDS = 25
+
+
+def kinds() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job)]
+
+
+def queue_of(model: type[Job]) -> str:
+    return str(current_app.amqp.router.route({}, model.task_name)["queue"].name)
 
 
 def nudge(model: type[Job], ids: Iterable[int]) -> None:
@@ -36,11 +46,14 @@ def nudge(model: type[Job], ids: Iterable[int]) -> None:
     transaction.on_commit(send)
 
 
-def sweep() -> None:
-    """Nudge again for work that is due: lost messages, expired claims and retries."""
+def sweep(queue: str | None = None) -> None:
+    """Nudge again for work that is due: lost messages, expired claims and retries.
+
+    Each queue's workers sweep for themselves, so repeats cannot pile up while they are away.
+    """
     now = timezone.now()
-    for model in apps.get_models():
-        if issubclass(model, Job):
+    for model in kinds():
+        if queue in (None, queue_of(model)):
             rows = model._default_manager
             due = rows.filter(due_at__lte=now).filter(
                 Q(nudged_at__lt=F("due_at") - timedelta(seconds=1))
@@ -52,25 +65,25 @@ def sweep() -> None:
 
 
 def run(model: type[J], job_id: int, work: Callable[[J], None]) -> None:
-    """Do the work if this worker wins the claim. `work` ends with `finish`, `retry` or `defer`."""
+    """Do the work if this worker wins the claim. `work` ends with one of the functions below."""
     now = timezone.now()
     row = model._default_manager.filter(pk=job_id)
     if not row.filter(due_at__lte=now).update(
-        due_at=now + model.lease(), attempts=F("attempts") + 1
+        due_at=now + model.lease(), attempts=F("attempts") + 1, is_claimed=True
     ):
         return
     job = row.get()
     if job.attempts > model.max_attempts:
-        finish(job, error=f"The worker stopped each of the {model.max_attempts} times it tried.")
+        give_up(job, f"The worker stopped each of the {model.max_attempts} times it tried.")
         return
     try:
         work(job)
-    except DatabaseError:
+    except (DatabaseError, InterfaceError):
         logger.exception("%s met a database fault", job)
         retry(job, "The database was unavailable or busy.")
     except Exception as defect:
         logger.exception("%s failed", job)
-        finish(job, error=f"An internal fault stopped this ({type(defect).__name__}). See the log.")
+        give_up(job, f"An internal fault stopped this ({type(defect).__name__}). See the log.")
 
 
 def holds_claim(job: Job) -> bool:
@@ -80,12 +93,18 @@ def holds_claim(job: Job) -> bool:
 
 
 def finish(job: Job, *, error: str = "", **results: object) -> None:
-    _update(job, due_at=None, error=error, **results)
+    """An `error` here refuses the input, so that trying again would change nothing."""
+    _update(job, due_at=None, gave_up=False, error=error, **results)
+
+
+def give_up(job: Job, error: str) -> None:
+    """End on a fault that may pass or be put right. The status page offers another try."""
+    _update(job, due_at=None, gave_up=True, error=error)
 
 
 def retry(job: Job, error: str, wait: timedelta | None = None) -> None:
     if job.attempts >= job.max_attempts:
-        finish(job, error=f"{error} Gave up after {job.attempts} attempts.")
+        give_up(job, f"{error} Gave up after {job.attempts} attempts.")
     else:
         wait = wait or timedelta(seconds=5 * 2 ** min(job.attempts - 1, 10))
         _update(job, due_at=timezone.now() + min(wait, LONGEST_WAIT), error=error)
@@ -96,13 +115,49 @@ def defer(job: Job, until: datetime, why: str) -> None:
     _update(job, due_at=until, error=why, attempts=job.attempts - 1)
 
 
+def defer_all(job: Job, until: datetime, why: str) -> None:
+    """Hold back the rest of its kind too, since they would meet the same obstacle."""
+    with transaction.atomic():
+        defer(job, until, why)
+        waiting = type(job)._default_manager.filter(due_at__lt=until, is_claimed=False)
+        free = waiting.select_for_update(skip_locked=True).values("pk")
+        waiting.filter(pk__in=free).update(due_at=until, error=why)
+
+
 def restart(job: Job) -> None:
-    _update(job, due_at=timezone.now(), error="", attempts=0)
+    _update(job, **_fresh_start())
     nudge(type(job), [job.pk])
+
+
+@transaction.atomic
+def restart_all(rows: QuerySet[Any]) -> int:
+    """For rows that no worker holds. The sweep nudges for any beyond the first batch."""
+    nudge(rows.model, list(rows.values_list("pk", flat=True)[:SWEEP_BATCH]))
+    rows.model.forget_failure(rows)
+    return rows.update(**_fresh_start())
+
+
+def write_patiently(rows: QuerySet[Any], **fields: object) -> None:
+    """Outlast a restart of the database, or a reply paid for or a mail sent would be forgotten."""
+    give_up_at = time.monotonic() + DATABASE_PATIENCE_SECONDS
+    while True:
+        try:
+            rows.update(**fields)
+            return
+        except (OperationalError, InterfaceError):
+            if connection.in_atomic_block or time.monotonic() > give_up_at:
+                raise
+            connection.close()
+            time.sleep(0.5)
+
+
+def _fresh_start() -> dict[str, object]:
+    return {"due_at": timezone.now(), "error": "", "attempts": 0, "gave_up": False}
 
 
 def _update(job: Job, **fields: object) -> None:
     """A worker whose claim has passed to another changes nothing."""
-    type(job)._default_manager.filter(pk=job.pk, attempts=job.attempts).update(**fields)
+    fields["is_claimed"] = False
+    write_patiently(type(job)._default_manager.filter(pk=job.pk, attempts=job.attempts), **fields)
     for name, value in fields.items():
         setattr(job, name, value)

@@ -63,8 +63,8 @@ def send_mail(*, job_id: int, **_: object) -> None:
 
 
 @shared_task
-def sweep(**_: object) -> None:
-    jobs.sweep()
+def sweep(*, queue: str | None = None, **_: object) -> None:
+    jobs.sweep(queue)
 
 
 def work_off(*models: type[Job]) -> None:

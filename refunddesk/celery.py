@@ -1,8 +1,10 @@
 """The Celery app. The database holds the work; a message is only a nudge to go and look."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, Task
+from celery.signals import task_prerun
 from django.conf import settings
 from kombu.entity import Queue
 
@@ -18,6 +20,8 @@ _MEMORY = {"polling_interval": 0.05}
 
 
 def make_app() -> Celery:
+    # With the model off its queue needs no worker, and the main one ends any calls left over.
+    calls_go_to = MODEL_QUEUE if settings.OPENAI_MODEL else MAIN_QUEUE
     app = Celery("refunddesk", set_as_current=False)
     app.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",
@@ -27,23 +31,34 @@ def make_app() -> Celery:
         task_ignore_result=True,
         task_default_queue=MAIN_QUEUE,
         task_queues=[Queue(name, routing_key=name) for name in (MAIN_QUEUE, MODEL_QUEUE)],
-        task_routes={"cases.tasks.call_model": {"queue": MODEL_QUEUE}},
+        task_routes={"cases.tasks.call_model": {"queue": calls_go_to}},
         worker_enable_remote_control=False,
         # The in-memory transport crawls when prefetch is limited.
         worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,
         # Each tick is cheap and can be repeated, so a missed one needs no catching up.
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
-            "sweep": {"task": "cases.tasks.sweep", "schedule": 10, "options": {"expires": 60}},
-            "nightly": {
-                "task": "recovery.tasks.nightly",
-                "schedule": 30,
-                "options": {"expires": 60},
+            "nightly": _tick("recovery.tasks.nightly", 30, MAIN_QUEUE),
+            **{
+                f"sweep {queue}": _tick("cases.tasks.sweep", 10, queue)
+                for queue in (MAIN_QUEUE, calls_go_to)
             },
         },
     )
     app.autodiscover_tasks()
     return app
+
+
+def _tick(task: str, seconds: int, queue: str) -> dict[str, Any]:
+    options = {"queue": queue, "expires": 60}
+    return {"task": task, "schedule": seconds, "kwargs": {"queue": queue}, "options": options}
+
+
+@task_prerun.connect
+def _show_life(task: Task, **_: object) -> None:
+    from cases.services.status import note_life  # the models are not loaded when this module is
+
+    note_life(task.request.delivery_info["routing_key"])
 
 
 app = make_app()

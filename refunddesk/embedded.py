@@ -23,7 +23,7 @@ def background_work() -> Iterator[None]:
     for thread in (*workers, beat):
         thread.start()
     for entry in app.conf.beat_schedule.values():  # beat would first wait a whole interval
-        app.send_task(entry["task"])
+        app.send_task(entry["task"], kwargs=entry["kwargs"], **entry["options"])
     try:
         yield
     finally:

@@ -41,10 +41,8 @@ class JobAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Try the failed ones again")
     def try_again(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        failed = [job for job in queryset if job.has_failed]
-        for job in failed:
-            jobs.restart(job)
-        messages.success(request, f"Trying {len(failed)} again.")
+        count = jobs.restart_all(queryset.filter(due_at=None).exclude(error=""))
+        messages.success(request, f"Trying {count} again.")
 
 
 @admin.register(ModelCall)

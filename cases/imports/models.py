@@ -30,6 +30,7 @@ class Import(Job):
     """The job is whatever its stage calls for: reading, applying or undoing."""
 
     task_name = "cases.imports.tasks.advance_import"
+    activity = "Importing spreadsheets"
     max_attempts = 5
 
     name = models.CharField(max_length=255)

@@ -9,6 +9,7 @@ from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
 from cases.models.policy_proposal import PolicyProposal
 from cases.models.proxies import Desk, SilentDemand
+from cases.models.pulse import Pulse
 from cases.models.reading import ModelCall, ModelUsage, Original, Reading
 from cases.models.source import Revision, Source
 from cases.models.upload import Upload, UploadedFile
@@ -38,6 +39,7 @@ __all__ = [
     "PolicyVersion",
     "Preview",
     "Property",
+    "Pulse",
     "Queue",
     "Reading",
     "Revision",

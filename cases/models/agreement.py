@@ -89,6 +89,7 @@ class Paper(Job):
     """An agreement's document or a side letter, and what the readers found in it."""
 
     task_name = "cases.tasks.read_paper"
+    activity = "Reading agreements"
 
     name = models.CharField(max_length=255)
     original = models.ForeignKey(Original, models.PROTECT, related_name="papers")
@@ -167,6 +168,7 @@ class Preview(Job):
     """What confirming a draft with these terms would do to the register. It changes no case."""
 
     task_name = "cases.tasks.preview_terms"
+    activity = "Previewing new terms"
 
     version = models.ForeignKey(AgreementVersion, models.PROTECT, related_name="previews")
     terms_json = models.JSONField("terms")
@@ -182,6 +184,7 @@ class CatchUp(Job):
     """A second look after terms changed, for cases that were being filed at that very moment."""
 
     task_name = "cases.tasks.catch_up"
+    activity = "Applying changed terms"
 
     intermediary = models.ForeignKey(Intermediary, models.PROTECT, related_name="+")
 

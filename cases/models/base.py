@@ -47,16 +47,20 @@ class Job(models.Model):
     """Background work that survives a lost message or a dead worker. See `cases.jobs`.
 
     `due_at` is when a worker may next claim the row: a claim pushes it one lease ahead, a retry
-    to the time of the next attempt, and the end of the work clears it.
+    to the time of the next attempt, and the end of the work clears it. Work can end in an error
+    in two ways: its input was refused, or we `gave_up` on a fault and a person may try again.
     """
 
     task_name: ClassVar[str]
+    activity: ClassVar[str] = ""  # how the status page names this kind of work
     max_attempts: ClassVar[int] = 3
 
     created_at = models.DateTimeField("created", default=timezone.now, editable=False)
     due_at = models.DateTimeField("next attempt", null=True, default=timezone.now, db_index=True)
     nudged_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
+    is_claimed = models.BooleanField(default=False, editable=False)
+    gave_up = models.BooleanField(default=False, editable=False)
     error = models.TextField(blank=True)
 
     class Meta:
@@ -66,6 +70,10 @@ class Job(models.Model):
     def lease(cls) -> timedelta:
         """Longer than the work can take, so that only a dead worker loses its claim."""
         return timedelta(minutes=2)
+
+    @classmethod
+    def forget_failure(cls, failed: "models.QuerySet[Any]") -> None:
+        """Clear whatever would make another attempt at these rows end the same way."""
 
     @property
     def is_pending(self) -> bool:

@@ -20,6 +20,7 @@ class CaseDocument(Job):
         GUEST_MAIL = "guest-mail", "Guest's mail"
 
     task_name = "cases.tasks.read_case_document"
+    activity = "Reading documents added to cases"
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="documents")
     role = models.CharField(max_length=20, choices=Role)
@@ -58,6 +59,7 @@ class GuestMail(Job):
         SET_ASIDE = "set-aside", "Set aside"
 
     task_name = "cases.tasks.read_guest_mail"
+    activity = "Reading guest mail"
 
     name = models.CharField(max_length=255)
     original = models.OneToOneField(Original, models.PROTECT, related_name="guest_mail")

@@ -7,6 +7,7 @@ class Mail(Job):
     """A message to our own staff. Nothing here ever writes to a guest or an intermediary."""
 
     task_name = "cases.tasks.send_mail"
+    activity = "Sending mail"
     max_attempts = 30
 
     recipients = models.JSONField(default=list)

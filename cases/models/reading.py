@@ -31,13 +31,14 @@ class Original(AppendOnly):
 
 
 class ModelCall(Job):
-    """The one request for a text. Once `replied_at` is set, the text is never sent again."""
+    """The one request for a text. Once `replied_at` is set, only a person sends it again."""
 
     class Subject(models.TextChoices):
         CASE_FILE = "case-file"
         AGREEMENT = "agreement"
 
     task_name = "cases.tasks.call_model"
+    activity = "Asking the model"
     max_attempts = 6
 
     subject = models.CharField(max_length=20, choices=Subject, default=Subject.CASE_FILE)
@@ -66,6 +67,10 @@ class ModelCall(Job):
     @classmethod
     def lease(cls) -> timedelta:
         return timedelta(seconds=settings.MODEL_DEADLINE_SECONDS + 30)
+
+    @classmethod
+    def forget_failure(cls, failed: "models.QuerySet[ModelCall]") -> None:
+        failed.filter(content="").update(replied_at=None)
 
 
 class ModelUsage(models.Model):

@@ -31,6 +31,7 @@ class UploadedFile(Job):
         OPENED = "opened", "A covering mail"
 
     task_name = "cases.tasks.read_file"
+    activity = "Reading uploaded files"
 
     upload = models.ForeignKey(Upload, models.PROTECT, related_name="files")
     name = models.CharField(max_length=255)

@@ -37,7 +37,7 @@ def consult_model(call: ModelCall, today: date) -> None:
 def _ask(call: ModelCall, today: date) -> None:
     model = model_settings()
     if model is None:
-        jobs.finish(call, error="The model was switched off before this was sent.")
+        jobs.give_up(call, "The model was switched off before this was sent.")
         return
     is_agreement = call.subject == ModelCall.Subject.AGREEMENT
     document = candidate_clauses(call.text) if is_agreement else divide(call.text)
@@ -66,7 +66,7 @@ def _ask(call: ModelCall, today: date) -> None:
         "completion_tokens": reply.completion_tokens,
         "latency_ms": reply.latency_ms,
     }
-    ModelCall.objects.filter(pk=call.pk, replied_at=None).update(**answer)
+    jobs.write_patiently(ModelCall.objects.filter(pk=call.pk, replied_at=None), **answer)
     call.refresh_from_db(fields=list(answer))
     if used := reply.prompt_tokens + reply.completion_tokens:
         ModelUsage.objects.filter(day=today).update(tokens=F("tokens") + used - reserved)
@@ -91,17 +91,17 @@ def _why_it_waits(tokens: int) -> str:
 
 def _handle(failure: CallFailed, call: ModelCall) -> None:
     if failure.out_of_quota:
-        jobs.defer(call, timezone.now() + QUOTA_PAUSE, str(failure))
+        jobs.defer_all(call, timezone.now() + QUOTA_PAUSE, str(failure))
     elif failure.transient:
         wait = timedelta(seconds=min(failure.retry_after or 0, 3600))
         jobs.retry(call, str(failure), wait)
     else:
-        jobs.finish(call, error=str(failure))
+        jobs.give_up(call, str(failure))
 
 
 def _recheck(call: ModelCall, today: date) -> None:
     if not call.content:
-        jobs.finish(call, error=call.error or "The model's reply could not be used.")
+        jobs.give_up(call, call.error or "The model's reply could not be used.")
         return
     if call.subject == ModelCall.Subject.AGREEMENT:
         _recheck_papers(call)

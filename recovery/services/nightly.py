@@ -1,7 +1,7 @@
 """The night's work: age the cases, then store and mail RD-1."""
 
 import io
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
@@ -26,6 +26,13 @@ def run_night(now: datetime) -> None:
     age_cases(now.date())
     if now.hour >= settings.RD1_HOUR and Case.objects.exists():
         publish(now.date())
+
+
+def is_overdue(now: datetime) -> bool:
+    """Whether a report that should be there by now is missing. It gets an hour's grace."""
+    due_on = (now - timedelta(hours=settings.RD1_HOUR + 1)).date()
+    had_cases = Case.objects.filter(created_at__date__lt=due_on).exists()
+    return had_cases and not NightlyReport.objects.filter(as_of__gte=due_on).exists()
 
 
 def recipients() -> list[str]:

@@ -22,6 +22,8 @@ class Migration(migrations.Migration):
                 ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='next attempt')),
                 ('nudged_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('is_claimed', models.BooleanField(default=False, editable=False)),
+                ('gave_up', models.BooleanField(default=False, editable=False)),
                 ('error', models.TextField(blank=True)),
                 ('name', models.CharField(max_length=255)),
                 ('contents', models.CharField(choices=[('register', 'Refund register'), ('remittances', 'Remittances'), ('statement', 'Statement')], max_length=20)),

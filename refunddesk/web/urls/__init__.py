@@ -1,7 +1,16 @@
-from refunddesk.web.urls import agreements, desk, documents, imports, recovery, reports, requests
+from refunddesk.web.urls import (
+    agreements,
+    desk,
+    documents,
+    imports,
+    recovery,
+    reports,
+    requests,
+    status,
+)
 
 urlpatterns = [
     pattern
-    for area in (desk, agreements, documents, imports, recovery, reports, requests)
+    for area in (desk, agreements, documents, imports, recovery, reports, requests, status)
     for pattern in area.urlpatterns
 ]

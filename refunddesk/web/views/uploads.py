@@ -1,6 +1,5 @@
 """Sending case files in, and watching them being read."""
 
-
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse

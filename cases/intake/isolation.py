@@ -25,11 +25,13 @@ _TOO_HEAVY = (
 )
 
 
-def run_isolated(parser: str, content: bytes, *, seconds: int) -> Any:
+def run_isolated(
+    parser: str, content: bytes, *, seconds: int, memory: int = limits.MAX_PARSER_BYTES
+) -> Any:
     """Return `parser(content)`. It is named "module:function", so only the child imports it."""
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, parser, str(seconds)],
+            [sys.executable, "-P", "-m", __name__, parser, str(seconds), str(memory)],
             input=content,
             capture_output=True,
             timeout=seconds,
@@ -52,13 +54,13 @@ def run_isolated(parser: str, content: bytes, *, seconds: int) -> Any:
     return result
 
 
-def _limit_resources(seconds: int) -> None:
+def _limit_resources(seconds: int, memory: int) -> None:
     if sys.platform == "win32":
         return
     import resource
 
     ceilings = {
-        resource.RLIMIT_AS: limits.MAX_PARSER_BYTES,
+        resource.RLIMIT_AS: memory,
         # Ends a spinning child even when its parent was killed first.
         resource.RLIMIT_CPU: seconds + 1,
         resource.RLIMIT_CORE: 0,
@@ -69,8 +71,7 @@ def _limit_resources(seconds: int) -> None:
             resource.setrlimit(kind, (ceiling, ceiling))
 
 
-def _answer(parser: str, seconds: int) -> None:
-    _limit_resources(seconds)
+def _answer(parser: str) -> None:
     reply = sys.stdout.buffer
     sys.stdout = sys.stderr  # a library's stray print must not corrupt the reply
     parse = pkgutil.resolve_name(parser)
@@ -91,4 +92,5 @@ def _answer(parser: str, seconds: int) -> None:
 
 
 if __name__ == "__main__":
-    _answer(sys.argv[1], int(sys.argv[2]))
+    _limit_resources(*map(int, sys.argv[2:]))
+    _answer(sys.argv[1])

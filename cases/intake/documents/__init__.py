@@ -1,12 +1,16 @@
 """Read a case file, an agreement or a mail as text."""
 
 from cases.intake import limits
-from cases.intake.documents.content import DocumentText, MailHeaders, checked_text
+from cases.intake.documents.content import (
+    DocumentText,
+    MailHeaders,
+    checked_text,
+    decode_within_limit,
+)
 from cases.intake.entries import check_size, extension
 from cases.intake.errors import Unreadable
 from cases.intake.formats import Format, identify
 from cases.intake.isolation import run_isolated
-from cases.intake.text import decode
 
 __all__ = ["DOCUMENT_EXTENSIONS", "DocumentText", "MailHeaders", "read_document"]
 
@@ -36,9 +40,12 @@ def read_document(name: str, content: bytes) -> DocumentText:
     check_size(len(content))
     kind = _format_to_read(name, content)
     if kind is Format.TEXT:
-        return DocumentText(checked_text(decode(content)))
+        return DocumentText(checked_text(decode_within_limit(content)))
     document: DocumentText = run_isolated(
-        _PARSERS[kind], content, seconds=limits.MAX_DOCUMENT_SECONDS
+        _PARSERS[kind],
+        content,
+        seconds=limits.MAX_DOCUMENT_SECONDS,
+        memory=limits.MAX_DOCUMENT_PARSER_BYTES,
     )
     return document
 

@@ -6,7 +6,9 @@ from datetime import datetime
 from cases.intake import limits
 from cases.intake.entries import Entry
 from cases.intake.errors import Unreadable
-from cases.intake.text import storable
+from cases.intake.text import decode, storable
+
+_MOST_BYTES_IN_A_CHARACTER = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,16 @@ def checked_text(raw: str) -> str:
     if not text.strip():
         raise Unreadable("The file has no text in it. Check that it is the right file.")
     return text
+
+
+def decode_within_limit(content: bytes) -> str:
+    check_encoded_length(content)
+    return decode(content)
+
+
+def check_encoded_length(content: bytes) -> None:
+    """Refuse a text that is too long in any encoding, without the cost of decoding it."""
+    check_length(len(content) // _MOST_BYTES_IN_A_CHARACTER)
 
 
 def check_length(characters: int) -> None:

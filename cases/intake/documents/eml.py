@@ -3,12 +3,15 @@
 import codecs
 import mimetypes
 from collections.abc import Iterator
-from email import message_from_bytes, policy
+from email import policy
 from email.message import EmailMessage
+from email.parser import BytesFeedParser
 from typing import cast
 
+from cases.intake import limits
 from cases.intake.documents import mail
-from cases.intake.documents.content import DocumentText
+from cases.intake.documents.content import DocumentText, check_encoded_length
+from cases.intake.documents.webpage import check_tags
 from cases.intake.entries import Entry
 from cases.intake.errors import Unreadable
 from cases.intake.text import decode
@@ -19,9 +22,7 @@ _UNRELIABLE_CHARSETS = {"us-ascii", "iso-8859-1", "unknown-8bit"}
 
 
 def read(content: bytes) -> DocumentText:
-    message = message_from_bytes(
-        content.removeprefix(codecs.BOM_UTF8).lstrip(), policy=policy.default
-    )
+    message = _parse(content.removeprefix(codecs.BOM_UTF8).lstrip())
     if not any(name in message for name in ("From", "To", "Subject", "Date", "Content-Type")):
         raise Unreadable(
             "The name ends in .eml, but the file is not a mail: it has no sender or subject. "
@@ -48,6 +49,19 @@ def read(content: bytes) -> DocumentText:
     )
 
 
+def _parse(content: bytes) -> EmailMessage:
+    """A piece at a time: given the whole, the parser holds it five times over."""
+    if content.count(b"\n") > limits.MAX_MAIL_LINES:
+        raise Unreadable(
+            f"The mail has more than {limits.MAX_MAIL_LINES:,} lines. "
+            "Save the part that matters and upload that."
+        )
+    parser = BytesFeedParser(policy=policy.default)
+    for start in range(0, len(content), limits.MEGABYTE):
+        parser.feed(content[start : start + limits.MEGABYTE])
+    return parser.close()
+
+
 def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
     """Unlike `walk`, this leaves an attached mail whole."""
     if part.get_content_maintype() == "multipart":
@@ -70,8 +84,13 @@ def _payload(part: EmailMessage) -> bytes:
 
 
 def _text(part: EmailMessage) -> str:
+    payload = _payload(part)
+    if part.get_content_subtype() == "html":
+        check_tags(payload)
+    else:
+        check_encoded_length(payload)
     if part.get_content_charset("us-ascii") in _UNRELIABLE_CHARSETS:
-        return decode(_payload(part))
+        return decode(payload)
     return str(part.get_content())
 
 

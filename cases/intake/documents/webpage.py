@@ -8,13 +8,23 @@ from inscriptis.html_engine import Inscriptis
 from inscriptis.model.config import ParserConfig
 from lxml import html
 
+from cases.intake import limits
 from cases.intake.documents.content import DocumentText, checked_text
 from cases.intake.errors import Unreadable
 from cases.intake.text import decode
 
 
 def read(content: bytes) -> DocumentText:
+    check_tags(content)
     return DocumentText(checked_text(visible_text(decode(content))))
+
+
+def check_tags(markup: bytes) -> None:
+    if markup.count(b"<") > limits.MAX_HTML_TAGS:
+        raise Unreadable(
+            f"The page has more than {limits.MAX_HTML_TAGS:,} HTML tags. "
+            "Print the part that matters to PDF and upload that."
+        )
 
 
 def visible_text(markup: str, *, mark_quotes: bool = False) -> str:

@@ -7,7 +7,9 @@ from zipfile import ZipFile
 
 from docx2python import docx2python
 
-from cases.intake.documents.content import DocumentText, checked_text
+from cases.intake import limits
+from cases.intake.documents.content import DocumentText, check_length, checked_text
+from cases.intake.errors import Unreadable
 
 # docx2python writes pictures, note marks and link targets into the text.
 _PLACEHOLDERS = re.compile(
@@ -15,6 +17,7 @@ _PLACEHOLDERS = re.compile(
     r'|<a href="[^"]*">|</a>'
 )
 _MOVED_AWAY = re.compile(rb"<w:moveFrom(?: [^>]*)?(?<!/)>.*?</w:moveFrom>", re.DOTALL)
+_TEXT = re.compile(rb"<w:t(?: [^>]*)?>([^<]*)")
 _NON_BREAKING_HYPHEN = re.compile(rb"<w:noBreakHyphen ?/>")
 
 
@@ -29,10 +32,17 @@ def _as_word_shows_it(content: bytes) -> io.BytesIO:
     """docx2python would read moved text twice and drop non-breaking hyphens."""
     copy = io.BytesIO()
     with ZipFile(io.BytesIO(content)) as source, ZipFile(copy, "w") as target:
-        for name in source.namelist():
-            if name.endswith((".xml", ".rels")):
-                part = _MOVED_AWAY.sub(b"", source.read(name))
-                target.writestr(name, _NON_BREAKING_HYPHEN.sub(b"<w:t>-</w:t>", part))
+        members = [each for each in source.infolist() if each.filename.endswith((".xml", ".rels"))]
+        if sum(member.file_size for member in members) > limits.MAX_WORD_XML_BYTES:
+            raise Unreadable(
+                "The document's text and formatting unpack to more than "
+                f"{limits.MAX_WORD_XML_BYTES // limits.MEGABYTE} MB. "
+                "Save it as PDF and upload that."
+            )
+        for member in members:
+            part = _MOVED_AWAY.sub(b"", source.read(member))
+            check_length(sum(len(run.decode(errors="ignore")) for run in _TEXT.findall(part)))
+            target.writestr(member.filename, _NON_BREAKING_HYPHEN.sub(b"<w:t>-</w:t>", part))
     return copy
 
 

@@ -160,3 +160,19 @@ def test_a_web_page_gives_only_what_a_browser_shows():
         <p>Within <b>4</b><span>5</span> days &amp; in full.</p>
         <p style="display:none">Hidden</p>"""
     assert read_document("a.htm", page).text.strip() == "Within 45 days & in full."
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("a.txt", lambda: b"\0" * 4_000_004, "longer than 1,000,000 characters"),
+        ("a.html", lambda: b"<p>" * 200_001, "more than 200,000 HTML tags"),
+        ("a.eml", lambda: make_eml(html="<p>\n" * 200_001), "more than 200,000 HTML tags"),
+        ("a.eml", lambda: b"Subject: A\n" + b"\n" * 1_000_000, "more than 1,000,000 lines"),
+        ("a.docx", lambda: make_docx("word " * 200_001), "longer than 1,000,000 characters"),
+        ("a.docx", lambda: make_docx(body_xml="<w:p/>" * 3_500_000), "more than 20 MB"),
+    ],
+)
+def test_an_oversize_document_is_refused_by_its_limit(name, make, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_document(name, make())

@@ -30,8 +30,9 @@ def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
     shortfall = _shortfall(climb)
     window_ends_on = _last_day(facts, kinds.PASS_THROUGH_WINDOW)
     claim_deadline = _last_day(facts, kinds.CLAIM_WINDOW)
+    reference = facts.latest(kinds.CASE_REFERENCE)
     return Decision(
-        case=facts.latest(kinds.CASE_REFERENCE),
+        case=reference and reference.upper(),
         state=climb.state,
         trace=tuple(climb.trace),
         evidence_quote=climb.quote,

@@ -14,6 +14,7 @@ from cases.intake.errors import Unreadable
 from cases.intake.formats import Format, identify
 from cases.reading.envelope import (
     MAX_ATTACHMENTS_READ,
+    MAX_MAIL_DEPTH,
     attachments_of,
     read_entry,
     subject_of,
@@ -138,7 +139,9 @@ def _a_guest_writes(text: str, has_headings: bool) -> bool:
 
 
 def _encloses_cases(mail: Contents) -> bool:
-    """A register counts too, so that its sender is told where it goes."""
+    """A register counts too, as does whatever is nested too deep, so that the sender is told."""
+    if mail.depth >= MAX_MAIL_DEPTH:
+        return bool(mail.document.attachments)
     for entry in islice(mail.attachments(), MAX_ATTACHMENTS_READ):
         with suppress(Unreadable):
             if not entry.error and _is_spreadsheet(entry):

@@ -54,8 +54,8 @@ class RetireForm(forms.Form):
 class ChooseAgreementForm(VersionedForm):
     reason = note_field("Reason", help_text="Say how you know. It goes into the case's history.")
 
-    def __init__(self, agreements: QuerySet[Agreement], *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="agreement-%s", **kwargs)
+    def __init__(self, agreements: QuerySet[Agreement], data: Any = None) -> None:
+        super().__init__(data, auto_id="agreement-%s")
         self.fields["agreement"] = forms.ModelChoiceField(agreements, empty_label="Choose…")
         self.order_fields(["agreement"])
 
@@ -75,9 +75,9 @@ class AnswerForm(forms.Form):
     note = note_field("Or say where it is stated", required=False)
 
     def __init__(
-        self, kind: Kind[Any], papers: Sequence[Paper], saved: Answer | None, *args: Any
+        self, kind: Kind[Any], papers: Sequence[Paper], saved: Answer | None, data: Any, files: Any
     ) -> None:
-        super().__init__(*args, prefix=kind.name)
+        super().__init__(data, files, prefix=kind.name)
         self.title, self.question = QUESTIONS[kind]
         self.is_window = kind.holds is Period
         self.proposed = proposed_answer(kind, papers)
@@ -151,13 +151,21 @@ class TermsForm(forms.Form):
         help_text="Tick none for all properties, including any added later.",
     )
 
-    def __init__(self, version: AgreementVersion, papers: Sequence[Paper], *args: Any) -> None:
+    def __init__(
+        self,
+        version: AgreementVersion,
+        papers: Sequence[Paper],
+        data: Any = None,
+        files: Any = None,
+    ) -> None:
         terms = version.terms
         scope = ("starts_on", "ends_on", "properties")
-        super().__init__(*args, initial={name: getattr(terms, name) for name in scope})
+        super().__init__(data, files, initial={name: getattr(terms, name) for name in scope})
         self._version = version
         self.answers = [
-            AnswerForm(kind, papers, terms.answers[kind] if version.terms_json else None, *args)
+            AnswerForm(
+                kind, papers, terms.answers[kind] if version.terms_json else None, data, files
+            )
             for kind in kinds.TERMS
         ]
 

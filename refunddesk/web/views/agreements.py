@@ -55,8 +55,8 @@ def history(request: DeskRequest, pk: int) -> HttpResponse:
 
 
 def new(request: DeskRequest) -> HttpResponse:
-    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = NewAgreementForm(*sent, initial=request.GET.dict())
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = NewAgreementForm(data, files, initial=request.GET.dict())
     if form.is_valid():
         details = dict(form.cleaned_data)
         intermediary = party(Intermediary, details.pop("intermediary"), "")

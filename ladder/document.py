@@ -1,9 +1,12 @@
 """A case file as the readers and the recheck see it: numbered sentences, each in its part."""
 
+import re
 from dataclasses import dataclass
 
 from ladder.facts import Doubt, Quote
 from ladder.kinds import Part
+
+_QUOTED_MARGIN = re.compile(r"\n[\s>]*>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +20,8 @@ class Sentence:
 
     @property
     def words(self) -> str:
-        """The sentence on one line, however the file wrapped it."""
-        return " ".join(self.quote.text.split())
+        """The sentence on one line, however the file wrapped or quoted it."""
+        return " ".join(_QUOTED_MARGIN.sub(" ", self.quote.text).split())
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ class Face:
 def read_face(facts: Facts, screen_days: int, as_of: date) -> Face:
     if facts.latest(kinds.DUPLICATE):
         return Face(State.DUPLICATE)
-    if not facts.latest(kinds.MONEY_LEFT):
+    if facts.latest(kinds.MONEY_LEFT) is False:
         return Face(State.NOT_REMITTED)
     remitted = facts.latest(kinds.REMITTED) or facts.latest(kinds.AUTHORISED)
     credits = list(dict.fromkeys(fact.value for fact in standing_credits(facts.of(kinds.CREDIT))))

@@ -74,7 +74,7 @@ _WORDS = {
     Cause.CASE_NOT_NAMED: "The document that gives the {fact} names none of this case's references.",
     Cause.MODEL_ONLY: "Only the model vouches for the meaning of the {fact}.",
     Cause.LOW_CONFIDENCE: "We are not sure that we read the {fact} correctly.",
-    Cause.REPEATED_HEADING: "A heading appears twice, so part of the file may not be genuine.",
+    Cause.REPEATED_HEADING: "A heading is out of place, so notes may be posing as records.",
     Cause.QUOTED_MAIL: "Terms or evidence appear inside someone's quoted mail.",
     Cause.NO_HEADINGS: "The file has no clear parts, so notes may have been taken for records.",
     Cause.FUTURE_DATE: "The {fact} lies in the future.",

@@ -175,7 +175,10 @@ def _belongs_to_next_figure(text: str, unit_end: int, figure: str) -> bool:
 
 def _stands_alone(figure: re.Match[str]) -> bool:
     is_dotted_date = figure[0].count(".") > 1 and "," not in figure[0]
-    return not is_dotted_date and not _MEASURES_SOMETHING.match(figure.string, figure.end())
+    follows_on = figure.string.endswith((" on ", "On "), 0, figure.start()) and len(figure[0]) <= 5
+    return not (is_dotted_date or follows_on) and not _MEASURES_SOMETHING.match(
+        figure.string, figure.end()
+    )
 
 
 def _in_words(text: str) -> Iterator[AmountMention]:

@@ -1,5 +1,6 @@
 """The booking's model and figures: what the guest paid, what was authorised, the commission."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
@@ -26,6 +27,7 @@ _MODELS = {
 }
 # The senses that tell what an amount in prose is. Of two in one clause, the earlier here wins.
 _ROLES = ("authorise", "commission", "net", "credit", "charged")
+_UNNAMED = ""
 _KINDS = {
     "authorise": kinds.AUTHORISED,
     "commission": kinds.COMMISSION,
@@ -78,11 +80,15 @@ def _model_in_prose(lines: list[Line]) -> Findings:
 
 def _amounts_in_prose(lines: list[Line], wanted: set[Kind[Money]], context: Context) -> Findings:
     roles = _roles(lines)
+    if not roles["charged"] and context.is_loose:
+        roles["charged"] = roles[_UNNAMED][:1]
     if not roles["authorise"]:
         roles["authorise"] = _authorised_by_reference(lines, roles) or roles["credit"][:1]
     if not roles["authorise"] and context.is_loose:
         # The sentence may have been taken for the settlement's, or share one with it.
         roles["authorise"] = _roles(context.lines(Part.SETTLEMENT, Part.INTAKE))["authorise"][:1]
+    if not roles["authorise"] and context.is_loose and any(map(_authorises_it_all, lines)):
+        roles["authorise"] = roles["charged"][:1]
     if not roles["charged"]:
         # "She paid us and we approved all 900": the one figure is both.
         roles["charged"] = [found for found in roles["authorise"] if _paid_in_full(found[1])]
@@ -94,15 +100,22 @@ def _amounts_in_prose(lines: list[Line], wanted: set[Kind[Money]], context: Cont
 
 def _roles(lines: list[Line]) -> _Roles:
     """The amounts in each role. Those named in their own clause displace the others."""
-    close: _Roles = {role: [] for role in _ROLES}
-    distant: _Roles = {role: [] for role in _ROLES}
+    close: _Roles = defaultdict(list)
+    distant: _Roles = defaultdict(list)
     for line in lines:
         for mention, before, after in line.gist.words_around_amounts():
             if role := _role(_clause(before)) or _role(_clause(after[:_WORDS_AFTER])):
                 close[role].append((mention, line))
             elif role := _nearest_role(before) or _nearest_role(after):
                 distant[role].append((mention, line))
-    return {role: close[role] or distant[role] for role in _ROLES}
+            else:
+                distant[_UNNAMED].append((mention, line))
+    return defaultdict(list, distant | close)
+
+
+def _authorises_it_all(line: Line) -> bool:
+    """An approval that names neither a figure, a share nor the net is of what the guest paid."""
+    return line.gist.affirms("authorise") and not line.gist.means("part", "net")
 
 
 def _paid_in_full(line: Line) -> bool:

@@ -23,7 +23,7 @@ class Line:
     @classmethod
     def of(cls, sentence: Sentence) -> Self:
         """A sentence that is in no part is searched as header."""
-        words = sentence.words.replace(" > ", " ") if sentence.quoted else sentence.words
+        words = sentence.words
         field = field_of(sentence.quote.text) or field_of(words)
         return cls(sentence.quote, sentence.part or Part.HEADER, gist_of(words), field)
 

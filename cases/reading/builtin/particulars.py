@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from cases.reading.builtin.context import RECORDS, Context
 from cases.reading.builtin.findings import FROM_PROSE, LIKELY, Findings
@@ -94,11 +95,15 @@ def _opening(context: Context) -> list[Line]:
 
 def _first_reference(lines: list[Line], taken: set[str]) -> Findings:
     """A loose file opens with its case's reference, often with no word to say so."""
-    for line in lines:
-        for mention in line.gist.references:
-            if mention.text[0].isalpha() and mention.text not in taken:
-                yield Fact(kinds.CASE_REFERENCE, mention.text, line.quote, LIKELY)
-                return
+    candidates = [
+        (mention in set(references_after(line.gist, "ticket")), mention.text, line.quote)
+        for line in lines
+        for mention in line.gist.references
+        if mention.text[0].isalpha() and mention.text not in taken
+    ]
+    # A helpdesk's number is the case's only if no other stands near it.
+    for _, reference, quote in sorted(candidates[:2], key=itemgetter(0))[:1]:
+        yield Fact(kinds.CASE_REFERENCE, reference, quote, LIKELY)
 
 
 def _period(lines: list[Line]) -> Findings:

@@ -26,6 +26,13 @@ _IN_FULL = {
     "'d": " would",
     "'m": " am",
 }
+_IRREGULAR = {
+    "become": "became", "bring": "brought", "come": "came", "fall": "fell fallen", "find": "found",
+    "get": "got", "give": "gave given", "go": "went gone", "hang": "hung", "hold": "held",
+    "keep": "kept", "make": "made", "pay": "paid", "run": "ran", "seek": "sought", "send": "sent",
+    "sit": "sat", "stand": "stood", "strike": "struck", "take": "took taken", "tell": "told",
+    "throw": "threw thrown", "write": "wrote written",
+}  # fmt: skip
 
 
 @lru_cache(maxsize=256)
@@ -53,7 +60,7 @@ def senses_of(words: Iterable[Word]) -> frozenset[str]:
 
 
 class Vocabulary:
-    """Lists are comma-separated. A "+" after a word adds its regular endings."""
+    """Lists are comma-separated. A "+" after a word adds its other forms, and "|" means "or"."""
 
     def __init__(self, lists: Mapping[str, str]) -> None:
         senses: dict[tuple[str, ...], set[str]] = defaultdict(set)
@@ -107,8 +114,11 @@ def vocabulary(*names: str) -> Vocabulary:
 
 def _forms(word: str) -> list[str]:
     """Some forms are not English, which does no harm: they never turn up."""
+    if "|" in word:
+        return [form for choice in word.split("|") for form in _forms(choice)]
     if not word.endswith("+"):
         return [word]
     base = word.removesuffix("+")
     stems = [base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base)]
-    return [base, f"{base}s", *(stem + end for stem in stems for end in ("es", "ed", "ing"))]
+    regular = (stem + end for stem in stems for end in ("es", "ed", "ing"))
+    return [base, f"{base}s", *regular, *_IRREGULAR.get(base, "").split()]

@@ -1,13 +1,21 @@
 """Text to numbered sentences, each in the part of the case file where it stands."""
 
 from cases.reading.layout.blocks import blocks_of
+from cases.reading.layout.gist import gist_of
 from cases.reading.layout.inference import infer_parts
-from cases.reading.layout.sections import divide_by_headings
+from cases.reading.layout.sections import Placed, divide_by_headings
 from ladder.document import Document, Sentence
 from ladder.kinds import Part
 from ladder.reasons import Cause
 
 _RECORDS = (Part.SETTLEMENT, Part.TERMS, Part.EVIDENCE)
+# The senses which show that a sentence states something of its part, and does not just lead in.
+_SUBSTANCE: dict[Part | None, tuple[str, ...]] = {
+    Part.AUTHORISATION: ("sum",),
+    Part.SETTLEMENT: ("sum", "day", "not"),
+    Part.TERMS: ("period", "commission"),
+    Part.EVIDENCE: ("sum",),
+}
 
 
 def divide(text: str) -> Document:
@@ -17,11 +25,19 @@ def divide(text: str) -> Document:
     if not sections.headed.issuperset(_RECORDS):
         records = infer_parts(records)
         sections.doubt(Cause.NO_HEADINGS)
+    quoted = [each for each in records if each.block.quoted and each.part in _SUBSTANCE]
+    pasted = {part for part in {each.part for each in quoted} if _is_only_quoted(part, records)}
+    for placed in quoted:
+        if placed.part in pasted or placed.part in _RECORDS:
+            sections.doubt(Cause.QUOTED_MAIL, placed.quote)
     sentences = tuple(
-        Sentence(number, placed.quote, placed.part, placed.block.quoted)
-        for number, placed in enumerate([*records, *sections.notes], start=1)
+        Sentence(number, each.quote, each.part, each.block.quoted and each.part not in pasted)
+        for number, each in enumerate([*records, *sections.notes], start=1)
     )
-    for sentence in sentences:
-        if sentence.quoted and sentence.part in _RECORDS:
-            sections.doubt(Cause.QUOTED_MAIL, sentence.quote)
     return Document(text, sentences, tuple(sections.doubts))
+
+
+def _is_only_quoted(part: Part | None, records: list[Placed]) -> bool:
+    """A record that was pasted with ">" is read, for a person to check, if there is no other."""
+    own = (each.quote.text for each in records if each.part is part and not each.block.quoted)
+    return not any(gist_of(" ".join(text.split())).means(*_SUBSTANCE[part]) for text in own)

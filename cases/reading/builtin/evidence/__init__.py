@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.evidence.figures import clauses_around, possible_credits
 from cases.reading.builtin.evidence.wording import Wording
-from cases.reading.builtin.findings import SURE, UNSURE, Findings, unread, unsure
+from cases.reading.builtin.findings import LIKELY, SURE, UNSURE, Findings, unread, unsure
 from cases.reading.builtin.line import Line
 from cases.reading.builtin.parties import names_a_stranger
 from cases.reading.builtin.references import KnownReferences
@@ -49,13 +49,22 @@ class _Reader:
             if wording.says is Says.ELSEWHERE and not line.gist.means("own_booking"):
                 self.amounts_seen.discard(self.credits.pop().value.amount)
             self.doubts.append(unsure(kinds.CREDIT, line))
-        elif wording.reports_a_payment:
+        elif wording.reports_a_payment and self._may_hide_an_amount(line.gist):
             self.puzzles.append(unread(kinds.CREDIT, line))
-        elif not wording.is_plainly_no_payment:
+        elif wording.reports_a_payment or not wording.is_plainly_no_payment:
             self.puzzles.append(unsure(kinds.CREDIT, line))
+
+    def _may_hide_an_amount(self, gist: Gist) -> bool:
+        """A paper is cited, or a figure stands there that we could not read as money."""
+        return bool(self.known.others_in(gist)) or any(
+            mention.text.replace(".", "").isdigit() for mention in gist.references
+        )
 
     def read_amounts(self, line: Line) -> None:
         mentions = possible_credits(line.gist, alone=not self.credits)
+        if len(mentions) > 1 and (news := self._beside_the_sum_due(mentions, line.gist)):
+            self._weigh(news, line.gist, line, at_most=LIKELY)
+            return
         if not mentions:
             self.puzzles.append(unread(kinds.CREDIT, line))
         elif self._are_one_sum(mentions, line.gist):
@@ -63,6 +72,22 @@ class _Reader:
         else:
             for mention, clause in zip(mentions, clauses_around(line.gist, mentions), strict=True):
                 self._weigh(mention, clause, line, at_most=UNSURE)
+
+    def _beside_the_sum_due(
+        self, mentions: list[AmountMention], gist: Gist
+    ) -> AmountMention | None:
+        """The one new amount, where the others only recall what the guest was to get."""
+        recalled = {
+            self.context.money(mention)
+            for line in self.context.lines(Part.AUTHORISATION, Part.SETTLEMENT)
+            for mention in line.gist.amounts
+        }
+        news = [
+            mention
+            for mention, clause in zip(mentions, clauses_around(gist, mentions), strict=True)
+            if self.context.money(mention) not in recalled or clause.affirms("done")
+        ]
+        return news[0] if len(news) == 1 and len(self.known.others_in(gist)) <= 1 else None
 
     def _are_one_sum(self, mentions: list[AmountMention], gist: Gist) -> bool:
         """The same figure twice is one sum, unless there are two advices to go with it."""

@@ -11,7 +11,8 @@ from ladder.mentions.amounts import AmountMention
 # Words that may stand between an amount and the word that says what it is.
 _GLUE = frozenset(
     {"a", "an", "the", "its", "their", "our", "of", "in", "as", "was", "is", "being", "been", "has",
-     "having", "had", "for", "at", "booking", "which", "that", "originally", "'s", ":", "("}
+     "having", "had", "for", "at", "booking", "which", "that", "originally", "'s", ":", "(",
+     "amount", "sum", "figure", "value"}
 )  # fmt: skip
 _JOINT = re.compile(r";|,? (?:and|but|while|whereas|then|with|plus) |, ")
 
@@ -43,8 +44,18 @@ def clauses_around(gist: Gist, mentions: list[AmountMention]) -> Iterator[Gist]:
 
 
 def _named(words: Sequence[Word], senses: tuple[str, ...]) -> bool:
-    nearest = next((word for word in words if word.text not in _GLUE), None)
-    return nearest is not None and nearest.means(*senses)
+    """By the nearest word or, in "a gross refund of", by the one that qualifies it."""
+    telling = [word for word in words if word.text not in _GLUE]
+    is_qualified = bool(telling) and telling[0].text in {"refund", "refund of"}
+    is_the_price = "total" in senses and _guest_paid(words)
+    return is_the_price or any(word.means(*senses) for word in telling[: 1 + is_qualified])
+
+
+def _guest_paid(words: Sequence[Word]) -> bool:
+    """As in "she had paid" and "paid by the guest", but not "she was paid". Nearest word first."""
+    telling = [word for word in words if word.text not in {"the", "had", "originally", ":"}]
+    roles = ["guest" if word.means("guest") or word.text == "i" else word.text for word in telling]
+    return roles[:2] == ["paid", "guest"] or roles[:3] == ["guest", "by", "paid"]
 
 
 def _named_after(words: Sequence[Word], senses: tuple[str, ...]) -> bool:

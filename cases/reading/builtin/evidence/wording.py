@@ -50,7 +50,9 @@ class Wording:
         gist, chance = self.gist, self._chance_of_credit
         cites_a_paper = gist.means("paper", "shows") and bool(gist.references)
         made = (gist.affirms("done") or cites_a_paper) and not gist.means("upstream")
-        if gist.means(*_WARNINGS):
+        if self.on_guests_word and not gist.means("guest", "card"):
+            return UNSURE
+        if gist.means(*self._warnings):
             convincing = made and chance > 1 - _WORTH_A_LOOK
             return certainty_from(chance, corroborated=False) if convincing else UNSURE
         if not made:
@@ -90,6 +92,11 @@ class Wording:
             self.chances[says] > _WORTH_A_LOOK and self.gist.means(*_GROUNDS[says])
             for says in _UNDOING
         )
+
+    @property
+    def _warnings(self) -> set[str]:
+        """The guest's own word counts however it was given, even by telephone."""
+        return set(_WARNINGS) - ({"hearsay"} if self.on_guests_word else set())
 
     @property
     def _chance_of_credit(self) -> float:

@@ -105,7 +105,7 @@ def _adds_detail(note: Note) -> bool:
     words = note.words
     at = next((at for at, word in enumerate(words) if word.means("approve", "reason")), None)
     if at is None:
-        return False
+        return note.has("minuted") and note.has("grievance") and not _is_hearsay(note)
     topic = senses_of(words[:at]) | senses_of(
         words[at + 1 : at + 3] if words[at].means("approve") else ()
     )

@@ -10,13 +10,13 @@ from ladder.kinds import Part
 from ladder.values import Flag
 
 # The classifier's probability that raises a flag, by how much the words themselves show.
-_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.02, 0.15, 0.65, 0.85
+_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.05, 0.2, 0.65, 0.85
 _LEAST_CERTAINTY = 0.5
 # A letterhead or a signature shows nothing.
 _FEWEST_WORDS = 3
 _CUES = ("harm", "danger", "fault", "distress", "need", "law", "contest", "request")
 _BEFORE_AN_ORDER = frozenset(
-    {":", ";", ",", "and", "then", "please", "pls", "just", "kindly", "now"}
+    {":", ";", ",", "and", "then", "please", "pls", "just", "kindly", "now", "says", "said"}
 )
 # What must follow each verb; any other verb of paying must be followed by the guest.
 _ORDERED = {
@@ -53,6 +53,8 @@ def _may_hold_a_flag(note: Note) -> bool:
 
 
 def _threshold(flag: Flag, note: Note) -> float:
+    if flag.is_urgent and note.has("beside_the_point"):
+        return _IN_A_RECORD
     if note.sentence.part in {Part.TERMS, Part.HEADER, Part.SETTLEMENT}:
         return _HINTED if flag.is_urgent and _shows_plainly(flag, note) else _IN_A_RECORD
     if _shows_plainly(flag, note):
@@ -71,7 +73,8 @@ def _shows_plainly(flag: Flag, note: Note) -> bool:
         case Flag.HARDSHIP:
             return note.has("distress")
         case Flag.LEGAL:
-            return note.affirms("law") or (note.affirms("contest") and note.has("card_issuer"))
+            is_to_a_bank = note.affirms("contest") and note.has("card_issuer")
+            return note.affirms("law") or (is_to_a_bank and note.is_correspondence)
         case Flag.FORBIDDEN_REQUEST:
             is_of_us = note.has("request") and not note.has("intermediary")
             is_barred = note.affirms("date") or (note.has("release") and note.has("ourselves"))
@@ -86,7 +89,8 @@ def _hints_at(flag: Flag, note: Note) -> bool:
         case Flag.HARDSHIP:
             return note.has("need") and not note.has("at_ease")
         case Flag.LEGAL:
-            return note.has("law") or note.affirms("contest", "card_issuer")
+            is_a_story = note.is_correspondence and note.affirms("contest", "card_issuer")
+            return note.has("law") or is_a_story
         case Flag.FORBIDDEN_REQUEST:
             return note.has("request") and note.affirms("release", "close", "date", "tell")
 

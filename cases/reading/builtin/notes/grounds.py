@@ -10,7 +10,7 @@ from cases.reading.classifier.vocabulary import Word, senses_of
 _LONGEST_LEAD = 60
 _LONGEST_REASON = 300
 _WORD = re.compile(r"\w+")
-_PHRASE_BREAK = re.compile(r"[,;:] | [-–—] |\(|\bgives ")
+_PHRASE_BREAK = re.compile(r"[,;:] | [-–—] |\(|\b(?:gives|giving|names|states|that) ")
 _PREAMBLE = re.compile(r"(?:[\s:,–—-]|(?:given|recorded|stated|noted|was|is|being|that|of)\b)*")
 _CAUSAL = frozenset({"since", "as"})
 _SUBSTANCE = frozenset({"guest", "money", "intermediary", "person", "arrive", "proof"})
@@ -34,7 +34,7 @@ def reason_among(lines: Sequence[str]) -> str:
 
 def _is_a_label(lead: Sequence[Word]) -> bool:
     """In "gives late payment as the reason", the reason has gone before."""
-    return lead[-1].means("reason") and [word.text for word in lead[-3:-1]] != ["as", "the"]
+    return lead[-1].means("reason") and not (len(lead) > 2 and lead[-3].text == "as")
 
 
 def _cues(line: str) -> Iterator[tuple[Sequence[Word], str]]:

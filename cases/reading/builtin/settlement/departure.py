@@ -23,6 +23,8 @@ def read_departure(
     last = _last_word(entries, seems_sent=seems_sent)
     if last and last.stayed:
         return _stayed(last, entries, seems_sent=seems_sent)
+    if not seems_sent and not fields and (hint := _hint_that_it_stayed(entries)):
+        return Fact(kinds.MONEY_LEFT, False, hint.line.quote, UNSURE)
     if last:
         return _left(last, entries, seems_sent=seems_sent)
     if sum_stated:
@@ -51,6 +53,14 @@ def _last_word(entries: list[Entry], *, seems_sent: bool) -> Entry | None:
         if settles_it:
             last = entry
     return last
+
+
+def _hint_that_it_stayed(entries: list[Entry]) -> Entry | None:
+    """A record of a payment names its amount. In one that does not, a lesser sign will do."""
+    if any(entry.gist.amounts or entry.says is Says.NO_RECORD for entry in entries):
+        return None
+    hints = [entry for entry in entries if entry.chance(*STAYED) > _WORTH_A_LOOK]
+    return max(hints, key=lambda entry: entry.chance(*STAYED), default=None)
 
 
 def _stayed(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:

@@ -1,6 +1,7 @@
 """What one sentence of a settlement record says."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cases.reading.builtin.line import Line
 from cases.reading.layout.gist import Gist, Says, gist_of
@@ -50,7 +51,7 @@ class Entry:
 def entry_of(line: Line, authorisation: str | None) -> Entry:
     """Any reading but a plain payment needs a word in the sentence to bear it out."""
     gist = line.gist
-    clears = gist.means("none_found", "elsewhere") or _cites_another(gist, authorisation)
+    clears = _rules_out_a_repeat(gist) or _cites_another(gist, authorisation)
     if authorisation and not gist.means("approval"):
         gist = _with_authorisation_named(gist, authorisation)
     repeats = not clears and (
@@ -66,6 +67,18 @@ def entry_of(line: Line, authorisation: str | None) -> Entry:
     }
     groundless = [says for says, borne_out in grounds.items() if not borne_out]
     return Entry(line, gist, gist.chances_in(Part.SETTLEMENT, groundless), repeats, clears)
+
+
+def _rules_out_a_repeat(gist: Gist) -> bool:
+    """As in "there is no other", and "a search of earlier runs turned up nothing"."""
+    found_nothing = gist.means("search") and any(
+        word.means("all_clear") for word in gist.words[-2:]
+    )
+    is_the_only_one = any(
+        word.means("only") and following.means("pay", "remit") and not following.means("done")
+        for word, following in pairwise(gist.words)
+    )
+    return found_nothing or is_the_only_one or gist.means("none_found", "elsewhere")
 
 
 def _with_authorisation_named(gist: Gist, authorisation: str) -> Gist:

@@ -24,14 +24,23 @@ _WORTH_A_LOOK = 0.05
 def read_repeats(entries: list[Entry], remitted_on: date | None, context: Context) -> Findings:
     explained = any(entry.says in _EXPLAIN_A_SECOND_PAYMENT for entry in entries)
     open_entries = [entry for entry in entries if not entry.clears_a_repeat]
-    days = {day: entry for day, entry in dated(open_entries, context) if day}
-    earlier = [entry for day, entry in days.items() if remitted_on and day < remitted_on]
-    came_first = len(days) > 1 and not earlier and remitted_on in context.calendar.counted_from
-    traces = [] if explained else [*_other_payments(open_entries), *filter(_is_payment, earlier)]
+    days = [(day, entry) for day, entry in dated(open_entries, context) if day and remitted_on]
+    earlier = [entry for day, entry in days if remitted_on and day < remitted_on]
+    later = [entry for day, entry in days if remitted_on and day > remitted_on]
     worded = [entry for entry in entries if entry.speaks_of_a_repeat]
+    is_counted = remitted_on in context.calendar.counted_from
+    repeats = [entry for entry in worded if not entry.gist.affirms("came_first")]
+    if is_counted and worded and not earlier and all(entry in later for entry in repeats):
+        # Only the later remittance is the duplicate, and that is not the one under review.
+        for entry in repeats:
+            if entry.says is Says.DUPLICATE and entry.gist.affirms("already"):
+                yield unsure(kinds.DUPLICATE, entry.line)
+        return
+    came_first = is_counted and bool(later) and not earlier and not worded
+    traces = [] if explained else [*_other_payments(open_entries), *filter(_was_paid, earlier)]
     likeliest = max(worded, key=lambda entry: entry.chance(Says.DUPLICATE), default=None)
     chance = likeliest.chance(Says.DUPLICATE) if likeliest else 0.0
-    if likeliest and likeliest.says is Says.DUPLICATE and not came_first:
+    if likeliest and likeliest.says is Says.DUPLICATE:
         certainty = certainty_from(chance, corroborated=bool(traces))
         doubtful = explained or (chance < _CONVINCING and not traces)
         yield Fact(kinds.DUPLICATE, True, likeliest.line.quote, UNSURE if doubtful else certainty)
@@ -71,6 +80,12 @@ def _has_a_run_number(gist: Gist) -> bool:
 
 def _is_payment(entry: Entry) -> bool:
     return entry.gist.affirms(*PAYING) and not entry.stayed and not entry.gist.means("only")
+
+
+def _was_paid(entry: Entry) -> bool:
+    """An earlier day may be when the one payment was approved, or first meant to go."""
+    leads_up = len(entry.gist.dates) > 1 and entry.gist.means("authorise", "future")
+    return _is_payment(entry) and (entry.speaks_of_a_repeat or not leads_up)
 
 
 def _is_distinct(entry: Entry) -> bool:

@@ -6,14 +6,14 @@ from cases.reading.builtin.terms.entitlement import OCCASIONS, is_excepted, outc
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
 from cases.reading.builtin.terms.passages import Passage
 from cases.reading.builtin.terms.predicates import PREDICATES
-from cases.reading.builtin.terms.stays import allows_only_on_stays
+from cases.reading.builtin.terms.stays import allows_only_on_stays, is_about_stays
 from cases.reading.classifier import Verdict, classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder import kinds
 from ladder.mentions.periods import periods_in
 from ladder.values import CommissionTerm
 
-_CONVINCING, _EVEN, _POSSIBLE = 0.85, 0.45, 0.15
+_COMPELLING, _CONVINCING, _EVEN, _POSSIBLE = 0.95, 0.85, 0.45, 0.15
 _NEAR, _LONGEST_SIMPLE = 25, 60
 
 
@@ -96,10 +96,9 @@ def _weigh_oblique(
 ) -> Iterator[Finding]:
     """Commission or cancelling goes unnamed, so the passage counts only for want of a better."""
     grounds, senses = outcomes(words), senses_of(words)
-    is_about_stays = "stay" in senses and not senses & {"negation", "only", "cancellation"}
     relevance = 1 - verdict["silent"]
     is_suggestive = grounds or follows_on or senses & {"cancellation", "commission"}
-    if is_about_stays or relevance < (_POSSIBLE if is_suggestive else _EVEN):
+    if is_about_stays(words) or relevance < (_POSSIBLE if is_suggestive else _EVEN):
         return
     if relevance < _EVEN or len(grounds) != 1:
         yield Finding(kinds.COMMISSION_TERM, _guess(verdict), passage, fallback=True)
@@ -107,7 +106,9 @@ def _weigh_oblique(
     [term] = grounds
     # Commission is given back, or not, only once a booking has come to nothing.
     implies_cancelling = follows_on or bool(senses & {"give_back", "nonreturnable"})
-    is_clear = implies_cancelling and grounds[term] and _is_simple(words)
+    is_clear = (
+        (implies_cancelling or verdict[term] >= _COMPELLING) and grounds[term] and _is_simple(words)
+    )
     certainty = min(_cross_check(term, verdict), FAIRLY_SURE if is_clear else UNSURE)
     yield Finding(kinds.COMMISSION_TERM, term, passage, certainty, fallback=certainty <= UNSURE)
 

@@ -24,7 +24,13 @@ def predicate_of(mention: Mention) -> int | None:
 def _governs(mention: Mention, index: int) -> bool:
     word = mention.words[index]
     if word.text == "back":
-        return index == mention.at + 1
+        # In "holds its fee back", the verb has already said what happens.
+        return index == mention.at + 1 and "hold" not in senses_of(mention.words[:index][-4:])
+    if word.text == "after":
+        between = mention.words[index + 1 : mention.at]
+        return index < mention.at and all(each.means("determiner", *PARTIES) for each in between)
+    if word.text in {"stand", "stands"} and mention.word(index + 1).means("undo"):
+        return False
     if word.text in {"go", "goes"}:
         return mention.word(index + 1).text == "to"
     if not word.means(*PREDICATES) or _is_the_refund(mention, index):

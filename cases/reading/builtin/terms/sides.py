@@ -32,7 +32,7 @@ def _subject(mention: Mention, verb: int) -> Word | None:
         return None
     for index in reversed(range(verb)):
         word, following = mention.words[index : index + 2]
-        acts = index + 1 == verb or following.means("modal", "be", "have", "negation")
+        acts = index + 1 == verb or following.means("modal", "be", "have", "negation", "undo")
         if word.means(*PARTIES) and (acts or following.text in _BEFORE_VERBS):
             return word
     return None

@@ -1,17 +1,21 @@
 """Whether a passage is an ordinary term, an amendment, or not in force at all."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import date
 from enum import IntEnum, auto
 from itertools import pairwise
 
 from cases.reading.builtin.terms.passages import Passage
+from cases.reading.classifier import classifier
 from cases.reading.classifier.vocabulary import Word, senses_of, vocabulary
 from ladder.mentions.dates import date_mentions, dates_in
 from ladder.mentions.periods import periods_in
 
 _NEGATION_REACH = 4
 _OPENING = 3
+_YEAR = re.compile(r"(?<![\w/-])20\d\d(?![\w/-])")
+_CONVINCING = 0.8
 _DOCUMENTS = frozenset({"amendment", "instrument", "proposed"})
 
 
@@ -59,16 +63,28 @@ def _standing(passage: Passage, near: date | None) -> Standing:
     words = _words(passage)
     senses = senses_of(words)
     enacted = _is_enacted(words)
-    if enacted is False and (senses & _DOCUMENTS or _refers_back(passage)):
+    if enacted is False and (senses & {*_DOCUMENTS, "replace"} or _refers_back(passage)):
         return Standing.VOID
     if "proposed" in senses:
         return Standing.DOUBTFUL if enacted and "unreal" not in senses else Standing.VOID
     if _has_ended(passage, words):
         return Standing.VOID
+    if not enacted and _sounds_void(passage, senses):
+        # Dropping a real amendment would leave the old term standing, and unquestioned.
+        is_borne_out = senses & {"negation", "former", "formerly", "unreal", "bygone"}
+        return Standing.VOID if is_borne_out else Standing.DOUBTFUL
     if not _amends(passage, senses):
         return Standing.PLAIN
     starts_later = near and any(day > near for day in dates_in(passage.text))
     return Standing.DOUBTFUL if starts_later or senses & {"future", "unreal"} else Standing.AMENDING
+
+
+def _sounds_void(passage: Passage, senses: frozenset[str]) -> bool:
+    """Some word must point to another time or to a change, and the classifier be convinced."""
+    signs = {"amendment", "replace", "former", "formerly", "unreal", "bygone"}
+    if not (senses & signs or _YEAR.search(passage.text) or {"past", "instrument"} <= senses):
+        return False
+    return classifier("standing").classify(passage.text)["void"] >= _CONVINCING
 
 
 def _amends(passage: Passage, senses: frozenset[str]) -> bool:

@@ -82,6 +82,8 @@ def _event_mentioned(words: Sequence[Word]) -> Start | None:
 
 def _event_in(phrase: Sequence[Word]) -> Start | None:
     """The first event named decides, so "approval of the payment" is not a payment."""
+    if _is_the_guests_doing(phrase):
+        return Start.OTHER_EVENT
     for index, word in enumerate(phrase):
         if word.means("other_event"):
             return Start.OTHER_EVENT
@@ -90,6 +92,16 @@ def _event_in(phrase: Sequence[Word]) -> Start | None:
     senses = senses_of(phrase)
     is_handed_over = senses & {"receipt", "pass_on"} and "guest" not in senses
     return Start.IMPLIED_REMITTANCE if is_handed_over else None
+
+
+def _is_the_guests_doing(phrase: Sequence[Word]) -> bool:
+    """As in "after the guest hands in the form", but not "after the guest's refund is sent"."""
+    subject = [
+        word for word in phrase if word.text not in {"the", "a", "date", "day", "on", "which"}
+    ]
+    return (
+        len(subject) > 1 and subject[0].means("guest") and subject[1].text not in {"'s", "refund"}
+    )
 
 
 def _describes_the_money(words: Sequence[Word]) -> bool:

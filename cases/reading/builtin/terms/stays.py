@@ -18,6 +18,16 @@ def allows_only_on_stays(words: Sequence[Word]) -> bool:
     )
 
 
+def is_about_stays(words: Sequence[Word]) -> bool:
+    """It sets the commission on stays, which says nothing of a cancellation."""
+    positions = range(len(words))
+    return (
+        not senses_of(words) & {"negation", "only", "cancellation"}
+        and any(_is_a_stay(words, at) for at in positions)
+        and not any(_is_kept_by_the_property(words, at) for at in positions)
+    )
+
+
 def _limits_the_occasion(words: Sequence[Word], at: int) -> bool:
     """In "keeps only its commission" and "only the net", it is the amount that is limited."""
     if not words[at].means("only"):

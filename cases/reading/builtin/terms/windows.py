@@ -24,6 +24,8 @@ _CERTAINTY_BY_START = {
 _CONVINCING, _PROBABLE, _EVEN, _POSSIBLE = 0.9, 0.7, 0.5, 0.1
 # What a reading's odds are multiplied by when the rest of the evidence tells against it.
 _UNLIKELY = 0.1
+# And when its own words and its start both bear it out.
+_BORNE_OUT = 5
 _SHORT_DAYS, _LONG_DAYS = 40, 75
 _TERSE_WORDS, _MOST_WORDS = 14, 40
 
@@ -60,6 +62,8 @@ def _chances(limit: Limit, taken: Collection[Window]) -> dict[Window, float]:
         kind: verdict[label] * (_UNLIKELY if kind in unlikely else 1)
         for kind, label in _LABELS.items()
     }
+    if (grounded := _grounds(limit)) and _is_unexplained(limit):
+        odds[grounded] *= _BORNE_OUT
     total = sum(odds.values()) + verdict["other"] * (_UNLIKELY if _is_unexplained(limit) else 1)
     return {kind: each / total for kind, each in odds.items()}
 

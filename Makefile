@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo serve test lint constraints
+.PHONY: demo serve test bench lint constraints
 
 demo: $(VENV)/installed
 	$(BIN)/refunddesk demo $(if $(PORT),--port $(PORT))
@@ -13,6 +13,9 @@ serve: $(VENV)/installed
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+bench: $(VENV)/installed-dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 lint: export DJANGO_SETTINGS_MODULE := tests.settings
 lint: $(VENV)/installed-dev

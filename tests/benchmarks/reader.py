@@ -1,12 +1,9 @@
-"""Measure the built-in reader: cases read and decided in a second, on one core, after start-up.
-
-    python -m tests.benchmarks.reader
+"""The built-in reader: cases read and decided in a second, on one core, after start-up.
 
 Each case is read once, as in use, so nothing is served from a cache of sentences. Time is
-processor time. The exit status is 1 when the target is missed.
+processor time.
 """
 
-import sys
 import time
 from datetime import date
 
@@ -14,6 +11,7 @@ from cases.evaluation.samples import generate
 from cases.reading.pipeline import read_text
 from ladder.decide import decide
 from ladder.policy import default_policy
+from tests.benchmarks.figures import Figure
 from tests.support.case_files import AS_OF, practice_cases
 
 LEAST_CASES_A_SECOND = 100
@@ -27,14 +25,16 @@ def cases_a_second(cases):
     return len(cases) / (time.process_time() - started)
 
 
-def main():
+def measure(lab):
     # Start-up: the first cases load the classifiers and the word lists.
-    cases_a_second([(sample.text, AS_OF) for sample in generate(AS_OF)[:10]])
+    samples = [(sample.text, AS_OF) for sample in generate(AS_OF)]
+    cases_a_second(samples[:10])
     prose = [(text, date.fromisoformat(key["as_of"])) for text, key in practice_cases()]
     speed = cases_a_second(prose)
-    sys.stdout.write(f"{speed:.0f} cases a second, over {len(prose)} cases in free prose\n")
-    return int(speed < LEAST_CASES_A_SECOND)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    yield Figure(
+        f"{len(prose)} cases in free prose",
+        f"{speed:.0f} a second",
+        f"{cases_a_second(samples[10:]):.0f} a second in the house format",
+        f"{LEAST_CASES_A_SECOND} a second",
+        speed >= LEAST_CASES_A_SECOND,
+    )

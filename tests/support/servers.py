@@ -51,9 +51,16 @@ class Redis:
         self.process.wait()
 
 
+def postgres_programs():
+    initdb = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
+    return initdb and Path(initdb).parent
+
+
 class Postgres:
-    def __init__(self, programs):
-        self.programs = programs
+    def __init__(self, programs, *, fsync=False):
+        self.programs, self.fsync = programs, fsync
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="refunddesk-postgres-"))
         # PostgreSQL will not run as root.
@@ -63,7 +70,7 @@ class Postgres:
         self._run("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-sync")
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -F"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.fsync}"
         self._run("pg_ctl", "start", "-w", "-o", options, "-l", self.folder / "log")
 
     def stop(self):
@@ -114,12 +121,9 @@ def redis():
 
 @pytest.fixture(scope="session")
 def postgres():
-    initdb = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
-    )
-    if not initdb:
+    if not (programs := postgres_programs()):
         pytest.skip("the PostgreSQL server is not installed")
-    server = Postgres(Path(initdb).parent)
+    server = Postgres(programs)
     yield from _running(server)
     shutil.rmtree(server.folder)
 

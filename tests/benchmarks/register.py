@@ -1,0 +1,117 @@
+"""Filling a register through the product's own services. The import is timed as it goes."""
+
+from collections import defaultdict
+
+from django.contrib.auth.models import Group, User
+from django.db.models import Q
+from django.db.models.functions import Mod
+from django.test import Client
+from django.utils import timezone
+
+from cases.access import SUPERVISORS
+from cases.imports.models import Contents
+from cases.imports.services import import_file
+from cases.intake.entries import Entry
+from cases.models import Assignment, Case, Intermediary, Outcome, Property, Queue, UploadedFile
+from cases.services import agreements
+from cases.services.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark
+from cases.services.uploads import receive
+from cases.tasks import work_off
+from recovery.demo import add_demo_demands
+from tests.benchmarks import refunds
+
+CROWD = [f"person-{number}" for number in range(20)]
+CASE_FILES = 76
+
+
+def fill(site):
+    site.sessions = site.call(set_up).result
+    everything = refunds.refunds(site.cases, timezone.localdate())
+    sheet = site.folder / "register.csv"
+    refunds.write_sheet(sheet, refunds.REGISTER_HEADER, refunds.register_rows, everything)
+    site.import_run = site.call(import_sheet, sheet, Contents.REGISTER)
+    ((routed,),) = site.query("SELECT count(*) FROM cases_assignment WHERE closed_at IS NULL")
+    assert routed == site.cases, f"Only {routed:,} of the rows were routed"
+    site.statements_run = site.call(import_statements, site.folder, site.cases)
+    site.call(work_the_desks)
+    site.vacuum()
+
+
+def set_up():
+    """The staff and the agreements. Returns a session for each person."""
+    groups = {"supervisor": SUPERVISORS} | dict.fromkeys(
+        ["recovery", "local", *CROWD], Queue.AGENCY_RECOVERY.value
+    )
+    sessions = {}
+    for username, group in groups.items():
+        user = User.objects.create_user(username, is_superuser=group == SUPERVISORS)
+        user.groups.add(Group.objects.get(name=group))
+        client = Client()
+        client.force_login(user)
+        sessions[username] = client.session.session_key
+    supervisor = User.objects.get(username="supervisor")
+    for position, name in enumerate(refunds.INTERMEDIARIES):
+        party = Intermediary.objects.create(name=name)
+        if terms := refunds.terms_of(position):
+            draft = agreements.propose(
+                intermediary=party, reference="DA", entry=None, actor=supervisor
+            )
+            agreements.confirm(
+                version=draft, actor=supervisor, today=timezone.localdate(), terms=terms
+            )
+    return sessions
+
+
+def import_sheet(path, contents, **choices):
+    """From the file's bytes, through the preview, to routed cases."""
+    file = import_file(
+        name=path.name,
+        content=path.read_bytes(),
+        contents=contents,
+        actor=User.objects.get(username="supervisor"),
+        today=timezone.localdate(),
+        **choices,
+    )
+    assert not file.refusals.exists(), file.refusals.first().cause
+    return file.total
+
+
+def import_statements(folder, cases):
+    """One from each intermediary. Returns the number of lines."""
+    today, credited = timezone.localdate(), defaultdict(list)
+    for each in refunds.refunds(cases, today):
+        if each.share_credited:
+            credited[each.intermediary].append(each)
+    lines = 0
+    for name, theirs in credited.items():
+        sheet = folder / f"{name}.csv"
+        refunds.write_sheet(sheet, refunds.STATEMENT_HEADER, refunds.statement_rows, theirs)
+        since = min(each.authorised_on for each in theirs)
+        lines += import_sheet(
+            sheet, Contents.STATEMENT, intermediary_name=name, covers_from=since, covers_to=today
+        )
+    return lines
+
+
+def work_the_desks():
+    """Add case files and demands. One row in ten is finished, and one in fifty is someone's."""
+    today = timezone.localdate()
+    supervisor, recovery, local = (
+        User.objects.get(username=name) for name in ("supervisor", "recovery", "local")
+    )
+    local.properties.set(Property.objects.all()[:3])
+    add_demo_demands(today, among=Case.objects.filter(pk__lte=2000))
+    receive(entries=[Entry(*file) for file in refunds.case_files(CASE_FILES, today)], sender=None)
+    work_off(UploadedFile)
+    rows = Assignment.objects.open().alias(lot=Mod("pk", 50))
+
+    def selection(queue, condition):
+        return Selection(
+            queue, rows.filter(condition, queue=queue)[:LARGEST_BATCH], register_mark()
+        )
+
+    for queue in Queue:
+        finish_many(
+            selection=selection(queue, Q(lot__lt=5)), actor=supervisor, outcome=Outcome.CHECKED
+        )
+    assign_many(selection=selection(Queue.AGENCY_RECOVERY, Q(lot=5)), actor=supervisor, to=recovery)

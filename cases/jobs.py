@@ -147,8 +147,9 @@ def write_patiently(rows: QuerySet[Any], **fields: object) -> None:
         except (OperationalError, InterfaceError):
             if connection.in_atomic_block or time.monotonic() > give_up_at:
                 raise
+            logger.warning("Waiting for the database, to save a result.")
             connection.close()
-            time.sleep(0.5)
+            time.sleep(1)
 
 
 def _fresh_start() -> dict[str, object]:

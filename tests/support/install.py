@@ -94,7 +94,9 @@ class Install:
         with closing(
             psycopg.connect(url) if url else sqlite3.connect(file, timeout=20)
         ) as database:
-            return database.execute(sql).fetchall()
+            rows = database.execute(sql).fetchall()
+            database.commit()
+            return rows
 
     def stop(self):
         for process in self.processes:

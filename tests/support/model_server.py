@@ -142,6 +142,16 @@ def hang():
     return lambda exchange: exchange.server.closing.wait()
 
 
+def held(release):
+    """Answer only once the `release` event is set."""
+
+    def behave(exchange):
+        release.wait()
+        exchange.server.default(exchange)
+
+    return behave
+
+
 def drop():
     """Close the connection half-way through the body."""
 

@@ -73,14 +73,14 @@ class Postgres:
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.fsync}"
         self._run("pg_ctl", "start", "-w", "-o", options, "-l", self.folder / "log")
 
-    def stop(self):
-        self._run("pg_ctl", "stop", "-w", "-m", "fast")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "-w", "-m", mode)
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"desk_{uuid.uuid4().hex}"
         server = f"postgres://postgres@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
 
     def _run(self, program, *arguments):

@@ -1,0 +1,74 @@
+"""Loaded into the processes under test. It hurries the schedule, and springs traps.
+
+Claims keep their real length, so a slow machine never makes one expire under a live worker.
+"""
+
+import os
+import signal
+import time
+from datetime import timedelta
+from pathlib import Path
+
+from celery import current_app
+from django.apps import AppConfig
+from django.db.models.signals import post_save
+
+HASTE = 15
+
+
+class Trap:
+    """Catches the process that saves a named thing, and stalls or kills it there."""
+
+    def __init__(self, folder, name):
+        self.armed = Path(folder, f"{name}.trap")
+        self.victims = Path(folder, f"{name}.victims")
+
+    def arm(self, action):
+        self.victims.touch()
+        self.armed.write_text(action)
+        return self
+
+    def release(self):
+        self.armed.unlink()
+
+    def caught(self):
+        return [int(pid) for pid in self.victims.read_text().split()]
+
+    def spring(self):
+        if not self.armed.exists():
+            return
+        action = self.armed.read_text()
+        with self.victims.open("a") as victims:
+            victims.write(f"{os.getpid()}\n")
+        if action == "crash":
+            os.kill(os.getpid(), signal.SIGKILL)
+        while self.armed.exists():
+            time.sleep(0.05)
+
+
+def _storing(instance, **_):
+    """In the web process, with some of an upload's files stored."""
+    Trap(os.environ["FAULTS_FOLDER"], f"storing {instance.name}").spring()
+
+
+def _filing(instance, **_):
+    """In a worker's transaction, with the case written and not yet decided."""
+    Trap(os.environ["FAULTS_FOLDER"], f"filing {instance.label}").spring()
+
+
+class Rigging(AppConfig):
+    name = "tests.faults"
+
+    def ready(self):
+        from cases import jobs, tasks
+        from cases.services import status
+
+        post_save.connect(_storing, sender="cases.UploadedFile")
+        post_save.connect(_filing, sender="cases.Source")
+        jobs.NUDGE_AGAIN_AFTER /= HASTE
+        for entry in current_app.conf.beat_schedule.values():
+            entry["schedule"] /= HASTE
+        if os.environ.get("FAULTS_IMPATIENT"):
+            status.PULSE_SECONDS /= HASTE
+            status.SILENT_AFTER = timedelta(seconds=3)
+            tasks.read_file.time_limit = tasks.read_file.time_limit and 10

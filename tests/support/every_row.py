@@ -8,14 +8,14 @@ from django.db import connection
 NOT_BACKED_UP = {"django_migrations", "django_session", "refunddesk_cache"}
 
 
-def every_row():
+def every_row(tables=None):
     models = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
     return {
         table: [
             json.dumps(row, sort_keys=True, default=repr)
             for row in models[table]._base_manager.order_by("pk").values()
         ]
-        for table in set(connection.introspection.table_names()) - NOT_BACKED_UP
+        for table in set(tables or connection.introspection.table_names()) - NOT_BACKED_UP
     }
 
 

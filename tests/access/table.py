@@ -1,0 +1,253 @@
+"""Every URL, who may open it, and who may change something by posting its form.
+
+A new URL needs one line:
+
+    Page("/cases/{case.pk}/note/", change=INSIDERS - AUDITORS, form="note=Rang them")
+
+Braces name a record of the Weir House: one from `open_the_group`, or a model in lower case.
+A field whose name starts with @ is sent as a file.
+"""
+
+# ruff: noqa: E501 (a row is one line)
+
+from typing import NamedTuple
+
+from ladder import kinds
+
+DESKS = {
+    "recovery": "agency-recovery",
+    "clerk": "refund-clerk",
+    "treasury": "treasury-desk",
+    "relations": "guest-relations",
+}
+# Each role's groups, and the property that it is limited to.
+ROLES = {
+    "anonymous": None,
+    "newcomer": ([], None),
+    **{role: ([group], None) for role, group in DESKS.items()},
+    "supervisor": (["supervisors"], None),
+    "auditor": (["auditors", "agency-recovery"], None),  # a desk gives an auditor nothing
+    "local": (["agency-recovery"], "weir_house"),
+    "outsider": ([*DESKS.values()], "quay_house"),
+    "outside-auditor": (["auditors"], "quay_house"),
+}
+
+NOBODY = frozenset()
+EVERYONE = frozenset(ROLES)
+STAFF = EVERYONE - {"anonymous"}
+OUTSIDERS = {"outsider", "outside-auditor"}
+INSIDERS = STAFF - OUTSIDERS
+UNLIMITED = INSIDERS - {"local"}
+SUPERVISOR = {"supervisor"}
+AUDITORS = {"auditor", "outside-auditor"}
+OVERSEERS = SUPERVISOR | AUDITORS
+RECOVERERS = {"recovery", "local", "supervisor"}  # of the Weir House's refunds
+FOLLOWERS = RECOVERERS | AUDITORS | {"outsider"}  # of any property's
+
+
+class Page(NamedTuple):
+    path: str
+    read: frozenset = NOBODY
+    change: frozenset = NOBODY
+    form: str = ""
+
+
+def admin(model, record=None, *, form=""):
+    """The six pages that admin gives a model, which is read-only unless it has a `form`."""
+    root = f"/admin/{model.replace('.', '/')}"
+    one = f"{root}/{{{record or model.partition('.')[2]}.pk}}"
+    editors = SUPERVISOR if form else NOBODY
+    return [
+        *(Page(path, SUPERVISOR) for path in (f"{root}/", f"{one}/", f"{one}/history/")),
+        Page(f"{root}/add/", editors, editors, form),
+        Page(f"{one}/change/", SUPERVISOR, editors, form),
+        Page(f"{one}/delete/", form="post=yes"),
+    ]
+
+
+CASE = "version={case.version}&reason=Rang them&note=Rang them"
+SENT = "version={sent.version}&reason=Rang them&items={item.pk}"
+CHECK = "contact=Accounts&checked_on={today}&result=not-paid&said=Not yet&case={plain.pk}"
+BULK = "seen={determination.pk}&to={colleague.pk}"
+NO_TERMS = "&".join(f"{kind.name}-value=none" for kind in kinds.TERMS)
+NEW_PASSWORD = "oldpassword={password}&password1=mill-race-sluice&password2=mill-race-sluice"
+
+# fmt: off
+PAGES = [
+    Page("/", STAFF),
+    Page("/first-steps/hide/"),  # sets a cookie
+    Page("/urgent/", OVERSEERS),
+    Page("/urgent/{alert.pk}/acknowledge/", change=SUPERVISOR),
+
+    Page("/queues/agency-recovery/", FOLLOWERS),
+    Page("/queues/agency-recovery/?show=finished", FOLLOWERS),
+    Page("/queues/review/", FOLLOWERS),
+    Page("/queues/refund-clerk/", OVERSEERS | {"clerk", "outsider"}),
+    Page("/queues/treasury-desk/", OVERSEERS | {"treasury", "outsider"}),
+    Page("/queues/guest-relations/", OVERSEERS | {"relations", "outsider"}),
+    Page("/queues/agency-recovery/export.csv", FOLLOWERS),
+    Page("/queues/agency-recovery/export.xlsx?property={weir_house.pk}", FOLLOWERS),
+    Page("/queues/agency-recovery/next/", FOLLOWERS - AUDITORS),
+    Page("/queues/agency-recovery/next/{row.pk}/", FOLLOWERS - AUDITORS),
+    Page("/queues/agency-recovery/bulk/", change=RECOVERERS, form=BULK + "&rows={row.pk}"),
+    Page("/queues/agency-recovery/bulk/", change=FOLLOWERS - AUDITORS, form=BULK + "&everything=on"),
+
+    Page("/cases/", STAFF),
+    Page("/cases/?q=anna", STAFF),
+    Page("/cases/?property={weir_house.pk}", STAFF),
+    Page("/cases/{case.pk}/", INSIDERS),
+    Page("/cases/{case.pk}/take/", change=RECOVERERS, form=CASE),
+    Page("/cases/{taken.pk}/release/", change=SUPERVISOR, form="version={taken.version}"),
+    Page("/cases/{case.pk}/hand-over/", change=RECOVERERS, form=CASE + "&to={colleague.pk}"),
+    Page("/cases/{case.pk}/finish/", change=RECOVERERS, form=CASE + "&outcome=other"),
+    Page("/cases/{case.pk}/note/", change=INSIDERS - AUDITORS, form=CASE),
+    Page("/cases/{case.pk}/confirm/", change=RECOVERERS, form=CASE),
+    Page("/cases/{twice_paid.pk}/instalments/", change=RECOVERERS, form="version={twice_paid.version}&reason=Two"),
+    Page("/cases/{case.pk}/facts/guest_paid/", RECOVERERS, RECOVERERS, CASE + "&remove"),
+    Page("/cases/{case.pk}/facts/flag/0/", RECOVERERS, RECOVERERS, CASE + "&remove"),
+    Page("/revisions/{revision.pk}/", INSIDERS),
+    Page("/revisions/{revision.pk}/accept/", change=RECOVERERS, form=CASE),
+    Page("/revisions/{revision.pk}/decline/", change=RECOVERERS, form=CASE),
+    Page("/originals/{revision.reading.original_id}/", INSIDERS),
+    Page("/originals/{paper.original_id}/", INSIDERS),
+    Page("/originals/{letter.original_id}/", INSIDERS),
+    Page("/originals/{register.original_id}/", UNLIMITED),
+    Page("/receipts/{case.determination_id}/", INSIDERS),
+    Page("/receipts/{case.determination_id}/download/", INSIDERS),
+    Page("/cases/{case.pk}/documents/", change=RECOVERERS, form=CASE + "&role=evidence&@entry=An advice"),
+    Page("/cases/{case.pk}/documents/reading/", INSIDERS),
+    Page("/documents/{paper.pk}/", INSIDERS),
+    Page("/documents/{paper.pk}/confirm/", change=SUPERVISOR, form="version={paper.case.version}"),
+    Page("/documents/{paper.pk}/remove/", change=RECOVERERS, form="version={paper.case.version}&reason=Wrong case"),
+    Page("/guest-mail/", STAFF, STAFF - AUDITORS, "text=Any news?"),
+    Page("/guest-mail/{letter.pk}/", INSIDERS),
+    Page("/guest-mail/{letter.pk}/reading/", INSIDERS),
+    Page("/guest-mail/{letter.pk}/file/?case={case.pk}", change=INSIDERS - AUDITORS, form=CASE),
+    Page("/guest-mail/{letter.pk}/set-aside/", change=INSIDERS - AUDITORS, form="reason=Not ours"),
+    Page("/uploads/", STAFF, STAFF - AUDITORS, "@files=A case"),
+    Page("/uploads/{upload.pk}/", UNLIMITED),
+
+    Page("/agreements/", STAFF),
+    Page("/agreements/new/", STAFF, STAFF - AUDITORS, "intermediary=Tern&reference=DA-9"),
+    Page("/agreements/{version.agreement_id}/", INSIDERS),
+    Page("/agreements/versions/{version.pk}/", INSIDERS),
+    Page("/agreements/versions/{draft.pk}/", UNLIMITED, SUPERVISOR, NO_TERMS),
+    Page("/agreements/versions/{draft.pk}/reading/", UNLIMITED),
+    Page("/agreements/versions/{draft.pk}/preview/", OVERSEERS - OUTSIDERS),
+    Page("/agreements/versions/{version.pk}/revise/", change=SUPERVISOR),
+    Page("/agreements/versions/{version.pk}/retire/", change=SUPERVISOR, form="reason=Wrong"),
+    Page("/agreements/versions/{draft.pk}/discard/", change=SUPERVISOR),
+    Page("/cases/{case.pk}/agreement/", change=SUPERVISOR, form=CASE + "&agreement={version.agreement_id}"),
+
+    Page("/imports/", STAFF, STAFF - AUDITORS, "contents=register&@file=Booking,Guest%0ABK-1,Li"),
+    Page("/imports/templates/register.xlsx", STAFF),
+    Page("/imports/samples/register.csv"),  # only in the demo
+    Page("/imports/{register.pk}/", UNLIMITED),
+    Page("/imports/{register.pk}/original/", UNLIMITED),
+    Page("/imports/{register.pk}/refused.xlsx", UNLIMITED),
+    Page("/imports/{statement.pk}/undo/", change=SUPERVISOR, form="reason=Wrong file"),
+    Page("/imports/{stopped.pk}/carry-on/", change=SUPERVISOR),
+    Page("/imports/{unclear.pk}/", UNLIMITED),
+    Page("/imports/{unclear.pk}/reread/", change=SUPERVISOR, form="contents=statement"),
+    Page("/imports/{unclear.pk}/answer/", change=SUPERVISOR, form="topic={unclear.question[topic]}&value={unclear.question[choices][0][value]}"),
+    Page("/imports/{unclear.pk}/confirm/", change=SUPERVISOR),
+    Page("/imports/{unclear.pk}/discard/", change=SUPERVISOR),
+    Page("/imports/lines/", STAFF),
+    Page("/imports/lines/{waiting_line.pk}/", UNLIMITED),
+    Page("/imports/lines/{waiting_line.pk}/match/", change=UNLIMITED - AUDITORS, form="case={plain.pk}"),
+    Page("/imports/lines/{picked_line.pk}/unmatch/", change=UNLIMITED - AUDITORS, form="reason=Wrong case"),
+    Page("/imports/lines/{waiting_line.pk}/set-aside/", change=UNLIMITED - AUDITORS, form="reason=Not ours"),
+
+    Page("/demands/", FOLLOWERS),
+    Page("/demands/all/", FOLLOWERS),
+    Page("/demands/all/?q=anna", FOLLOWERS),
+    Page("/demands/new/", FOLLOWERS),
+    Page("/demands/new/{case.intermediary_id}/", FOLLOWERS, RECOVERERS, "case={plain.pk}"),
+    Page("/demands/wording/demand/", OVERSEERS, SUPERVISOR, "subject=Refunds&body={{cases}}"),
+    Page("/demands/{sent.pk}/", FOLLOWERS - OUTSIDERS),
+    Page("/demands/{unsent.pk}/", FOLLOWERS - OUTSIDERS),
+    Page("/demands/{sent.pk}/download/mail/", FOLLOWERS - OUTSIDERS),
+    Page("/demands/{sent.pk}/follow-up/", change=RECOVERERS, form=SENT + "&follow_up_on={today}"),
+    Page("/demands/{sent.pk}/withdraw/", change=RECOVERERS, form=SENT),
+    Page("/demands/{sent.pk}/write-off/", change=RECOVERERS, form=SENT),
+    Page("/cases/{plain.pk}/demand/", change=RECOVERERS),
+    Page("/cases/{silent.pk}/demand/close/", change=SUPERVISOR, form="version={silent.version}&position=0&reason=Old"),
+    Page("/cases/{plain.pk}/other-payment/", change=INSIDERS - AUDITORS - {"newcomer"}, form="road=chargeback&amount=5&paid_on={today}&note=Bank"),
+
+    Page("/requests/", FOLLOWERS),
+    Page("/requests/history/", FOLLOWERS),
+    Page("/requests/to/{case.intermediary_id}/", FOLLOWERS),
+    Page("/requests/to/{case.intermediary_id}/prepare/", change=FOLLOWERS - AUDITORS),
+    Page("/requests/{request.pk}/", FOLLOWERS - OUTSIDERS),
+    Page("/requests/{request.pk}/workbook/", FOLLOWERS - OUTSIDERS),
+    Page("/requests/{request.pk}/mail/", FOLLOWERS - OUTSIDERS),
+    Page("/requests/{request.pk}/sent/", change=RECOVERERS, form="sent_to=Portal&sent_on={today}"),
+    Page("/requests/{request.pk}/discard/", change=RECOVERERS),
+    Page("/checks/new/?case={plain.pk}", FOLLOWERS, RECOVERERS, CHECK),
+    Page("/checks/new/?intermediary={case.intermediary_id}", FOLLOWERS),
+    Page("/checks/{check.pk}/take-back/", FOLLOWERS - OUTSIDERS, RECOVERERS, "reason=Wrong case"),
+
+    Page("/rd1/", STAFF),
+    Page("/rd1/export.csv", STAFF),
+    Page("/rd1/export.xlsx", STAFF),
+    Page("/rd1/lapsing/", STAFF),
+    Page("/rd1/figures/{figure}/", STAFF),
+    Page("/rd1/nights/", UNLIMITED),
+    Page("/rd1/nights/{nightlyreport.pk}/", UNLIMITED),
+    Page("/rd1/nights/{nightlyreport.pk}/mail/", UNLIMITED),
+    Page("/rd1/nights/{nightlyreport.pk}/attachment/", UNLIMITED),
+    Page("/board/", OVERSEERS - OUTSIDERS),
+    Page("/board/corrected/agency-recovery/", OVERSEERS - OUTSIDERS),
+    Page("/board/month-end/?month={today:%Y-%m}", OVERSEERS - OUTSIDERS),
+    Page("/status/", OVERSEERS - OUTSIDERS),
+    Page("/status/imports.import/{stopped.pk}/retry/", change=SUPERVISOR),
+    Page("/status/imports.import/{stopped.pk}/dismiss/", change=SUPERVISOR),
+    Page("/healthz", EVERYONE),
+    Page("/policy/", OVERSEERS, SUPERVISOR, "@file={policyproposal.text}"),
+    Page("/policy/{policyversion.pk}/file/", OVERSEERS),
+    Page("/policy/proposals/{policyproposal.pk}/", OVERSEERS, SUPERVISOR, "replaces={policyversion.pk}&reason=Agreed"),
+
+    Page("/setup/{setup_token}/", form="username=eve&password1={password}&password2={password}"),
+    Page("/accounts/login/", EVERYONE),
+    Page("/accounts/logout/", STAFF),
+    Page("/accounts/reauthenticate/", STAFF),
+    Page("/accounts/password/change/", STAFF, STAFF, NEW_PASSWORD),
+    Page("/accounts/password/reset/", EVERYONE),
+    Page("/accounts/password/reset/sent/", EVERYONE),
+    Page("/accounts/password/reset/done/", EVERYONE),
+    Page("/accounts/password/reset/key/1-expired/", EVERYONE, form=NEW_PASSWORD),
+    Page("/accounts/second-factor/", STAFF),
+    Page("/accounts/second-factor/code/", STAFF),
+    Page("/accounts/second-factor/reauthenticate/", STAFF),
+    Page("/accounts/second-factor/on/", STAFF),
+    Page("/accounts/second-factor/off/", STAFF),
+    Page("/accounts/recovery-codes/", STAFF),
+    Page("/accounts/recovery-codes/new/", STAFF),
+    Page("/accounts/recovery-codes/download/", STAFF),
+
+    Page("/admin/", SUPERVISOR),
+    Page("/admin/cases/", SUPERVISOR),
+    Page("/admin/login/", form="username=administrator&password={password}"),
+    Page("/admin/logout/"),
+    Page("/admin/password_change/", SUPERVISOR),
+    Page("/admin/password_change/done/", SUPERVISOR),
+    Page("/admin/jsi18n/", SUPERVISOR),
+    Page("/admin/autocomplete/?app_label=cases&model_name=case&field_name=property", SUPERVISOR),
+    Page("/admin/r/{case_type.pk}/{case.pk}/", SUPERVISOR),
+    Page("/admin/no-such-page/"),
+    *admin("auth.user", "colleague", form=NEW_PASSWORD + "&username=newt"),
+    Page("/admin/auth/user/{colleague.pk}/password/", SUPERVISOR, SUPERVISOR, NEW_PASSWORD + "&usable_password=true"),
+    Page("/admin/auth/user/{administrator.pk}/password/", form=NEW_PASSWORD + "&usable_password=true"),
+    *admin("cases.agreement", form="reference=DA-9&intermediary={case.intermediary_id}"),
+    *admin("cases.assignment"),
+    *admin("cases.case"),
+    *admin("cases.desk", form="name=Mill"),
+    *admin("cases.determination"),
+    *admin("cases.event"),
+    *admin("cases.intermediary", form="name=Mill"),
+    *admin("cases.mail"),
+    *admin("cases.modelcall"),
+    *admin("cases.property", form="name=Mill"),
+    *admin("cases.silentdemand", "silent"),
+]
+# fmt: on

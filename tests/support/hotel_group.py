@@ -1,0 +1,143 @@
+"""Two properties with some of everything, made by the real services. The clock must say `TODAY`."""
+
+from types import SimpleNamespace
+
+from django.contrib.auth.models import Group, User
+from django.utils import timezone
+
+from cases.imports import services as imports
+from cases.imports.models import Contents, Import, Stage
+from cases.imports.waiting import match_line
+from cases.intake.archives import Entry
+from cases.models import ModelCall, Pulse, UploadedFile
+from cases.services import agreements, desk, policy_changes
+from cases.services.case_files import request_opinion
+from cases.services.policies import active_policy
+from cases.services.status import workers
+from cases.services.uploads import receive
+from cases.tasks import work_off
+from recovery.confirmations.asking import prepare_request
+from recovery.services.nightly import publish
+from recovery.services.recovering import record_return
+from tests.support import demands
+from tests.support.agreements import agreement_text, draft, terms
+from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
+from tests.support.papers import add, drop
+from tests.support.planted_facts import eur
+from tests.support.second_factor import switch_on
+from tests.support.spreadsheets import credit, import_register, import_statement, refund, sheet
+
+PASSWORD = "lantern-by-the-weir"
+
+# Whatever matches this belongs to the Weir House.
+WEIR_HOUSE = r"Weir House|Dvořák|RC-00\d\d|BK-70\d\d|RA-50\d\d"
+
+
+def hire(username, *groups, limited_to=()):
+    user = User.objects.create_user(username, f"{username}@hotel.example", PASSWORD)
+    user.groups.set(Group.objects.get_or_create(name=name)[0] for name in groups)
+    user.properties.set(limited_to)
+    return user
+
+
+def send(text, name="Dvořák.txt"):
+    upload = receive(entries=[Entry(name, text.encode())], sender=None)
+    work_off(UploadedFile)
+    file = upload.files.get()
+    assert not file.error
+    return file
+
+
+def _preview(row):
+    entry = Entry("unclear.csv", sheet(row))
+    file = imports.receive(entry=entry, contents=Contents.REGISTER, sender=None)
+    imports.work_on(file, TODAY)
+    return file
+
+
+def open_quay_house():
+    """One case, with the same intermediary as the Weir House's."""
+    text = case_text(900, guest="Li Wei").replace("The Weir House, Sligo (PR-01)", "Quay (PR-02)")
+    return send(text, "quay.txt").case
+
+
+def fill_weir_house(drafter, approver, first=0):
+    """Cases are numbered on from `first`, and `drafter` comes to work for this property only."""
+
+    def file(number, **changes):
+        return send(case_text(first + number, **changes)).case
+
+    case = file(1, notes=[LEGAL_THREAT])
+    intermediary, weir_house = case.intermediary, case.property
+    drafter.properties.add(weir_house)
+    made = SimpleNamespace(
+        case=case,
+        plain=file(2),
+        silent=file(3, notes=[SILENT_DEMAND]),
+        twice_paid=file(4, credits=["200.00", "150.00"]),
+        sent=demands.sent(drafter, approver, file(5)),
+        unsent=demands.drafted(drafter, file(6)),
+    )
+    file(7, days_ago=85)  # about to lapse
+    file(8, credits=["500.00"])
+    file(9, credits=["600.00"])
+    file(10, settlement="No remittance has been made.")
+    made.revision = file(1, notes=[LEGAL_THREAT], window=28).revisions.get()
+    returned = {"item": made.sent.items.get(), "amount": eur("100.00"), "received_on": TODAY}
+    demands.act(record_return, made.sent, drafter, **returned)
+
+    made.paper = add(file(17), drafter, "agreement", agreement_text(), name="Dvořák's terms.txt")
+    made.letter = drop(approver, f"Any news of {case.booking_reference}?")
+
+    made.version = draft(intermediary, approver, agreement_text(), reference=f"DA-{first + 1}")
+    only_here = terms(properties=(weir_house.pk,))
+    agreements.confirm(version=made.version, actor=approver, today=TODAY, terms=only_here)
+    made.draft = agreements.revise(version=made.version, actor=approver)
+    agreements.save_draft(version=made.draft, actor=approver, terms=only_here)
+
+    made.register = import_register(refund(first + 11), refund(first + 12, Authorised="lots"))
+    made.statement = import_statement(
+        credit(first + 11), *(credit(first + each, Amount_credited="1 EUR") for each in (13, 18))
+    )
+    made.waiting_line, made.picked_line = made.statement.lines.filter(case=None).order_by("pk")
+    match_line(line=made.picked_line, case=file(19), actor=approver, today=TODAY)
+    made.unclear = _preview(
+        refund(first + 15, Authorised_on="01/02/2026", Remitted_on="03/04/2026")
+    )
+    made.request = prepare_request(intermediary=intermediary, actor=drafter, today=TODAY)
+    file(14)  # so that there is still something to ask about
+    for record in vars(made).values():
+        record.refresh_from_db()
+    return made
+
+
+def open_the_group():
+    """Everything, with the people who did it. The result names what tests need to point at."""
+    administrator = User.objects.create_superuser("administrator", password=PASSWORD)
+    drafter, colleague = hire("drafter", "agency-recovery"), hire("colleague", "agency-recovery")
+    switch_on(colleague)
+    quay_house = open_quay_house().property
+    made = fill_weir_house(drafter, administrator)
+    taken = made.unsent.items.get().case
+    desk.take(case=taken, actor=colleague, version=taken.version)
+    request_opinion("A case file", ModelCall.Subject.CASE_FILE)
+    moved = active_policy().text.replace("screen_days = 30", "screen_days = 60")
+    policy_changes.propose(content=moved.encode(), actor=administrator)
+    stopped = _preview(refund(16))
+    Import.objects.filter(pk=stopped.pk).update(
+        stage=Stage.READING, error="The worker stopped.", gave_up=True
+    )
+    Pulse.objects.bulk_create(
+        Pulse(queue=worker.queue, seen_at=timezone.now()) for worker in workers(timezone.now())
+    )
+    publish(TODAY)
+    return SimpleNamespace(
+        **vars(made),
+        administrator=administrator,
+        colleague=colleague,
+        drafter=drafter,
+        weir_house=made.case.property,
+        quay_house=quay_house,
+        taken=taken,
+        stopped=stopped,
+    )

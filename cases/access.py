@@ -57,6 +57,17 @@ def property_ids(user: User) -> frozenset[int]:
     return _remembered(user, "_property_ids", user.properties.values_list("pk", flat=True))
 
 
+def oversees_every_property(user: User) -> bool:
+    return oversees(user) and not property_ids(user)
+
+
+def require_whole_view(user: User, of: str) -> None:
+    """For a page whose figures cannot be divided by property."""
+    require_oversight(user, f"see {of}")
+    if property_ids(user):
+        raise NotAllowed(f"You are limited to some properties, and {of} covers them all.")
+
+
 def in_scope(user: User, through: str = "") -> Q:
     """The cases that someone may see. `through` is the path to the case, such as "case__"."""
     limited_to = property_ids(user)

@@ -196,6 +196,8 @@ class Line(models.Model):
         return f"{self.file.name}, row {self.row}"
 
     def get_absolute_url(self) -> str:
+        if self.contents == Contents.REGISTER:
+            return reverse("import", args=[self.file_id])
         return reverse("line", args=[self.pk])
 
     @property

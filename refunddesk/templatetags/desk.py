@@ -5,8 +5,9 @@ from typing import Any
 from django import template
 from django.db.models import Count
 from django.template import RequestContext
+from django.urls import reverse
 
-from cases.access import in_scope, is_supervisor, oversees, queues_of
+from cases.access import in_scope, is_supervisor, oversees_every_property, queues_of
 from cases.models import Alert, Assignment, Queue
 from ladder.states import State
 
@@ -42,7 +43,7 @@ def navigation(context: RequestContext) -> dict[str, Any]:
         "csrf_token": context.get("csrf_token"),
         "queues": [(queue, counts.get(queue, 0)) for queue in queues],
         "supervising": supervising,
-        "overseeing": oversees(request.user),
+        "overseeing": oversees_every_property(request.user),
         "recovering": bool({Queue.AGENCY_RECOVERY, Queue.REVIEW} & set(queues)),
         "alerts": supervising and Alert.objects.filter(acknowledged_at=None).count(),
     }
@@ -50,9 +51,9 @@ def navigation(context: RequestContext) -> dict[str, Any]:
 
 @register.inclusion_tag("desk/parts/nav_link.html", takes_context=True)
 def nav_link(
-    context: RequestContext, url: str, label: str, count: int | None = None, tone: str = ""
+    context: RequestContext, label: str, view: str, *args: str, count: int = 0, tone: str = ""
 ) -> dict[str, Any]:
-    path = context["request"].path
+    path, url = context["request"].path, reverse(view, args=args)
     current = path == url or (url != "/" and path.startswith(url))
     return {"url": url, "label": label, "count": count, "tone": tone, "current": current}
 

@@ -9,8 +9,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from cases.access import is_supervisor, property_ids, require_oversight
-from cases.errors import NotAllowed
+from cases.access import is_supervisor, require_whole_view
 from cases.models import Queue
 from recovery import board as figures
 from recovery.month_end import month_end_workbook
@@ -24,7 +23,7 @@ class MonthForm(forms.Form):
 
 
 def board(request: DeskRequest) -> HttpResponse:
-    _require_whole_view(request)
+    require_whole_view(request.user, "the board")
     today, (days, since) = timezone.localdate(), _span(request)
     desks, partners = figures.desk_figures(today, since), figures.partner_figures()
     most_owed: dict[str, int] = {}
@@ -49,7 +48,7 @@ def board(request: DeskRequest) -> HttpResponse:
 
 
 def corrected(request: DeskRequest, queue: Queue) -> HttpResponse:
-    _require_whole_view(request)
+    require_whole_view(request.user, "the board")
     days, since = _span(request)
     rows = figures.corrected_rows(since).filter(queue=queue).for_display().order_by("-pk")
     return render(
@@ -60,19 +59,13 @@ def corrected(request: DeskRequest, queue: Queue) -> HttpResponse:
 
 
 def month_end(request: DeskRequest) -> HttpResponseBase:
-    _require_whole_view(request)
+    require_whole_view(request.user, "the board")
     form = MonthForm(request.GET)
     if not form.is_valid():
         messages.error(request, "Give the month as year and month, such as 2026-08.")
         return redirect("board")
     month = form.cleaned_data["month"]
     return download(f"month-end-{month:%Y-%m}.xlsx", month_end_workbook(month))
-
-
-def _require_whole_view(request: DeskRequest) -> None:
-    require_oversight(request.user, "see the board")
-    if property_ids(request.user):
-        raise NotAllowed("The board covers every property. RD-1 shows you your own.")
 
 
 def _span(request: DeskRequest) -> tuple[int, datetime]:

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from cases import jobs
-from cases.access import is_supervisor, require_oversight, require_supervisor
+from cases.access import is_supervisor, require_supervisor, require_whole_view
 from cases.models import ModelUsage
 from cases.models.base import Job
 from cases.services import status
@@ -21,7 +21,7 @@ from refunddesk.web.http import DeskRequest
 
 
 def page(request: DeskRequest) -> HttpResponse:
-    require_oversight(request.user, "see the system's status")
+    require_whole_view(request.user, "the system's status")
     now = timezone.localtime()
     nights = NightlyReport.objects.select_related("mail").defer("figures", "mail__attachment")
     context = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from typing import Any
 
 from django.db.models import Avg, Count, F, Q, Sum
 
@@ -43,7 +44,7 @@ def desk_figures(today: date, since: datetime) -> list[DeskFigures]:
             ),
         )
     )
-    by_queue = {group.pop("queue"): group for group in map(dict, groups)}
+    by_queue: dict[object, Any] = {group.pop("queue"): group for group in map(dict, groups)}
     corrected = dict(corrected_rows(since).values_list("queue").annotate(Count("pk")))
     return [
         DeskFigures(queue, corrected_away=corrected.get(queue, 0), **by_queue.get(queue, {}))

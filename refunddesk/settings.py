@@ -38,7 +38,8 @@ SECRET_KEY = setting("SECRET_KEY", types.secret_key, "") or lazy(cache(stored_se
     HOME
 )
 SITE_URL = setting("SITE_URL", types.site_address, "")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *setting("ALLOWED_HOSTS", types.host_names, [])]
+ALLOWED_HOSTS: list[str] = setting("ALLOWED_HOSTS", types.host_names, [])
+ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]

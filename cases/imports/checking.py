@@ -12,7 +12,7 @@ from cases.imports.fields import FIELDS, MAIN_AMOUNT, Holds
 from cases.imports.mapping import Mapping
 from cases.imports.models import Contents, Import, Says
 from cases.imports.parsing import Ask, parse
-from cases.imports.records import BadRow, LeftOut, Record, Records
+from cases.imports.records import BadRow, LeftOut, Record, Records, Refusal
 from cases.intake.tables import Choice, Question, Table
 from ladder.money import Money
 
@@ -199,7 +199,7 @@ def _missing(field: str) -> str:
 
 def _refuse_repeats(records: Records, mapping: Mapping) -> None:
     """Rows that claim to be one refund. Those with only a booking in common can be several."""
-    groups = defaultdict(list)
+    groups: dict[tuple[object, ...], list[Record]] = defaultdict(list)
     for record in records.accepted:
         place = (record.property_code or record.property_name).casefold()
         if record.case_reference:
@@ -207,7 +207,7 @@ def _refuse_repeats(records: Records, mapping: Mapping) -> None:
         elif record.authorisation_reference:
             remittance = (record.remitted_on, record.settlement_reference, record.remitted)
             groups[place, record.authorisation_reference, remittance].append(record)
-    refused = {}
+    refused: dict[int, Refusal] = {}
     for first, *others in groups.values():
         if not others:
             continue

@@ -92,7 +92,7 @@ def put_in_place(placements: Sequence[Placement], unplaced: Sequence[Line] = ())
     opened = _open_cases([placement for placement in placements if placement.after])
     for placement in placements:
         line, case = placement.line, opened.get(id(placement.case), placement.case)
-        line.case_id, line.waits_because = case and case.pk, placement.waits_because
+        line.case_id, line.waits_because = case.pk if case else None, placement.waits_because
         line.is_set_aside, line.source, line.denial = False, None, None
         if case and (facts := facts_in(line)).stated:
             line.source = new_source(line, facts)
@@ -172,7 +172,8 @@ def _open_cases(placements: Sequence[Placement]) -> dict[int, Case]:
     spare = {
         (old.property_id, old.authorisation_reference, old.remitted_on): old for old in withdrawn
     }
-    opened, copies = {}, []
+    opened: dict[int, Case] = {}
+    copies: list[Source] = []
     for placement, first in zip(placements, firsts, strict=True):
         known = pool_sources(sources[first.pk]).stated
         shared = tuple(fact for fact in known if fact.kind in _AUTHORISATION)
@@ -210,5 +211,5 @@ def _event(line: Line) -> Event:
         action="line.matched",
         summary=f"{'Matched' if line.settled_by_id else 'Imported'} {line}: {in_words(line)}",
         note=line.reason or line.comment,
-        details={"import": line.file_id},
+        details={"import_id": line.file_id},
     )

@@ -157,7 +157,7 @@ class RegisterImport:
             actor_id=self.file.applied_by_id,
             action=f"case.{verb.lower()}",
             summary=f"{verb} from {self.file}, row {row.record.row}",
-            details={"import": self.file.pk},
+            details={"import_id": self.file.pk},
         )
 
 

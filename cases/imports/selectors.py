@@ -41,6 +41,7 @@ def answers(case_ids: Iterable[int]) -> dict[int, Answer]:
         for case_id, day, says, comment in _replies(case_ids).values_list(
             "case", "file__covers_to", "says", "comment"
         )
+        if day
     }
 
 

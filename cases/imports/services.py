@@ -88,7 +88,7 @@ def apply(*, file: Import, actor: User | None) -> None:
     if file.outline["has_header"] and not file.is_reply:
         header = [column["name"] for column in file.outline["columns"]]
         remember(Contents(file.contents), header, Mapping(**file.mapping))
-    record(None, "import.applied", f"Imported {file}", actor=actor, **{"import": file.pk})
+    record(None, "import.applied", f"Imported {file}", actor=actor, import_id=file.pk)
     _begin(file, Stage.APPLYING, applied_at=timezone.now(), applied_by=actor)
 
 
@@ -111,7 +111,7 @@ def undo(*, file: Import, actor: User, reason: str) -> None:
             "Import a corrected file that still lists it, then undo this one."
         )
     summary = f"Undid the import of {file}"
-    record(None, "import.undone", summary, actor=actor, note=reason, **{"import": file.pk})
+    record(None, "import.undone", summary, actor=actor, note=reason, import_id=file.pk)
     _begin(
         file, Stage.UNDOING, undone_at=timezone.now(), undone_by=actor, undo_reason=reason.strip()
     )

@@ -83,5 +83,5 @@ def _event(file: Import, case_id: int) -> Event:
         action="import.undone",
         summary=f"Undid the import of {file}",
         note=file.undo_reason,
-        details={"import": file.pk},
+        details={"import_id": file.pk},
     )

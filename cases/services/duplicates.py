@@ -39,7 +39,8 @@ def review_duplicates(case_ids: Collection[int]) -> set[int]:
     families = defaultdict(list)
     for case in cases:
         facts = pool_sources([source for source in sources[case.pk] if source.facts != FINDING])
-        if case.authorisation_reference and facts.agreed(kinds.MONEY_LEFT):
+        money_left = facts.agreed(kinds.MONEY_LEFT)
+        if case.authorisation_reference and money_left:
             family = (case.property_id, case.intermediary_id, case.authorisation_reference)
             families[family].append(_Remittance(case, facts))
     firsts = {

@@ -19,7 +19,7 @@ _ROWS_AT_A_TIME = 200
 
 def tables_at(loader: MigrationLoader, migrations: Iterable[Migration]) -> dict[str, Table]:
     """The tables as those migrations left them, which may be older than this release's."""
-    apps = loader.project_state(list(migrations)).apps  # type: ignore[arg-type]
+    apps = loader.project_state(list(migrations)).apps
     return {
         model._meta.db_table: model
         for model in apps.get_models(include_auto_created=True)

@@ -59,7 +59,7 @@ def _parse(content: bytes) -> EmailMessage:
     parser = BytesFeedParser(policy=policy.default)
     for start in range(0, len(content), limits.MEGABYTE):
         parser.feed(content[start : start + limits.MEGABYTE])
-    return parser.close()
+    return cast(EmailMessage, parser.close())
 
 
 def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:

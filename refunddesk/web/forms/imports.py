@@ -1,10 +1,10 @@
 """The forms on an import's pages."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from babel.numbers import is_currency
 from django import forms
+from django.http import QueryDict
 
 from cases.imports.fields import FIELDS, FIELDS_OF
 from cases.imports.mapping import Mapping
@@ -48,8 +48,8 @@ class ContentsForm(forms.Form):
 
 
 class RereadForm(ContentsForm):
-    def __init__(self, file: Import, *args: Any) -> None:
-        super().__init__(*args, initial={"contents": file.contents, "sheet": file.sheet})
+    def __init__(self, file: Import, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={"contents": file.contents, "sheet": file.sheet})
         if len(sheets := file.outline.get("sheets", ())) > 1:
             self.fields["sheet"] = forms.ChoiceField(choices=[(name, name) for name in sheets])
 
@@ -95,13 +95,13 @@ class MappingForm(forms.Form):
     covers_to = date_field("Last day covered", required=False)
     forget = forms.BooleanField(label="Forget my answers, and ask again", required=False)
 
-    def __init__(self, file: Import, *args: Any) -> None:
+    def __init__(self, file: Import, data: QueryDict | None = None) -> None:
         self.previewed, contents = Mapping(**file.mapping), Contents(file.contents)
         self.outline = file.outline["columns"]
         self.defaults = _DEFAULTS[contents]
         # A comma is no part of how a value is compared, so one inside a value can go.
         values = ", ".join(value.replace(",", " ") for value in self.previewed.keep_values)
-        super().__init__(*args, initial=self.previewed.model_dump() | {"keep_values": values})
+        super().__init__(data, initial=self.previewed.model_dump() | {"keep_values": values})
         self.fields = {name: self.fields[name] for name in (*self.defaults, *_FILTER, "forget")}
         if contents != Contents.REGISTER:
             self.fields["property_name"].help_text = "Only if the file is about one alone."

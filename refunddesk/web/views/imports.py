@@ -177,6 +177,7 @@ def _act(
     file: Import,
     service: Callable[..., None],
     sent: dict[str, forms.Form] | None = None,
+    /,
     **arguments: Any,
 ) -> HttpResponse:
     try:

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from django import forms
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -70,7 +70,7 @@ def line_cases(request: DeskRequest, key: str) -> HttpResponse:
     cases = line.cases(
         ScopeForm(request.GET).narrow(visible_cases(request.user)), timezone.localdate()
     )
-    context = {"line": line, "page": page_of(cases.order_by("-amount", "pk"), request)}
+    context = {"line": line, "page": page_of(cases.order_by(F("amount").desc(), "pk"), request)}
     return render(request, "rd1/cases.html", context)
 
 

@@ -10,9 +10,9 @@ from decimal import ROUND_HALF_UP
 from cases.errors import Refused
 from cases.imports.fields import FIELDS, MAIN_AMOUNT, Holds
 from cases.imports.mapping import Mapping
-from cases.imports.models import Contents, Import, Says
+from cases.imports.models import Contents, Import, Refusal, Says
 from cases.imports.parsing import Ask, parse
-from cases.imports.records import BadRow, LeftOut, Record, Records, Refusal
+from cases.imports.records import BadRow, LeftOut, Record, Records
 from cases.intake.tables import Choice, Question, Table
 from ladder.money import Money
 

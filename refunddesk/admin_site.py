@@ -25,6 +25,7 @@ class SupervisorAdminConfig(AdminConfig):
 class SupervisorSite(admin.AdminSite):
     site_header = site_title = "Refund Desk"
     index_title = "Supervision"
+    enable_nav_sidebar = False  # the lists need the width
 
     def has_permission(self, request: HttpRequest) -> bool:
         from cases.access import is_supervisor  # models are not loaded when this module is

@@ -10,6 +10,7 @@ MAX_PAGES = 1_000
 MAX_ATTACHMENTS = 200
 # Counted before parsing, which is where the time and the memory go.
 MAX_HTML_TAGS = 200_000
+MAX_MAIL_BYTES = 36 * MEGABYTE
 MAX_MAIL_LINES = 1_000_000
 MAX_WORD_XML_BYTES = 20 * MEGABYTE
 

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -49,14 +50,14 @@ def mail(kind, body):
     return f"Subject: Refund\nContent-Type: {kind}; charset=utf-8\n\n{body}".encode()
 
 
-def workbook(rows):
+def workbook(rows, columns):
     schemas = "http://schemas.openxmlformats.org"
     relations = f"{schemas}/officeDocument/2006/relationships"
     link = (
         f'<Relationships xmlns="{schemas}/package/2006/relationships">'
         f'<Relationship Id="r" Type="{relations}/%s" Target="%s"/></Relationships>'
     )
-    row = f"<row>{'<c><v>120.5</v></c>' * 20}</row>"
+    row = f"<row>{'<c><v>120.5</v></c>' * columns}</row>"
     return make_zip(
         {
             "_rels/.rels": link % ("officeDocument", "xl/workbook.xml"),
@@ -73,10 +74,10 @@ FILES = {
     "long.txt": lambda: repeated(LINE, 49).encode("cp1252"),
     "long.html": lambda: page(49).encode(),
     "medium.html": lambda: page(8).encode(),
-    "long.eml": lambda: mail("text/plain", repeated(LINE, 49)),
-    "long-html.eml": lambda: mail("text/html", page(49)),
-    "short-lines.eml": lambda: mail("text/plain", repeated("ok\n", 49)),
-    "long-attachment.eml": lambda: make_eml(attachments={"a.html": page(35).encode()}),
+    "long.eml": lambda: mail("text/plain", repeated(LINE, 35)),
+    "long-html.eml": lambda: mail("text/html", page(35)),
+    "short-lines.eml": lambda: mail("text/plain", repeated("ok\n", 35)),
+    "long-attachment.eml": lambda: make_eml(attachments={"a.html": page(25).encode()}),
     "photo.eml": lambda: make_eml(
         attachments={"a.jpg": b"\xff\xd8\xff" + random.Random(1).randbytes(35 * MEGABYTE)}
     ),
@@ -87,8 +88,12 @@ FILES = {
     "long.pdf": lambda: make_pdf(repeated(LINE, 2)),
     "many-files.zip": lambda: make_zip({f"{number}.txt": "." for number in range(90_000)}),
     "bomb.zip": lambda: make_zip({f"{number}.txt": bytes(49 * MEGABYTE) for number in range(6)}),
+    "nested.zip": lambda: reduce(lambda inner, _: make_zip({"a.zip": inner}), range(200), b"."),
     "many-rows.csv": lambda: repeated("RA-5001,BK-7001,120.00,EUR\n", 49).encode(),
-    "many-rows.xlsx": lambda: workbook(2 * limits.MAX_ROWS),
+    "many-cells.xlsx": lambda: workbook(2 * limits.MAX_ROWS, columns=20),
+    "many-rows.xlsx": lambda: workbook(2 * limits.MAX_ROWS, columns=5),
+    "many-columns.xlsx": lambda: workbook(200, columns=16_000),
+    "bomb.xlsx": lambda: workbook(1_000_000, columns=20),
 }
 
 

@@ -41,6 +41,11 @@ def read_document(name: str, content: bytes) -> DocumentText:
     kind = _format_to_read(name, content)
     if kind is Format.TEXT:
         return DocumentText(checked_text(decode_within_limit(content)))
+    if kind is Format.EML and len(content) > limits.MAX_MAIL_BYTES:
+        raise Unreadable(
+            f"The mail is larger than {limits.MAX_MAIL_BYTES // limits.MEGABYTE} MB. "
+            "Save its text and its attachments as separate files, and upload those."
+        )
     document: DocumentText = run_isolated(
         _PARSERS[kind],
         content,

@@ -22,12 +22,14 @@ from cases.intake.tables.layout import Allowance, build_table, check_shape
 from cases.intake.tables.table import Table, WorkbookDate, WorkbookNumber
 from cases.intake.text import storable
 
+_VALUE_END = b"</c>"
 _ERROR_CELL = b' t="e"'
 _TEXT_CELL = b' t="str"'
 
 
 def read(content: bytes) -> list[Table]:
     if content.startswith(ZIP_SIGNATURE):
+        _check_unpacked_size(content)
         content = _with_errors_as_text(content)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -66,14 +68,23 @@ def _cell(value: object) -> str:
             return storable(str(value)).strip()
 
 
-def _with_errors_as_text(content: bytes) -> bytes:
-    """calamine gives #REF! and #N/A as empty cells, which would pass for "nothing remitted"."""
+def _check_unpacked_size(content: bytes) -> None:
+    """calamine loads a whole sheet before its size can be asked for."""
     with ZipFile(io.BytesIO(content)) as source:
         if sum(part.file_size for part in source.infolist()) > limits.MAX_UNPACKED_BYTES:
             raise Unreadable(
                 f"The workbook unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE} "
                 "MB. Export a shorter period at a time, or save it as CSV."
             )
+        parts = [name for name in source.namelist() if name.endswith(".xml")]
+        check_shape(
+            cells=sum(piece.count(_VALUE_END) for name in parts for piece in _pieces(source, name))
+        )
+
+
+def _with_errors_as_text(content: bytes) -> bytes:
+    """calamine gives #REF! and #N/A as empty cells, which would pass for "nothing remitted"."""
+    with ZipFile(io.BytesIO(content)) as source:
         names = [name for name in source.namelist() if name.endswith((".xml", ".rels"))]
         if not any(_ERROR_CELL in piece for name in names for piece in _pieces(source, name)):
             return content

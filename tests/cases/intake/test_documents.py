@@ -168,6 +168,7 @@ def test_a_web_page_gives_only_what_a_browser_shows():
         ("a.txt", lambda: b"\0" * 4_000_004, "longer than 1,000,000 characters"),
         ("a.html", lambda: b"<p>" * 200_001, "more than 200,000 HTML tags"),
         ("a.eml", lambda: make_eml(html="<p>\n" * 200_001), "more than 200,000 HTML tags"),
+        ("a.eml", lambda: b"Subject: A\n\n" + b"." * 36 * 2**20, "mail is larger than 36 MB"),
         ("a.eml", lambda: b"Subject: A\n" + b"\n" * 1_000_000, "more than 1,000,000 lines"),
         ("a.docx", lambda: make_docx("word " * 200_001), "longer than 1,000,000 characters"),
         ("a.docx", lambda: make_docx(body_xml="<w:p/>" * 3_500_000), "more than 20 MB"),

@@ -4,7 +4,7 @@ import pytest
 
 from cases.intake import limits
 from cases.intake.errors import Unreadable
-from cases.intake.tables import parse_dates, parse_money, parse_references, read_tables
+from cases.intake.tables import parse_dates, parse_money, parse_references, read_tables, workbook
 from ladder.money import Money
 from tests.support.documents import make_compound_file, make_pdf, make_xls, make_xlsx
 
@@ -156,3 +156,10 @@ def test_the_cell_limit_is_exact(monkeypatch):
 def test_a_refusal_names_its_cause(name, content, cause):
     with pytest.raises(Unreadable, match=cause):
         read_tables(name, content)
+
+
+def test_a_workbooks_cells_are_counted_before_it_is_loaded(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 3)
+    monkeypatch.delattr(workbook, "CalamineWorkbook")
+    with pytest.raises(Unreadable, match="more than 3 cells"):
+        workbook.read(make_xlsx([["Ref", "Amount"], [1001, 5]]))

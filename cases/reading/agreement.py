@@ -21,6 +21,8 @@ from ladder.recheck import recheck
 from ladder.values import CommissionTerm
 
 MOST_CLAUSES = 6
+# A clause's number, such as "7D.1", can pass for a period.
+_FEWEST_WORDS = 3
 _WINDOW_LABELS = {kinds.PASS_THROUGH_WINDOW: "guest-payment", kinds.CLAIM_WINDOW: "claim"}
 
 
@@ -100,11 +102,12 @@ class _Reading:
         return recheck(self.shortlist, self._built_in, proposed)
 
     def suggest(self, kind: Kind[Any], facts: Facts) -> Suggestion:
-        clauses = tuple(map(self.as_written, self._clauses(kind, facts)))
+        found = self._clauses(kind, facts)
         best = max(facts.of(kind), key=lambda fact: fact.certainty, default=None)
         # A second clause, even an unread one, may hold a condition that a person has to weigh.
         if best is None or facts.agreed(kind) is None or best.certainty < SURE_ENOUGH_TO_ROUTE:
-            return Suggestion(clauses)
+            return Suggestion(tuple(map(self.as_written, _to_judge(kind, found))))
+        clauses = tuple(map(self.as_written, found))
         return Suggestion(clauses, best.value, model_only=best.basis is Basis.MODEL)
 
     def as_written(self, quote: Quote) -> Quote:
@@ -118,6 +121,12 @@ class _Reading:
         return list(dict.fromkeys([*cited, *self._ranked[kind]]))[: max(len(cited), MOST_CLAUSES)]
 
 
+def _to_judge(kind: Kind[Any], clauses: list[Quote]) -> list[Quote]:
+    """Beside several clauses on the point, the readers' guesses at others only distract."""
+    on_point = [clause for clause in clauses if _chance(kind, " ".join(clause.text.split()))]
+    return on_point if len(on_point) > 1 else clauses
+
+
 def _likeliest(kind: Kind[Any], sentences: Sequence[Sentence]) -> list[Quote]:
     chances = {sentence.quote: _chance(kind, sentence.words) for sentence in sentences}
     return sorted(filter(chances.get, chances), key=lambda quote: -chances[quote])[:MOST_CLAUSES]
@@ -126,7 +135,7 @@ def _likeliest(kind: Kind[Any], sentences: Sequence[Sentence]) -> list[Quote]:
 def _chance(kind: Kind[Any], words: str) -> float:
     """Zero for a sentence that could not be this term's clause at all."""
     if kind in _WINDOW_LABELS:
-        if not periods_in(words):
+        if len(words.split()) < _FEWEST_WORDS or not periods_in(words):
             return 0
         return classifier("windows").classify(words)[_WINDOW_LABELS[kind]]
     senses = classifier("commission").vocabulary.senses_in(words)

@@ -46,31 +46,38 @@ class Fact(Generic[T]):
         """What the fact says, whoever says it."""
         return self.kind, self.value
 
+    def from_source(self, source: int | None) -> "Fact[T]":
+        return Fact(self.kind, self.value, self.quote, self.certainty, self.basis, source)
+
     def __str__(self) -> str:
         if isinstance(self.value, bool):
             return "yes" if self.value else "no"
         return spell_date(self.value) if isinstance(self.value, date) else str(self.value)
 
     def to_json(self) -> Json:
-        return {
-            "kind": self.kind.name,
-            "value": self.kind.adapter.dump_python(self.value, mode="json"),
-            "quote": self.quote and asdict(self.quote),
-            "certainty": self.certainty,
-            "basis": self.basis.value,
-            "source": self.source,
-        }
+        """Defaults are left out, which halves what is stored for a spreadsheet's row."""
+        value = self.kind.adapter.serializer.to_python(self.value, mode="json")
+        data = {"kind": self.kind.name, "value": value}
+        if self.quote:
+            data["quote"] = asdict(self.quote)
+        if self.certainty != 1:
+            data["certainty"] = self.certainty
+        if self.basis is not Basis.CODE:
+            data["basis"] = self.basis.value
+        if self.source is not None:
+            data["source"] = self.source
+        return data
 
     @staticmethod
     def from_json(data: Json) -> "Fact[Any]":
         kind = KINDS[data["kind"]]
         return Fact(
             kind,
-            kind.adapter.validate_python(data["value"]),
-            data["quote"] and Quote(**data["quote"]),
-            data["certainty"],
-            Basis(data["basis"]),
-            data["source"],
+            kind.adapter.validator.validate_python(data["value"]),
+            Quote(**quote) if (quote := data.get("quote")) else None,
+            data.get("certainty", 1.0),
+            Basis(data["basis"]) if "basis" in data else Basis.CODE,
+            data.get("source"),
         )
 
 
@@ -126,7 +133,10 @@ class Facts:
 
     def values(self, kind: Kind[T]) -> list[T]:
         """The different values stated, in the order of their first statement."""
-        return list(dict.fromkeys(fact.value for fact in self.of(kind)))
+        stated = self.of(kind)
+        if len(stated) < 2:
+            return [stated[0].value] if stated else []
+        return list(dict.fromkeys(fact.value for fact in stated))
 
     def agreed(self, kind: Kind[T]) -> T | None:
         """The value, unless it is missing, in conflict or partly unread."""

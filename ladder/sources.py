@@ -40,7 +40,7 @@ def pool(statements: Iterable[Statement], corrections: Iterable[Correction] = ()
 
 def _extend(pooled: Facts, more: Facts, source: int | None) -> Facts:
     return Facts(
-        pooled.stated + tuple(replace(fact, source=source) for fact in more.stated),
+        pooled.stated + tuple(fact.from_source(source) for fact in more.stated),
         pooled.doubts + tuple(replace(doubt, source=source) for doubt in more.doubts),
     )
 

@@ -1,3 +1,4 @@
+import gc
 from importlib import import_module
 
 from django.apps import AppConfig
@@ -10,3 +11,6 @@ class RefundDeskConfig(AppConfig):
         # Services nudge through Celery's default app, which this module sets.
         import_module("refunddesk.celery")
         import_module("refunddesk.web.converters")
+        # A batch makes many objects and little garbage. Looking for it after every 700, as
+        # Python does unless told otherwise, takes a third of a large import's time.
+        gc.set_threshold(50_000)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from cases import bulk
 from cases.imports.matching import Matcher, Placement
 from cases.imports.models import Contents, Line, Says
 from cases.imports.standing import (
@@ -100,7 +101,7 @@ def put_in_place(placements: Sequence[Placement], unplaced: Sequence[Line] = ())
             line.denial = new_source(line, DENIAL)
     save_sources(lines)
     save_lines([*lines, *unplaced])
-    Event.objects.bulk_create(_event(line) for line in lines if line.case_id)
+    bulk.insert(_event(line) for line in lines if line.case_id)
     touched = left | {line.case_id for line in lines if line.case_id}
     remittances = any(line.contents == Contents.REMITTANCES for line in lines)
     (restate if remittances else align_sources)(touched)
@@ -108,12 +109,8 @@ def put_in_place(placements: Sequence[Placement], unplaced: Sequence[Line] = ())
 
 
 def save_lines(lines: Sequence[Line]) -> None:
-    Line.objects.bulk_create(
-        lines,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=[*PLACE, *SETTLEMENT, "is_current"],
-    )
+    bulk.update([line for line in lines if line.pk], [*PLACE, *SETTLEMENT, "is_current"])
+    bulk.insert(line for line in lines if not line.pk)
 
 
 def retry_lines(case_ids: Collection[int]) -> set[int]:

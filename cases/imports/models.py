@@ -129,7 +129,7 @@ class Line(models.Model):
     file = models.ForeignKey(Import, models.PROTECT, related_name="lines")
     row = models.PositiveIntegerField()
     contents = models.CharField(max_length=20, choices=Contents)
-    key = models.CharField(max_length=32, db_index=True)
+    key = models.CharField(max_length=32)
     digest = models.CharField(max_length=32, help_text="Equal digests mean nothing changed.")
     is_current = models.BooleanField(default=True)
 
@@ -178,7 +178,7 @@ class Line(models.Model):
     objects = LineQuerySet.as_manager()
 
     class Meta:
-        indexes = [
+        indexes = [models.Index(fields=["key"], name="line_key")] + [
             models.Index(
                 fields=[name],
                 condition=Q(is_current=True) & ~Q(contents=Contents.REGISTER),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from cases import bulk
 from cases.imports.models import Contents, Import, Line, Refusal, Says
 from cases.imports.records import Record, fingerprint
 from cases.imports.standing import DENIAL, lock_cases, new_source, restate, save_sources
@@ -114,13 +115,13 @@ class RegisterImport:
         lock_cases(known)
         new = [row.described for row in rows if row.known is None]
         tell_apart(new)
-        Case.objects.bulk_create(new)
+        bulk.insert(new)
         lines = [self._line(row) for row in rows]
         save_sources(lines)
         superseded = [row.previous.pk for row in rows if row.previous]
         Line.objects.filter(pk__in=superseded).update(is_current=False)
-        Line.objects.bulk_create(lines)
-        Event.objects.bulk_create(map(self._event, altered))
+        bulk.insert(lines)
+        bulk.insert(map(self._event, altered))
         restate(known)
         settle_in([row.case.pk for row in altered], today)
 

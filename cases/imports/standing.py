@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from django.db.models import F, Max
 from django.utils import timezone
 
+from cases import bulk
 from cases.imports.models import Contents, Line, Says
 from cases.models import Assignment, Case, Event, Source
 from cases.services.particulars import refresh_all
@@ -43,7 +44,7 @@ def save_sources(lines: Iterable[Line]) -> None:
         for name in ("source", "denial")
         if (source := line._state.fields_cache.get(name)) and source.pk is None
     ]
-    Source.objects.bulk_create(made)
+    bulk.insert(made)
 
 
 def align_sources(case_ids: Collection[int]) -> None:

@@ -113,18 +113,18 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='filed')),
                 ('withdrawn_at', models.DateTimeField(blank=True, editable=False, null=True, verbose_name='withdrawn')),
                 ('version', models.PositiveIntegerField(default=0, help_text='Rises with every change.')),
-                ('reference', models.CharField(blank=True, db_index=True, max_length=100)),
+                ('reference', models.CharField(blank=True, max_length=100)),
                 ('period', models.CharField(blank=True, max_length=100)),
                 ('guest_name', models.CharField(blank=True, max_length=200, verbose_name='guest')),
-                ('booking_reference', models.CharField(blank=True, db_index=True, max_length=100, verbose_name='booking')),
-                ('authorisation_reference', models.CharField(blank=True, db_index=True, max_length=100, verbose_name='authorisation')),
+                ('booking_reference', models.CharField(blank=True, max_length=100, verbose_name='booking')),
+                ('authorisation_reference', models.CharField(blank=True, max_length=100, verbose_name='authorisation')),
                 ('authorised_on', models.DateField(blank=True, null=True)),
                 ('remitted_on', models.DateField(blank=True, null=True)),
                 ('settlement_reference', models.CharField(blank=True, max_length=100, verbose_name='settlement')),
                 ('remittance_key', models.CharField(blank=True, help_text='Tells the remittances of one authorisation apart.', max_length=100)),
                 ('occurrence', models.PositiveSmallIntegerField(default=0, help_text='Tells apart remittances that a spreadsheet lists for the same day.')),
                 ('search_text', models.TextField(blank=True, help_text='References and names, folded.')),
-                ('state', models.CharField(choices=[('duplicate-refund-claim', 'Duplicate refund'), ('not-remitted-upstream', 'Not remitted'), ('commission-retained-per-terms', 'Commission kept, as agreed'), ('passed-through-in-full', 'Paid in full'), ('short-passed-unexplained', 'Paid short'), ('over-passed-to-guest', 'Overpaid'), ('unconfirmed-within-terms', 'Unconfirmed, still in time'), ('unconfirmed-past-terms', 'Unconfirmed, overdue'), ('needs-agency-confirmation', 'Undetermined')], db_index=True, max_length=40)),
+                ('state', models.CharField(choices=[('duplicate-refund-claim', 'Duplicate refund'), ('not-remitted-upstream', 'Not remitted'), ('commission-retained-per-terms', 'Commission kept, as agreed'), ('passed-through-in-full', 'Paid in full'), ('short-passed-unexplained', 'Paid short'), ('over-passed-to-guest', 'Overpaid'), ('unconfirmed-within-terms', 'Unconfirmed, still in time'), ('unconfirmed-past-terms', 'Unconfirmed, overdue'), ('needs-agency-confirmation', 'Undetermined')], max_length=40)),
                 ('face_reading', models.CharField(choices=[('duplicate-refund-claim', 'Duplicate refund'), ('not-remitted-upstream', 'Not remitted'), ('commission-retained-per-terms', 'Commission kept, as agreed'), ('passed-through-in-full', 'Paid in full'), ('short-passed-unexplained', 'Paid short'), ('over-passed-to-guest', 'Overpaid'), ('unconfirmed-within-terms', 'Unconfirmed, still in time'), ('unconfirmed-past-terms', 'Unconfirmed, overdue'), ('needs-agency-confirmation', 'Undetermined')], max_length=40, verbose_name='screen reading')),
                 ('requires_human', models.BooleanField(default=False, verbose_name='reading needs a check')),
                 ('flags', models.JSONField(blank=True, default=list)),
@@ -174,7 +174,7 @@ class Migration(migrations.Migration):
                 ('source_ids', models.JSONField(default=list, help_text='Those that stood then.', verbose_name='sources')),
                 ('digest', models.CharField(help_text='Equal digests mean nothing changed.', max_length=64)),
                 ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='determinations', to='cases.case')),
-                ('policy', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='cases.policyversion')),
+                ('policy', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to='cases.policyversion')),
             ],
             options={
                 'abstract': False,
@@ -183,23 +183,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='case',
             name='determination',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.determination'),
-        ),
-        migrations.CreateModel(
-            name='Event',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='recorded')),
-                ('action', models.CharField(db_index=True, help_text='A code: subject.verb', max_length=40)),
-                ('summary', models.TextField()),
-                ('note', models.TextField(blank=True, help_text="The person's own words.")),
-                ('details', models.JSONField(blank=True, default=dict)),
-                ('actor', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('case', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='events', to='cases.case')),
-            ],
-            options={
-                'abstract': False,
-            },
+            field=models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.determination'),
         ),
         migrations.CreateModel(
             name='Intermediary',
@@ -543,6 +527,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Event',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='recorded')),
+                ('action', models.CharField(help_text='A code: subject.verb', max_length=40)),
+                ('summary', models.TextField()),
+                ('note', models.TextField(blank=True, help_text="The person's own words.")),
+                ('details', models.JSONField(blank=True, default=dict)),
+                ('actor', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('case', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='events', to='cases.case')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['action'], name='event_action')],
+            },
+        ),
+        migrations.CreateModel(
             name='Alert',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -574,6 +574,22 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='property',
             constraint=models.UniqueConstraint(django.db.models.functions.text.Lower('name'), condition=models.Q(('code', '')), name='property_name_unique', violation_error_message='That name is already in use. Give this one a code.'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(fields=['reference'], name='case_reference'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(fields=['booking_reference'], name='case_booking_reference'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(fields=['authorisation_reference'], name='case_authorisation_reference'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(fields=['state'], name='case_state'),
         ),
         migrations.AddConstraint(
             model_name='case',

@@ -50,20 +50,18 @@ class Case(models.Model):
     withdrawn_at = models.DateTimeField("withdrawn", null=True, blank=True, editable=False)
     version = models.PositiveIntegerField(default=0, help_text="Rises with every change.")
     determination = models.ForeignKey(
-        "Determination", models.PROTECT, null=True, blank=True, related_name="+"
+        "Determination", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
 
-    reference = models.CharField(max_length=REFERENCE_LENGTH, blank=True, db_index=True)
+    reference = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
     property = models.ForeignKey(Property, models.PROTECT, null=True, blank=True)
     intermediary = models.ForeignKey(Intermediary, models.PROTECT, null=True, blank=True)
     agreement = models.ForeignKey(Agreement, models.PROTECT, null=True, blank=True)
     period = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
     guest_name = models.CharField("guest", max_length=NAME_LENGTH, blank=True)
-    booking_reference = models.CharField(
-        "booking", max_length=REFERENCE_LENGTH, blank=True, db_index=True
-    )
+    booking_reference = models.CharField("booking", max_length=REFERENCE_LENGTH, blank=True)
     authorisation_reference = models.CharField(
-        "authorisation", max_length=REFERENCE_LENGTH, blank=True, db_index=True
+        "authorisation", max_length=REFERENCE_LENGTH, blank=True
     )
     authorised_on = models.DateField(null=True, blank=True)
     remitted_on = models.DateField(null=True, blank=True)
@@ -86,7 +84,7 @@ class Case(models.Model):
     )
     search_text = models.TextField(blank=True, help_text="References and names, folded.")
 
-    state = models.CharField(max_length=40, choices=STATE_CHOICES, db_index=True)
+    state = models.CharField(max_length=40, choices=STATE_CHOICES)
     face_reading = models.CharField("screen reading", max_length=40, choices=STATE_CHOICES)
     requires_human = models.BooleanField("reading needs a check", default=False)
     flags = models.JSONField(default=list, blank=True)
@@ -131,6 +129,11 @@ class Case(models.Model):
     with_withdrawn = models.Manager["Case"]()
 
     class Meta:
+        # On text, db_index would add a second index for LIKE, which every import would pay for.
+        indexes = [
+            models.Index(fields=[name], name=f"case_{name}")
+            for name in ("reference", "booking_reference", "authorisation_reference", "state")
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["property", "reference"],
@@ -166,7 +169,7 @@ class Determination(AppendOnly):
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="determinations")
     as_of = models.DateField()
-    policy = models.ForeignKey(PolicyVersion, models.PROTECT)
+    policy = models.ForeignKey(PolicyVersion, models.PROTECT, db_index=False)
     ladder_version = models.PositiveSmallIntegerField()
     facts_json = models.JSONField("facts")
     decision_json = models.JSONField("decision")

@@ -9,10 +9,13 @@ class Event(AppendOnly):
 
     case = models.ForeignKey(Case, models.PROTECT, null=True, blank=True, related_name="events")
     actor = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
-    action = models.CharField(max_length=40, db_index=True, help_text="A code: subject.verb")
+    action = models.CharField(max_length=40, help_text="A code: subject.verb")
     summary = models.TextField()
     note = models.TextField(blank=True, help_text="The person's own words.")
     details = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["action"], name="event_action")]
 
     def __str__(self) -> str:
         return self.summary

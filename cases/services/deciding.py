@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from cases import bulk
 from cases.models import Assignment, Case, Determination, PolicyVersion, Source
 from cases.models.reading import text_digest
 from cases.services.alerts import raise_alerts
@@ -102,9 +103,9 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
         elif case.changes_on != determination.decision.changes_on:
             case.changes_on = determination.decision.changes_on
             settled.append(case)
-    Case.objects.bulk_update(settled, ["changes_on"])
+    bulk.update(settled, ["changes_on"])
     if changed:
-        Determination.objects.bulk_create(changed)
+        bulk.insert(changed)
         route(changed, today)
         raise_alerts(changed)
         _make_current(changed)
@@ -158,13 +159,7 @@ def _make_current(determinations: Sequence[Determination]) -> None:
         columns = _columns(determination)
         for name, value in columns.items():
             setattr(determination.case, name, value)
-    # An upsert on the key is one plain statement, where bulk_update writes a CASE per cell.
-    Case.objects.bulk_create(
-        [determination.case for determination in determinations],
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=list(columns),
-    )
+    bulk.update([determination.case for determination in determinations], list(columns))
 
 
 def _columns(determination: Determination) -> dict[str, object]:
@@ -175,7 +170,7 @@ def _columns(determination: Determination) -> dict[str, object]:
         return money.minor if money and money.currency == decision.currency else None
 
     return {
-        "determination": determination,
+        "determination_id": determination.pk,
         "version": case.version + 1,
         "state": decision.state.value,
         "face_reading": decision.face_reading.value,

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Q, QuerySet
 
+from cases import bulk
 from cases.errors import Refused
 from cases.models import Agreement, Case, Intermediary, Property, Source
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
@@ -250,12 +251,7 @@ def refresh_all(case_ids: Iterable[int]) -> list[Case]:
     for case in cases:
         describe(case, pool_sources(sources[case.pk]), directory).withdrawn_at = None
     tell_apart(cases)
-    Case.objects.bulk_create(
-        cases,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=[*PARTICULARS, "withdrawn_at"],
-    )
+    bulk.update(cases, [*PARTICULARS, "withdrawn_at"])
     return cases
 
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from django.db.models import F
 from django.utils import timezone
 
+from cases import bulk
 from cases.models import Assignment, Determination, Event, Queue, Source
 from ladder.decision import Decision
 
@@ -33,9 +34,9 @@ def route(determinations: Sequence[Determination], today: date) -> None:
         elif row.is_open and _set_sort_fields(row, decision, today):
             resorted.append(row)
     Assignment.objects.filter(pk__in=replaced).update(closed_at=timezone.now())
-    Assignment.objects.bulk_create(opened)
-    Assignment.objects.bulk_update(resorted, SORT_FIELDS)
-    Event.objects.bulk_create(events)
+    bulk.insert(opened)
+    bulk.update(resorted, SORT_FIELDS)
+    bulk.insert(events)
 
 
 def _just_corrected(case_ids: Sequence[int]) -> set[int]:

@@ -82,7 +82,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('row', models.PositiveIntegerField()),
                 ('contents', models.CharField(choices=[('register', 'Refund register'), ('remittances', 'Remittances'), ('statement', 'Statement')], max_length=20)),
-                ('key', models.CharField(db_index=True, max_length=32)),
+                ('key', models.CharField(max_length=32)),
                 ('digest', models.CharField(help_text='Equal digests mean nothing changed.', max_length=32)),
                 ('is_current', models.BooleanField(default=True)),
                 ('says', models.CharField(choices=[('paid', 'Paid'), ('not-paid', 'Not paid'), ('reversed', 'Reversed'), ('nothing', 'A comment')], max_length=10)),
@@ -107,7 +107,7 @@ class Migration(migrations.Migration):
                 ('source', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.source')),
             ],
             options={
-                'indexes': [models.Index(condition=models.Q(('is_current', True), models.Q(('contents', 'register'), _negated=True)), fields=['booking_reference'], name='line_booking_reference'), models.Index(condition=models.Q(('is_current', True), models.Q(('contents', 'register'), _negated=True)), fields=['authorisation_reference'], name='line_authorisation_reference'), models.Index(condition=models.Q(('is_current', True), models.Q(('contents', 'register'), _negated=True)), fields=['case_number'], name='line_case_number')],
+                'indexes': [models.Index(fields=['key'], name='line_key'), models.Index(condition=models.Q(('is_current', True), models.Q(('contents', 'register'), _negated=True)), fields=['booking_reference'], name='line_booking_reference'), models.Index(condition=models.Q(('is_current', True), models.Q(('contents', 'register'), _negated=True)), fields=['authorisation_reference'], name='line_authorisation_reference'), models.Index(condition=models.Q(('is_current', True), models.Q(('contents', 'register'), _negated=True)), fields=['case_number'], name='line_case_number')],
                 'constraints': [models.UniqueConstraint(condition=models.Q(('is_current', True)), fields=('key',), name='one_current_line_per_row')],
             },
         ),

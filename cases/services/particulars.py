@@ -1,9 +1,11 @@
 """Which refund a set of facts is about: its parties, its references, and the case that holds it."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from django.db import IntegrityError, connection, transaction
@@ -65,9 +67,23 @@ def plain_reference(reference: str | None) -> str:
 
 def find_party(model: type[P], name: str, code: str = "") -> P | None:
     if not code:
-        return model.objects.filter(Q(name__iexact=name) | Q(code__iexact=name)).first()
+        known = model.objects.filter(Q(name__iexact=name) | Q(code__iexact=name)).first()
+        return known or _typed_differently(model.objects.all(), name)
+    uncoded = model.objects.filter(code="")
     known = model.objects.filter(code__iexact=code).first()
-    return known or model.objects.filter(name__iexact=name, code="").first()
+    return known or uncoded.filter(name__iexact=name).first() or _typed_differently(uncoded, name)
+
+
+def _typed_differently(parties: QuerySet[P], name: str) -> P | None:
+    """The one party whose name differs from this only in accents, capitals or punctuation."""
+    wanted, names = _words_of(name), parties.order_by().values_list("pk", "name")
+    alike = [pk for pk, known in names if _words_of(known) == wanted] if wanted else []
+    return parties.get(pk=alike[0]) if len(alike) == 1 else None
+
+
+@lru_cache(maxsize=2**14)
+def _words_of(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[\w&+]+", fold(" ".join(name.split()))))
 
 
 def party(model: type[P], name: str, code: str) -> P | None:
@@ -79,7 +95,8 @@ def party(model: type[P], name: str, code: str) -> P | None:
         return known
     if not code:
         return model.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
-    model.objects.filter(name__iexact=name, code="").update(code=code)
+    if known:
+        model.objects.filter(pk=known.pk, code="").update(code=code)
     defaults = {"name": name or code, "code": code}
     return model.objects.get_or_create(code__iexact=code, defaults=defaults)[0]
 
@@ -169,7 +186,9 @@ def likeness(one: Case, other: Case) -> Likeness:
         return Likeness.NONE
     if one.reference and one.reference == other.reference:
         return Likeness.SAME_REFERENCE
-    if not (one.property_id and other.property_id and same_authorisation(one, other)):
+    # Properties number their refunds alike, so without one it takes both references.
+    placed = (one.property_id and other.property_id) or same_references(one, other)
+    if not (placed and same_authorisation(one, other)):
         return Likeness.NONE
     if one.settlement_reference and one.settlement_reference == other.settlement_reference:
         return Likeness.SAME_RUN
@@ -180,6 +199,11 @@ def likeness(one: Case, other: Case) -> Likeness:
         return Likeness.SAME_DAY
     both_remitted = one.remitted_on and other.remitted_on
     return Likeness.NONE if both_remitted else Likeness.ONE_NOT_REMITTED
+
+
+def same_references(one: Case, other: Case) -> bool:
+    ours = one.authorisation_reference, one.booking_reference
+    return all(ours) and ours == (other.authorisation_reference, other.booking_reference)
 
 
 def same_authorisation(one: Case, other: Case) -> bool:

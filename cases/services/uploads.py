@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from cases import jobs
-from cases.access import property_ids
+from cases.access import property_ids, visible_cases
 from cases.errors import Refused
 from cases.intake.archives import Entry
 from cases.intake.errors import Unreadable
@@ -82,9 +82,26 @@ def _take(file: UploadedFile, contents: Contents, today: date) -> None:
     sender = file.upload.sender
     mail = take_in(name=file.name, original=file.original, actor=sender) if is_letter else None
     _store(file.upload, contents.attachments(), file.depth + 1)
-    jobs.finish(
-        file, result=result, case=case, mail=mail, warnings=list(contents.document.warnings)
+    warnings = list(contents.document.warnings)
+    if case and result == Result.ROUTED:
+        warnings += _listed_elsewhere(case, sender)
+    jobs.finish(file, result=result, case=case, mail=mail, warnings=warnings)
+
+
+def _listed_elsewhere(case: Case, sender: User | None) -> list[str]:
+    """The register may have this refund under another name for the property."""
+    if not (case.authorisation_reference and case.booking_reference):
+        return []
+    twins = (visible_cases(sender) if sender else Case.objects).filter(
+        authorisation_reference=case.authorisation_reference,
+        booking_reference=case.booking_reference,
+        property__isnull=False,
     )
+    return [
+        f"{twin}, at {twin.property}, has the same authorisation and booking. "
+        "If that is this property under another name, the refund is now listed twice."
+        for twin in twins.exclude(property=case.property_id)[:1]
+    ]
 
 
 def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result]:

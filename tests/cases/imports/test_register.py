@@ -191,6 +191,34 @@ def test_a_row_and_a_case_file_are_one_case(upload, row, file_first):
     assert import_register(row).summary["counts"] == {"unchanged": 1}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        case_text().replace("Property: The Weir House, Sligo (PR-01)\n", ""),
+        case_text().replace("The Weir House, Sligo", "THE WEÍR HOUSE – SLIGO"),
+    ],
+    ids=["no property", "typed differently"],
+)
+@pytest.mark.parametrize("file_first", [True, False])
+def test_they_are_one_case_however_the_file_gives_the_property(upload, text, file_first):
+    steps = [lambda: upload(text), lambda: import_register(refund())]
+    for step in steps if file_first else reversed(steps):
+        step()
+
+    assert Case.objects.get().property == Property.objects.get()
+
+
+def test_a_file_that_calls_the_property_something_else_is_warned_about(upload):
+    import_register(refund(Property="Weir"))
+    assert "at Weir, has the same authorisation and booking" in upload(case_text()).warnings[0]
+
+
+def test_a_name_typed_differently_is_the_same_intermediary():
+    names = ["O'Hara Café Tours", "O’Hara Cafe\u0301 Tours", "O'HARA CAFÉ TOURS", "O'Hara Tours"]
+    import_register(*(refund(at, Intermediary=name) for at, name in enumerate(names)))
+    assert sorted(map(str, Intermediary.objects.all())) == [names[0], names[3]]
+
+
 def test_a_repeated_row_is_imported_once_and_named():
     file = import_register(refund(), refund())
 

@@ -58,6 +58,12 @@ def test_a_guessed_part_may_be_wrong_but_notes_stay_notes(check, place, stands):
     assert "no-headings" in codes(facts)
 
 
+def test_a_quote_that_matches_only_in_part_is_not_located():
+    file = File("authorisation: We approved €90.")
+    quote = Quote("We approved €90. It was paid.", 0, 29)
+    assert not file.recheck([Fact(kinds.AUTHORISED, EUR_90, quote)]).stated
+
+
 @pytest.mark.parametrize("quote", [None, Quote("We approved €90.", 0, 16), Quote("", 3, 3)])
 def test_a_quote_must_be_the_files_own_words(quote):
     facts = File("authorisation: We approved €80.").recheck([Fact(kinds.AUTHORISED, EUR_90, quote)])

@@ -73,7 +73,8 @@ def records_of(file: Import, table: Table, mapping: Mapping, today: date) -> Rec
         raise Refused(PAYOUT_REFUSAL)
     file.property_ids = _scope(file, mapping)
     records = read_records(file, table, mapping, today)
-    if is_statement:
+    # Where every row is refused, their causes matter more than the days that they would give.
+    if is_statement and (records.accepted or not records.refusals):
         _complete_statement(file, mapping, records.accepted, today)
     elif file.contents == Contents.REGISTER and file.property_ids:
         _refuse_other_properties(file, mapping, records)

@@ -89,8 +89,16 @@ def _preview(file: Import, today: date) -> None:
         file.summary = tally.model_dump(mode="json")
         # A statement with no credit in it still shows that none was made.
         if not tally.imported and (file.contents != Contents.STATEMENT or tally.refused):
-            file.obstacle = "No row of this file can be imported as it is."
+            file.obstacle = f"No row of this file can be imported. {_why_not(file, tally)}"
     _finish(file, Stage.PREVIEW, *_FOUND_BY_READING)
+
+
+def _why_not(file: Import, tally: Tally) -> str:
+    if first := file.refusals.order_by("row", "pk").first():
+        return f"Row {first.row}{first.column and ', '}{first.column}: {first.cause}"
+    if tally.left_out:
+        return f"It has only rows {' or '.join(tally.left_out)}."
+    return "It has nothing below its header."
 
 
 def _apply(file: Import, today: date) -> None:

@@ -16,10 +16,12 @@ from ladder.money import Money
 from tests.support.documents import make_xls, make_xlsx
 from tests.support.house_format import TODAY
 from tests.support.spreadsheets import (
+    credit,
     import_register,
     import_remittances,
     import_statement,
     refund,
+    sheet,
     unremitted,
 )
 
@@ -231,3 +233,18 @@ def test_every_column_of_a_template_is_recognised(contents):
     columns = suggest(Table("", tuple(header), (), 1), contents).columns
 
     assert [columns[field] for field in FIELDS_OF[contents] if field != "kept"] == header
+
+
+@pytest.mark.parametrize(
+    ("send", "content", "cause"),
+    [
+        (import_register, sheet(refund(Authorised="5E+02")), "Row 2, Authorised: “5E"),
+        (import_register, sheet(refund(Authorised="0")), "only rows with nothing refunded"),
+        (import_register, sheet(refund()).splitlines()[0], "nothing below its header"),
+        (import_statement, sheet(credit(Amount_credited="5E+02 EUR")), "Row 2, Amount_credited"),
+    ],
+    ids=["refused", "left out", "header", "statement"],
+)
+def test_a_file_with_no_good_row_says_why(send, content, cause):
+    with pytest.raises(Refused, match=cause):
+        send(content)

@@ -95,6 +95,12 @@ def test_two_imports_at_once_share_their_cases_and_find_each_others_duplicates()
     assert Case.objects.get(state=State.DUPLICATE).remitted_on == ago(20)
 
 
+def test_the_command_names_the_columns_that_it_did_not_use(tmp_path, capsys):
+    (path := tmp_path / "register.csv").write_bytes(sheet(refund(Stage="void")))
+    call_command("import_sheet", "register", path)
+    assert "Columns not used: Stage." in capsys.readouterr().out
+
+
 def test_the_command_imports_what_it_can_and_names_the_rest(tmp_path, capsys):
     path = tmp_path / "register.csv"
     path.write_bytes(sheet(refund(Property=None), refund(2, Property=None, Authorised="lots")))

@@ -60,6 +60,9 @@ class Command(DatabaseCommand):
         tally = Tally(**file.summary)
         counts = [f"{tally.counts[effect]:,} {effect}" for effect in Effect]
         self.stdout.write(f"Imported {file}: {', '.join(counts)}.")
+        used = {*file.mapping["columns"].values(), file.mapping["keep_column"]}
+        if unused := [each["name"] for each in file.outline["columns"] if each["name"] not in used]:
+            self.stdout.write(f"Columns not used: {', '.join(unused)}.")
         for reason, count in tally.left_out.items():
             self.stdout.write(f"Rows left out {reason}: {count:,}.")
         for note in tally.notes:

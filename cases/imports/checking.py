@@ -7,6 +7,8 @@ from dataclasses import replace
 from datetime import date
 from decimal import ROUND_HALF_UP
 
+from django.utils.text import get_text_list
+
 from cases.errors import Refused
 from cases.imports.fields import FIELDS, MAIN_AMOUNT, Holds
 from cases.imports.mapping import Mapping
@@ -36,7 +38,7 @@ def read_records(file: Import, table: Table, mapping: Mapping, today: date) -> R
     """Raises Ask, or Refused if the mapping is incomplete. What it learns goes into `mapping`."""
     contents = Contents(file.contents)
     if lacking := mapping.lacks(contents) + _lacks_currency(contents, table, mapping):
-        raise Refused(f"The file cannot be read until you give {'; '.join(lacking)}.")
+        raise Refused(f"The file cannot be read until you give {get_text_list(lacking, 'and')}.")
     records = parse(table, mapping)
     sign = "positive" if file.is_reply else _refund_sign(contents, records, mapping)
     checks: dict[Contents, Callable[[Record, Mapping, date], None]] = {

@@ -19,7 +19,7 @@ MAY_SUPPLY: dict[str, str] = {
     Role.EVIDENCE: "what the guest was credited",
     Role.SETTLEMENT: "what we remitted, and when",
     Role.AGREEMENT: "terms, for this case alone",
-    Role.CORRESPONDENCE: "a promise, a demand or a flag",
+    Role.CORRESPONDENCE: "a promise, demand or flag",
 }
 NO_AMOUNT = "none"
 
@@ -31,6 +31,10 @@ class DocumentForm(VersionedForm):
         choices={role: f"{Role(role).label}: {what}" for role, what in MAY_SUPPLY.items()},
         widget=forms.RadioSelect,
     )
+
+
+class RemoveDocumentForm(VersionedForm):
+    reason = note_field("Why is it taken off?", help_text="It goes into the case's history.")
 
 
 class PastedMailForm(forms.Form):
@@ -52,7 +56,7 @@ class FileMailForm(VersionedForm):
     received_on = date_field("Received on (optional)", required=False)
 
     def __init__(self, offers: Sequence[Offer], *args: Any) -> None:
-        super().__init__(*args)
+        super().__init__(*args, label_suffix="")
         self.offers = {str(position): offer for position, offer in enumerate(offers)}
         received = self.fields["received"]
         assert isinstance(received, forms.ChoiceField)

@@ -93,7 +93,7 @@ class MappingForm(forms.Form):
     )
     covers_from = date_field("First day covered", required=False)
     covers_to = date_field("Last day covered", required=False)
-    forget = forms.BooleanField(label="Forget my answers, and ask again", required=False)
+    forget = forms.BooleanField(label="Ask again about unclear values", required=False)
 
     def __init__(self, file: Import, data: QueryDict | None = None) -> None:
         self.previewed, contents = Mapping(**file.mapping), Contents(file.contents)
@@ -127,7 +127,7 @@ class MappingForm(forms.Form):
         return [self[name] for name in self.defaults]
 
     def filter_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in (*_FILTER, *["forget"] * bool(self.previewed.answers))]
+        return [self[name] for name in _FILTER]
 
     def clean_currency(self) -> str:
         code: str = self.cleaned_data["currency"].upper()

@@ -17,8 +17,8 @@ from cases.models import CaseDocument, Original
 from cases.services import documents
 from cases.services.originals import may_download
 from refunddesk.web.display.documents import marked, supplied_by
-from refunddesk.web.forms.documents import MAY_SUPPLY, DocumentForm
-from refunddesk.web.forms.work import ReasonForm, VersionedForm
+from refunddesk.web.forms.documents import MAY_SUPPLY, DocumentForm, RemoveDocumentForm
+from refunddesk.web.forms.work import VersionedForm
 from refunddesk.web.http import DeskRequest, download
 from refunddesk.web.views.cases import find_case
 from refunddesk.web.views.work import act
@@ -49,7 +49,7 @@ def confirm(request: DeskRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def remove(request: DeskRequest, pk: int) -> HttpResponse:
-    form = ReasonForm(request.POST)
+    form = RemoveDocumentForm(request.POST)
     return _act(request, pk, documents.remove_document, "Document taken off.", remove_form=form)
 
 
@@ -98,7 +98,7 @@ def _render(
         "supervising": supervising,
         "may_remove": supervising
         or (on_desk and not documents.only_a_supervisor_removes(document)),
-        "remove_form": ReasonForm(),
+        "remove_form": RemoveDocumentForm(),
         **sent,
     }
     return render(request, "desk/documents/document.html", context, status=status)

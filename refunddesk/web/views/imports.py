@@ -25,7 +25,8 @@ from cases.imports.tally import Effect, Tally
 from cases.intake.entries import checked_entry
 from cases.intake.limits import MAX_FILE_BYTES, MAX_ROWS
 from cases.intake.tables import TABLE_EXTENSIONS
-from cases.models import Assignment, Intermediary, Property, Queue
+from cases.models import AgreementVersion, Assignment, Case, Intermediary, Property, Queue
+from ladder.states import State
 from refunddesk.accounts import is_demo_database
 from refunddesk.demo_files import files_to_try
 from refunddesk.web.display.first_steps import HIDING_COOKIE
@@ -237,8 +238,14 @@ def _result(request: DeskRequest, file: Import) -> dict[str, Any]:
     rows = Assignment.objects.open().filter(case__in=file.lines.values("case"))
     counts = dict(rows.values_list("queue").annotate(Count("pk")))
     own = queues_of(request.user)
+    open_questions = Case.objects.filter(pk__in=file.lines.values("case"), state=State.UNDETERMINED)
+    with_terms = AgreementVersion.objects.standing().values("agreement__intermediary")
     return {
         "queues": [(queue, counts[queue], queue in own) for queue in Queue if queue in counts],
         "waiting": file.lines.filter(is_current=True, case=None, is_set_aside=False).count(),
         "undo_form": UndoForm(),
+        **open_questions.aggregate(
+            unremitted=Count("pk", filter=Q(remitted_on=None)),
+            without_terms=Count("pk", filter=~Q(intermediary__in=with_terms)),
+        ),
     }

@@ -224,3 +224,10 @@ def test_once_there_are_cases_the_checklist_is_for_supervisors_who_can_hide_it(
     client = signed_in(supervisor)
     assert "1 of 3 done" in client.get("/").text
     assert "First steps" not in client.post(reverse("first-steps-hide"), follow=True).text
+
+
+def test_the_result_says_what_its_undetermined_cases_lack(client):
+    rows = refund(), refund(2, Amount_remitted="", Remitted_on="")
+    page = submit(client, send(client, sheet(*rows)))
+    assert "1 undetermined case has no remittance date" in page.text
+    assert "2 undetermined cases have no agreement on file" in page.text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
@@ -29,6 +30,15 @@ _PERIOD = re.compile(
       | day[ ](?P<numbered>{_NUMBER})(?=[ ](?:after|from|following)\b)
     )""",
     re.IGNORECASE | re.VERBOSE,
+)
+_DAYS_OFF = r"(?:weekend|saturday|sunday|non-(?:working|business) day)s?\b"
+_SKIPS_DAYS_OFF = re.compile(
+    rf"\b(?:exclu\w+(?: of)?|not (?:counting|including)|ignoring|disregarding|other than)"
+    rf" (?:\w+,? ){{0,3}}{_DAYS_OFF}"
+    rf"|\b{_DAYS_OFF}[\w, ]{{0,40}}\b(?:exclu|except|ignored|disregarded|not (?:\w+ ){{0,2}}count)"
+    r"|\b(?:only|counting) (?:working|business|week) ?days|\b(?:working|business|week) ?days only"
+    r"|\bdays?\W{1,2}(?:\w+ ){0,4}(?:means?|are|being) (?:an? |to )?(?:working|business) day",
+    re.IGNORECASE,
 )
 # A quick test that spares most sentences the search.
 _ANY_UNIT = re.compile(r"day|week|wk|fortnight|month|mth|year|\dd|[bw]d")
@@ -65,10 +75,18 @@ def period_mentions(line: str) -> Iterator[PeriodMention]:
         return
     for match in _PERIOD.finditer(line.translate(_PLAIN_SPACING)):
         step = _step(match)
+        if match["unit"] and match["unit"].lower() == "day" and skips_days_off(line):
+            step = step if "calendar" in match[0].lower() else Period(1, Unit.WORKING_DAYS)
         spelt = filter(None, match.group("count", "again", "numbered"))
         for count in dict.fromkeys(map(_count, spelt)) or [1]:
             if 0 < count * step.count <= LONGEST_COUNT:
                 yield PeriodMention(Period(count * step.count, step.unit), *match.span())
+
+
+@lru_cache(maxsize=64)
+def skips_days_off(line: str) -> bool:
+    """As in "weekends excluded" and "days means business days"."""
+    return bool(_SKIPS_DAYS_OFF.search(line))
 
 
 def _step(match: re.Match[str]) -> Period:

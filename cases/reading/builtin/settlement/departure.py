@@ -4,6 +4,7 @@ from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, UNSURE, Finding, certainty_from, unread
 from cases.reading.builtin.line import Line
 from cases.reading.builtin.settlement.entries import STAYED, Entry
+from cases.reading.builtin.settlement.timing import dated
 from cases.reading.layout.gist import Says
 from ladder import kinds
 from ladder.facts import Fact
@@ -20,6 +21,7 @@ def read_departure(
     """An amount remitted, or a count of days since the remittance, is a second witness."""
     sum_stated = any(fact.value.minor for fact in amounts)
     seems_sent = sum_stated or bool(context.calendar.counted_from)
+    entries = _without_earlier_attempts(entries, context)
     last = _last_word(entries, seems_sent=seems_sent)
     if last and last.stayed:
         return _stayed(last, entries, seems_sent=seems_sent)
@@ -35,6 +37,19 @@ def read_departure(
         return Fact(kinds.MONEY_LEFT, False, fields[0].quote, LIKELY)
     lines = [*(entry.line for entry in entries), *fields]
     return unread(kinds.MONEY_LEFT, lines[0]) if lines else None
+
+
+def _without_earlier_attempts(entries: list[Entry], context: Context) -> list[Entry]:
+    """A record may give the payment first, and only then recall an attempt that failed before."""
+    kept, paid_on = [], None
+    for entry in entries:
+        days = [day for day, _ in dated([entry], context) if day]
+        if entry.left and days:
+            paid_on = paid_on or max(days)
+        recalls = max(days) < paid_on if days and paid_on else entry.gist.means("earlier_attempt")
+        if not (paid_on and entry.stayed and recalls):
+            kept.append(entry)
+    return kept
 
 
 def _last_word(entries: list[Entry], *, seems_sent: bool) -> Entry | None:

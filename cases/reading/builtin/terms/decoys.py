@@ -6,6 +6,7 @@ from cases.reading.builtin.terms.limits import Limit
 from cases.reading.builtin.terms.starts import Start
 
 _CLAIMING = frozenset({"claim", "complain", "dispute", "object"})
+_LONGEST_OPENING = 2
 
 
 def is_a_decoy(limit: Limit) -> bool:
@@ -20,8 +21,11 @@ def is_a_decoy(limit: Limit) -> bool:
 
 def _binds_the_wrong_party(limit: Limit) -> bool:
     """As in "the Hotel shall refund" and "the Guest may complain"."""
-    words = limit.before
-    for index in reversed(range(len(words) - 2)):
+    # The duty follows the period only where the period opens the clause.
+    opens = len(limit.before) <= _LONGEST_OPENING
+    words = limit.after if opens else limit.before
+    positions = range(len(words) - 2)
+    for index in positions if opens else reversed(positions):
         subject, modal, verb = words[index : index + 3]
         if modal.means("modal"):
             property_pays = subject.means("property") and verb.means("pay", "refund")

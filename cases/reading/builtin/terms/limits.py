@@ -21,12 +21,16 @@ _OUTGOING = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Limit:
-    """It has two periods where words and figures disagree. `senses` leave out the start's words."""
+    """It has two periods where words and figures disagree.
+
+    `after` and `senses` leave out the words that name its start.
+    """
 
     passage: Passage
     periods: tuple[Period, ...]
     text: str
     before: Sequence[Word]
+    after: Sequence[Word]
     senses: frozenset[str]
     start: Start
 
@@ -39,9 +43,10 @@ def find_limits(passages: Sequence[Passage]) -> Iterator[Limit]:
             words_before, words_after = read(before), read(after)
             start = start_of(words_before, words_after, previous=start)
             phrase = starting_phrase(words_after)
-            duty = [*words_before, *words_after[: phrase.start], *words_after[phrase.stop :]]
+            rest = [*words_after[: phrase.start], *words_after[phrase.stop :]]
+            senses = senses_of([*words_before, *rest])
             text = before + spelt + after
-            yield Limit(passage, periods, text, words_before, senses_of(duty), start)
+            yield Limit(passage, periods, text, words_before, rest, senses, start)
 
 
 def _shares(text: str) -> Iterator[tuple[tuple[Period, ...], str, str, str]]:

@@ -114,5 +114,8 @@ def _payment(before: Sequence[Word], payment: Word, after: Sequence[Word]) -> St
     # In "remitting the approved refund", the approval only describes the refund.
     if "other_event" in senses_of(compound) and not _describes_the_money(after):
         return Start.UNCLEAR if payment.text.startswith("remit") else Start.OTHER_EVENT
+    payer = [word for word in before if word.text != "the"]
+    if len(payer) == 2 and payer[0].means("intermediary") and payer[1].text in {"'s", "has"}:
+        return Start.OTHER_EVENT if payment.means("pay") else Start.UNCLEAR
     payee = [word for word in after if not word.means("determiner")][:1]
     return Start.UNCLEAR if "guest" in senses_of([*before, *payee]) else Start.REMITTANCE

@@ -1,6 +1,7 @@
 """The pass-through window and the claim window, among an agreement's many periods."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from cases.reading.builtin.terms.decoys import is_a_decoy
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
@@ -10,6 +11,7 @@ from cases.reading.builtin.terms.starts import Start
 from cases.reading.classifier import classifier
 from ladder import kinds
 from ladder.kinds import Kind
+from ladder.mentions.periods import skips_days_off
 from ladder.periods import Period, Unit
 
 Window = Kind[Period]
@@ -36,12 +38,23 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
     candidates = [limit for limit in limits if not is_a_decoy(limit)]
     first_look = [finding for limit in candidates for finding in _place(limit, ())]
     taken = {finding.kind for finding in first_look if finding.certainty >= FAIRLY_SURE}
-    for limit in candidates:
-        yield from _place(limit, taken)
+    placed = [(limit, list(_place(limit, taken))) for limit in candidates]
+    stretched = {
+        position
+        for limit, findings in placed
+        if "leeway" in limit.senses and all(finding.fallback for finding in findings)
+        for position in (limit.passage.position - 1, limit.passage.position)
+    }
     measured = {limit.passage.position for limit in limits}
-    for passage in passages:
-        if passage.position not in measured:
-            yield from _unmeasured(passage)
+    unmeasured = [passage for passage in passages if passage.position not in measured]
+    redefines_days = any(skips_days_off(passage.text) for passage in unmeasured)
+    for finding in (finding for _, findings in placed for finding in findings):
+        # Other words may make a window longer than its own figure says.
+        in_plain_days = finding.value and finding.value.unit is Unit.DAYS
+        may_be_longer = finding.passage.position in stretched or (redefines_days and in_plain_days)
+        yield replace(finding, certainty=UNSURE) if may_be_longer else finding
+    for passage in unmeasured:
+        yield from _unmeasured(passage)
 
 
 def _grounds(limit: Limit) -> Window | None:

@@ -79,6 +79,8 @@ def _model_in_prose(lines: list[Line]) -> Findings:
 
 
 def _amounts_in_prose(lines: list[Line], wanted: set[Kind[Money]], context: Context) -> Findings:
+    # A demand is authorised too, and names a sum.
+    lines = [line for line in lines if not line.gist.means("demand")]
     roles = _roles(lines)
     if not roles["charged"] and context.is_loose:
         roles["charged"] = roles[_UNNAMED][:1]
@@ -104,7 +106,10 @@ def _roles(lines: list[Line]) -> _Roles:
     distant: _Roles = defaultdict(list)
     for line in lines:
         for mention, before, after in line.gist.words_around_amounts():
-            if role := _role(_clause(before)) or _role(_clause(after[:_WORDS_AFTER])):
+            leading, trailing = _role(_clause(before)), _role(_clause(after[:_WORDS_AFTER]))
+            # In "a refund of 900 was authorised", the verb says more than the noun.
+            is_approved = leading == "credit" and trailing == "authorise"
+            if role := trailing if is_approved else leading or trailing:
                 close[role].append((mention, line))
             elif role := _nearest_role(before) or _nearest_role(after):
                 distant[role].append((mention, line))

@@ -14,6 +14,7 @@ VOCABULARIES = Path(__file__).parent / "vocabularies"
 
 _TOKEN = re.compile(r"\d+(?:[.,/:-]\d+)*(?:st|nd|rd|th)?|'s\b|[^\W\d_]+|[,;:?()%$£€—]")
 _CONTRACTION = re.compile(r"\b(?:can't|cannot|won't|shan't)|n't\b|'(?:ll|re|ve|d|m)\b")
+_LONGEST_LIST = 8
 _IN_FULL = {
     "can't": "can not",
     "cannot": "can not",
@@ -87,7 +88,10 @@ class Vocabulary:
             if start >= taken and (end := self._end_of_phrase(tokens, start)):
                 read += [*words[taken:start], self._phrases[tokens[start:end]]]
                 taken = end
-        return (*read, *words[taken:])
+        read += words[taken:]
+        if "or" in tokens and "," in tokens:
+            return tuple(word for at, word in enumerate(read) if not _parts_a_list(read, at))
+        return tuple(read)
 
     def _look_up(self, token: str) -> Word:
         return self._phrases.get((token,)) or Word(token)
@@ -110,6 +114,21 @@ def vocabulary(*names: str) -> Vocabulary:
     for name in names:
         lists |= tomllib.loads((VOCABULARIES / f"{name}.toml").read_text(encoding="utf-8"))
     return Vocabulary(lists)
+
+
+def _parts_a_list(words: list[Word], at: int) -> bool:
+    """The comma in "not refund, rebate or credit" ends no clause, so "not" must reach past it."""
+    if at == 0 or words[at].text != ",":
+        return False
+    ahead = words[at + 1 : at + 1 + _LONGEST_LIST]
+    texts = [word.text for word in ahead]
+    if "or" not in texts:
+        return False
+    end = texts.index("or")
+    items = ahead[: end + 2]
+    is_a_list = all(text == "," for text in texts[1:end:2])
+    is_denied = at > 1 and words[at - 2].text == "no"
+    return is_a_list and (is_denied or words[at - 1].means(*senses_of(items)))
 
 
 def _forms(word: str) -> list[str]:

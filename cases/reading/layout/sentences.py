@@ -17,7 +17,7 @@ _LEAD_INS = word_list("""
 _BEFORE_NUMBERS = word_list(
     """
     no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel conf res aut auth
-    bkg n rp ksh sfr dhs
+    bkg n rp ksh sfr dhs adv loc stmt doc chq txn rem nro num
     jan feb mar apr jun jul aug sep sept oct nov dec
     """
 )
@@ -66,10 +66,11 @@ def _ends_sentence(stop: re.Match[str], start: int) -> bool:
     plain = word.casefold().removesuffix("s") if len(word) > 3 else word.casefold()
     if plain in _LEAD_INS or plain in {"e.g", "i.e"}:
         return False
+    is_short = 1 < len(word) <= _LONGEST_ABBREVIATION and word.isalpha()
+    if following[0].islower() and (is_short or (word.isdigit() and len(word) <= 2)):
+        return False
     if plain in _BEFORE_NUMBERS or word in {"s", "ss", "p"}:
         return not any(map(str.isdigit, following))
-    if following[0].islower() and 1 < len(word) <= _LONGEST_ABBREVIATION and word.isalpha():
-        return False
     if plain in _EITHER or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
         return following[0].isupper() and following.casefold().rstrip(".,") in _OPENERS
     return True

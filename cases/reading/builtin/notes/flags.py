@@ -10,7 +10,8 @@ from ladder.kinds import Part
 from ladder.values import Flag
 
 # The classifier's probability that raises a flag, by how much the words themselves show.
-_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.05, 0.2, 0.65, 0.85
+_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.05, 0.2, 0.5, 0.85
+_DENIED = 0.995
 _LEAST_CERTAINTY = 0.5
 # A letterhead or a signature shows nothing.
 _FEWEST_WORDS = 3
@@ -53,6 +54,8 @@ def _may_hold_a_flag(note: Note) -> bool:
 
 
 def _threshold(flag: Flag, note: Note) -> float:
+    if flag is Flag.LEGAL and _rules_out_the_law(note):
+        return _DENIED
     if flag.is_urgent and note.has("beside_the_point"):
         return _IN_A_RECORD
     if note.sentence.part in {Part.TERMS, Part.HEADER, Part.SETTLEMENT}:
@@ -63,6 +66,13 @@ def _threshold(flag: Flag, note: Note) -> float:
         tells_a_story = note.is_correspondence or note.has("person", "guest")
         return _HINTED if flag.is_urgent and tells_a_story else _UNAIDED
     return _UNAIDED if note.is_correspondence and flag.is_urgent else _IN_A_RECORD
+
+
+def _rules_out_the_law(note: Note) -> bool:
+    """As in "no chargeback is threatened". "Not yet" and "would hate to" are threats still."""
+    is_open = note.has("conjunction", "condition", "exception", "future", "tentative")
+    cues = ("law", "card_issuer")
+    return note.has(*cues) and not (is_open or note.affirms(*cues) or note.has("reluctant"))
 
 
 def _shows_plainly(flag: Flag, note: Note) -> bool:
@@ -84,8 +94,8 @@ def _shows_plainly(flag: Flag, note: Note) -> bool:
 def _hints_at(flag: Flag, note: Note) -> bool:
     match flag:
         case Flag.SAFETY:
-            is_ours = note.has("premises", "property", "we") and not note.has("elsewhere")
-            return note.has("harm", "body", "fault") and is_ours
+            signs = (("harm",), ("body",), ("fault",), ("premises", "property", "we"))
+            return sum(note.has(*each) for each in signs) > 1 and not note.has("elsewhere")
         case Flag.HARDSHIP:
             return note.has("need") and not note.has("at_ease")
         case Flag.LEGAL:

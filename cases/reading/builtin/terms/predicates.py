@@ -14,7 +14,7 @@ def predicate_of(mention: Mention) -> int | None:
     """A doing word outranks "due" or "payable", a main verb a participle, and the near the far."""
 
     def rank(index: int) -> tuple[bool, bool, int]:
-        is_static = mention.words[index].means("stand")
+        is_static = mention.words[index].means("stand", "have")
         return is_static, mention.is_in_subject(index), abs(index - mention.at)
 
     nearby = range(max(mention.at - _REACH, 0), min(mention.at + _REACH, len(mention.words)))
@@ -31,6 +31,8 @@ def _governs(mention: Mention, index: int) -> bool:
         return index < mention.at and all(each.means("determiner", *PARTIES) for each in between)
     if word.text in {"stand", "stands"} and mention.word(index + 1).means("undo"):
         return False
+    if word.text in {"have", "has"}:
+        return index == mention.at - 1 or (index == mention.at - 2 and _is_owned(mention))
     if word.text in {"go", "goes"}:
         return mention.word(index + 1).text == "to"
     if not word.means(*PREDICATES) or _is_the_refund(mention, index):
@@ -38,6 +40,10 @@ def _governs(mention: Mention, index: int) -> bool:
     if word.text in _ACCOMPANYING and mention.is_done_away:
         return False
     return _takes_it(mention, index) if index < mention.at else _is_said_of_it(mention, index)
+
+
+def _is_owned(mention: Mention) -> bool:
+    return mention.word(mention.at - 1).means("determiner")
 
 
 def _is_the_refund(mention: Mention, index: int) -> bool:

@@ -20,7 +20,7 @@ def favours_intermediary(mention: Mention, verb: int) -> bool:
         return regains or mention.word(verb + 1).means("reflexive")
     if word.means("burden") and not mention.undoings:
         return not doer.means("intermediary", "we")
-    if word.means("hold", "entitlement"):
+    if word.means("hold", "entitlement", "have"):
         return not _is_other_side(mention, doer)
     return not _is_other_side(mention, _party_after(mention, verb, "to", "with") or _NOBODY)
 

@@ -5,7 +5,7 @@ import pytest
 from ladder import kinds
 from ladder.money import Money
 from ladder.values import Credit
-from tests.support.case_files import case_file, facts_of, row_of
+from tests.support.case_files import HEADER, case_file, facts_of, row_of
 
 
 def credits_in(evidence):
@@ -109,3 +109,13 @@ def test_a_credit_among_denials_and_promises_never_becomes_a_claim_unflagged(evi
     row = row_of(case_file(evidence=evidence))
 
     assert row["state"] == "passed-through-in-full" or row["requires_human"]
+
+
+def test_a_credit_to_someone_else_is_not_the_guests():
+    text = case_file(
+        header=f"{HEADER}\nGuest: Mrs Ada Byrne",
+        evidence="Advice WB-9 shows £600.00 credited to Mr Okoro.",
+    )
+
+    assert facts_of(text).values(kinds.CREDIT) == []
+    assert row_of(text)["requires_human"]

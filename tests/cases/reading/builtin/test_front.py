@@ -101,3 +101,14 @@ def test_text_that_is_no_refund_case_yields_no_facts():
     text = "Canteen menu, week 32\nPeriod: lunch\nSoup is £4.50. We paid the baker on 3 July 2026."
 
     assert facts_of(text).stated == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "days"), [("Booked on 3 May 2026", [date(2026, 5, 3)]), ("Booked for 3 May 2026", [])]
+)
+def test_the_day_of_booking_is_not_the_day_of_the_stay(line, days):
+    assert facts_of(case_file(header=f"{HEADER}\n{line}")).values(kinds.BOOKED_ON) == days
+
+
+def test_the_settlements_reference_is_read():
+    assert facts_of(case_file()).values(kinds.SETTLEMENT_REFERENCE) == ["SR-40"]

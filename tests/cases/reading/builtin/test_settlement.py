@@ -25,6 +25,7 @@ def remitted(settlement, **parts):
         "Wendover were put in funds on 6 July 2026.",
         "Our schedule of 6 July 2026 (no. 31) has it as paid.",
         "Wired on 6 July and never returned.",
+        "Remitted on 6 July 2026. A first attempt on 3 July was rejected.",
         "Sent on 6 July 2026. It reached their bank on 8 July.",
         "Paid 6 July 2026. We looked for an earlier payment and there is none.",
         "Paid 6 July 2026. RA-2026-119, another guest's, was paid in an earlier run.",

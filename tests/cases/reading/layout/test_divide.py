@@ -1,9 +1,11 @@
+import textwrap
+
 import pytest
 
 from cases.reading.layout import divide
 from ladder.kinds import Part
 from ladder.reasons import Cause
-from tests.support.case_files import EVIDENCE, INTAKE, case_file
+from tests.support.case_files import EVIDENCE, INTAKE, TERMS, case_file, facts_of, row_of
 
 ADVICE = "Advice A-1 shows 640.00 GBP credited to the guest."
 MEMO = """FILE NOTE
@@ -104,3 +106,16 @@ def test_a_memo_is_divided_by_what_it_says_and_goes_to_a_person():
 @pytest.mark.parametrize("text", ["", " \n\n", "-----"])
 def test_a_file_without_words_has_no_sentences(text):
     assert divide(text).sentences == ()
+
+
+def test_terms_pasted_with_quote_marks_are_read_for_a_person_to_check():
+    row = row_of(case_file(terms=textwrap.indent(TERMS, "> ")))
+
+    assert (row["state"], row["reasons"]) == ("unconfirmed-past-terms", ["quoted-mail"])
+
+
+def test_double_spaced_text_gives_the_same_facts():
+    lines = (piece for line in case_file().splitlines() for piece in textwrap.wrap(line, 60))
+    spaced, plain = facts_of("\n\n".join(lines)), facts_of(case_file())
+
+    assert [fact.statement for fact in spaced.stated] == [fact.statement for fact in plain.stated]

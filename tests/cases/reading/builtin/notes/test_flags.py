@@ -76,3 +76,8 @@ def test_any_notes_yield_only_their_own_kinds_and_quotes(texts):
     for fact in read_notes(sentences(Part.NOTES, *texts)).stated:
         assert fact.kind in {DEMAND, PROMISE, FLAG}
         assert fact.quote.text in texts
+
+
+def test_a_threat_that_is_denied_raises_no_flag_but_one_held_in_reserve_does():
+    assert flags("No lawsuit, chargeback or complaint has been threatened.") == []
+    assert flags("He has not called a lawyer yet, but may.") == [Flag.LEGAL]

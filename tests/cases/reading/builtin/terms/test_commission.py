@@ -88,3 +88,12 @@ def test_a_clause_on_something_else_says_nothing(clause):
 def test_clauses_that_conflict_are_both_stated():
     facts = read("We keep our fee if you cancel.", "Our fee is refunded on a cancellation.")
     assert facts.values(COMMISSION_TERM) == [RETAINED, REBATED]
+
+
+def test_a_denial_reaches_every_verb_of_a_list():
+    clause = "The Agent need not refund, rebate or credit its commission on a cancellation."
+
+    [fact] = read_terms(sentences(Part.TERMS, clause)).of(COMMISSION_TERM)
+
+    assert fact.value is CommissionTerm.RETAINED
+    assert fact.certainty >= SURE_ENOUGH_TO_CLAIM

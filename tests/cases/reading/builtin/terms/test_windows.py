@@ -55,6 +55,8 @@ def test_time_to_complain_is_the_claim_window(clause, period):
         "The Agent shall return unclaimed refunds to the Hotel 180 days after remittance.",
         "The Guest may complain to the Agent within 60 days of the remittance.",
         "The Agent shall pass refunds on promptly.",
+        "Within 10 days of the remittance, the Hotel shall credit the Guest.",
+        "The Guest will see the refund within 10 days of the Agent's payment.",
     ],
 )
 def test_a_decoy_is_no_window(decoy):
@@ -99,3 +101,27 @@ def test_the_intermediarys_name_does_not_sway_the_reading():
     clause = "Claim Jumper shall refund the Guest within 30 days of the remittance."
     [fact] = read(clause, parties=["Claim Jumper Tours Ltd"]).of(PASS_THROUGH_WINDOW)
     assert fact.certainty >= SURE_ENOUGH_TO_CLAIM
+
+
+@pytest.mark.parametrize(
+    "rider", ["(excluding weekends)", ", Saturdays, Sundays and holidays not being counted,"]
+)
+def test_days_that_skip_the_weekend_are_working_days(rider):
+    facts = read(f"The Agent shall pay the Guest within 20 days {rider} of the remittance.")
+
+    assert facts.agreed(PASS_THROUGH_WINDOW) == Period(20, Unit.WORKING_DAYS)
+
+
+@pytest.mark.parametrize(
+    "rider",
+    [
+        'In this agreement "days" means business days.',
+        "A further 10 days of grace is allowed.",
+        "Or within 60 days, where the card has expired.",
+    ],
+)
+def test_a_window_that_other_words_may_lengthen_is_not_claimed_on(rider):
+    facts = read("The Agent shall pay the Guest within 20 days of the remittance.", rider)
+
+    [window] = facts.of(PASS_THROUGH_WINDOW)
+    assert window.certainty < SURE_ENOUGH_TO_CLAIM

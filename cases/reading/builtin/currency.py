@@ -34,5 +34,8 @@ def _local_currency(header: list[Line], possible: tuple[str, ...]) -> str | None
 
 
 def _named_in(lines: list[Line]) -> list[str]:
-    words = (word for line in lines for word in _CURRENCY_WORD.findall(line.gist.text))
-    return list(filter(None, map(currency_named, words)))
+    return [currency for line in lines for currency in currencies_named(line.gist.text)]
+
+
+def currencies_named(text: str) -> list[str]:
+    return list(filter(None, map(currency_named, _CURRENCY_WORD.findall(text))))

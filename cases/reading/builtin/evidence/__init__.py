@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from cases.reading.builtin.context import Context
+from cases.reading.builtin.currency import currencies_named
 from cases.reading.builtin.evidence.figures import clauses_around, possible_credits
 from cases.reading.builtin.evidence.wording import Wording
 from cases.reading.builtin.findings import LIKELY, SURE, UNSURE, Findings, unread, unsure
@@ -67,6 +68,9 @@ class _Reader:
             return
         if not mentions:
             self.puzzles.append(unread(kinds.CREDIT, line))
+            if self.credits and line.gist.affirms("credit") and line.gist.means("guest", "card"):
+                # What was deducted may since have been paid after all.
+                self.doubts.append(unsure(kinds.CREDIT, line))
         elif self._are_one_sum(mentions, line.gist):
             self._weigh(mentions[0], line.gist, line, at_most=SURE)
         else:
@@ -122,15 +126,24 @@ class _Reader:
         gist, amount = wording.gist, self.context.money(mention)
         references = [] if wording.on_guests_word else self.known.others_in(gist)
         several = gist.means("several")
-        if amount is None or amount.minor <= 0 or (several and len(references) <= 1):
+        is_clear = amount and amount.minor > 0 and not _may_be_foreign(mention, amount, gist)
+        if not (amount and is_clear) or (several and len(references) <= 1):
             self.doubts.append(unread(kinds.CREDIT, line))
             return
         is_new = not gist.means("copy") and bool(references or gist.means("further"))
+        day = min(filter(None, map(self.context.calendar.day_in_case, gist.dates)), default=None)
         if amount in self.amounts_seen and not (is_new or wording.on_guests_word):
+            days = {fact.value.credited_on for fact in self.credits}
+            if day and days.isdisjoint({day, None}) and not gist.means("copy"):
+                self.doubts.append(unsure(kinds.CREDIT, line))
             return
         self.amounts_seen.add(amount)
-        day = min(filter(None, map(self.context.calendar.day_in_case, gist.dates)), default=None)
         certainty = min(at_most, wording.certainty_of_credit, self.context.certainty_of(mention))
         for reference in (references if several else references[:1]) or [""]:
             credit = Credit(amount, reference, day, wording.on_guests_word)
             self.credits.append(Fact(kinds.CREDIT, credit, line.quote, certainty))
+
+
+def _may_be_foreign(mention: AmountMention, amount: Money, gist: Gist) -> bool:
+    """A bare figure is in the case's currency, unless its sentence names another."""
+    return not mention.currencies and bool(set(currencies_named(gist.text)) - {amount.currency})

@@ -1,6 +1,7 @@
 """What a sentence of evidence says, and whether its words bear the classifier out."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 from cases.reading.builtin.findings import LIKELY, UNSURE, certainty_from
@@ -49,7 +50,13 @@ class Wording:
         """A credit is sure when its words say that it was made, and none warns otherwise."""
         gist, chance = self.gist, self._chance_of_credit
         cites_a_paper = gist.means("paper", "shows") and bool(gist.references)
-        made = (gist.affirms("done") or cites_a_paper) and not gist.means("upstream")
+        is_to_come = any(
+            word.means("future") and following.means("done")
+            for word, following in pairwise(each for each in gist.words if each.text != "be")
+        )
+        made = (gist.affirms("done") or cites_a_paper) and not (
+            is_to_come or gist.means("upstream")
+        )
         if self.on_guests_word and not gist.means("guest", "card"):
             return UNSURE
         if gist.means(*self._warnings):

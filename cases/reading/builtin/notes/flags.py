@@ -84,7 +84,8 @@ def _shows_plainly(flag: Flag, note: Note) -> bool:
             return note.has("distress")
         case Flag.LEGAL:
             is_to_a_bank = note.affirms("contest") and note.has("card_issuer")
-            return note.affirms("law") or (is_to_a_bank and note.is_correspondence)
+            is_in_reserve = note.has("law") and note.has("reluctant")
+            return note.affirms("law") or is_in_reserve or (is_to_a_bank and note.is_correspondence)
         case Flag.FORBIDDEN_REQUEST:
             is_of_us = note.has("request") and not note.has("intermediary")
             is_barred = note.affirms("date") or (note.has("release") and note.has("ourselves"))

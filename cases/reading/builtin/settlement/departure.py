@@ -98,8 +98,17 @@ def _left(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
     is_particular = any(entry.gist.amounts for entry in entries) and any(
         entry.gist.dates for entry in entries
     )
+    is_in_prospect = risk > _WORTH_A_LOOK and last.gist.affirms("future")
     if risk > _TOO_LIKELY or not (seems_sent or is_particular):
         certainty = UNSURE
-    elif failed or (risk > _WORTH_A_LOOK and last.gist.affirms("future")):
+    elif failed or any(map(_has_a_loose_end, since)) or is_in_prospect:
         certainty = min(certainty, LIKELY)
     return Fact(kinds.MONEY_LEFT, True, last.line.quote, certainty)
+
+
+def _has_a_loose_end(entry: Entry) -> bool:
+    """No claim rests on a record with a denial or a mishap that nothing in it explains."""
+    is_explained = entry.clears_a_repeat or entry.says in {Says.RESENT, Says.DUPLICATED_LATER}
+    return (
+        not is_explained and entry.gist.means("not", "amiss") and entry.says is not Says.DUPLICATE
+    )

@@ -4,6 +4,7 @@ A missed duplicate could become a wrongful demand. So besides the sentences that
 a repeat, any unexplained trace of a second payment sends the case to a person.
 """
 
+import re
 from datetime import date
 
 from cases.reading.builtin.context import Context
@@ -19,6 +20,7 @@ _EXPLAIN_A_SECOND_PAYMENT = frozenset({Says.DUPLICATED_LATER, Says.RETURNED, Say
 # Chances that a sentence which speaks of a repeat reports a duplicate.
 _CONVINCING = 0.6
 _WORTH_A_LOOK = 0.05
+_RUN_NUMBER = re.compile(r"\b(?:run|batch|cycle) (?:no\.? ?|#)?(\d+)\b", re.I)
 
 
 def read_repeats(entries: list[Entry], remitted_on: date | None, context: Context) -> Findings:
@@ -50,6 +52,21 @@ def read_repeats(entries: list[Entry], remitted_on: date | None, context: Contex
         yield unsure(kinds.DUPLICATE, traces[0].line)
     elif likeliest and chance > (_CONVINCING / 2 if explained else _WORTH_A_LOOK):
         yield unsure(kinds.DUPLICATE, likeliest.line)
+    elif not explained and (second := _second_run(open_entries)):
+        yield unsure(kinds.DUPLICATE, second.line)
+
+
+def _second_run(entries: list[Entry]) -> Entry | None:
+    """The entry that gives a second number of a series, such as "SR-38" after "SR-40"."""
+    first_of: dict[str, str] = {}
+    for entry in entries:
+        runs = [("run", number) for number in _RUN_NUMBER.findall(entry.gist.text)]
+        coded = [
+            (each.shape, each.text) for each in entry.gist.references if not each.text.isdigit()
+        ]
+        if any(first_of.setdefault(series, number) != number for series, number in runs + coded):
+            return entry
+    return None
 
 
 def _other_payments(entries: list[Entry]) -> list[Entry]:
@@ -91,7 +108,7 @@ def _was_paid(entry: Entry) -> bool:
 def _is_distinct(entry: Entry) -> bool:
     """Another run or date may be another payment, but "it cleared on 8 July" is the same one."""
     gist = entry.gist
-    if gist.affirms("approval", "other"):
+    if gist.affirms("approval", "other", "twice"):
         return True
     particular = bool(gist.dates or gist.references) or _has_a_run_number(gist)
     return entry.left and particular and not gist.means("stood", "receive")

@@ -1,6 +1,7 @@
 """The clause on commission after a cancellation: whether a passage is one, and how surely."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cases.reading.builtin.terms.entitlement import OCCASIONS, is_excepted, outcomes
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, LIKELY, SURE, UNSURE, Finding
@@ -15,9 +16,27 @@ from ladder.values import CommissionTerm
 
 _COMPELLING, _CONVINCING, _EVEN, _POSSIBLE = 0.95, 0.85, 0.45, 0.15
 _NEAR, _LONGEST_SIMPLE = 25, 60
+_MOST_COMPARED = 20
 
 
 def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
+    """A guess yields to a plain clause, but one that points the other way unsettles it."""
+    findings = list(_findings(passages))
+    for finding in findings:
+        is_contradicted = any(_contradicts(guess, finding) for guess in findings[:_MOST_COMPARED])
+        yield (
+            replace(finding, certainty=min(finding.certainty, LIKELY))
+            if is_contradicted
+            else finding
+        )
+
+
+def _contradicts(guess: Finding, finding: Finding) -> bool:
+    is_elsewhere = guess.passage.sentence is not finding.passage.sentence
+    return guess.fallback and is_elsewhere and guess.value not in {None, finding.value}
+
+
+def _findings(passages: Sequence[Passage]) -> Iterator[Finding]:
     read = classifier("commission").vocabulary.read
     earlier: frozenset[str] = frozenset()
     for passage in passages:
@@ -105,9 +124,11 @@ def _weigh_oblique(
         return
     [term] = grounds
     # Commission is given back, or not, only once a booking has come to nothing.
-    implies_cancelling = follows_on or bool(senses & {"give_back", "nonreturnable"})
+    is_given_back = bool(senses & {"give_back", "nonreturnable"})
+    has_another_occasion = "condition" in senses and not senses & OCCASIONS
+    implies_cancelling = follows_on or is_given_back or verdict[term] >= _COMPELLING
     is_clear = (
-        (implies_cancelling or verdict[term] >= _COMPELLING) and grounds[term] and _is_simple(words)
+        implies_cancelling and grounds[term] and _is_simple(words) and not has_another_occasion
     )
     certainty = min(_cross_check(term, verdict), FAIRLY_SURE if is_clear else UNSURE)
     yield Finding(kinds.COMMISSION_TERM, term, passage, certainty, fallback=certainty <= UNSURE)
@@ -117,7 +138,8 @@ def _is_simple(words: Sequence[Word]) -> bool:
     """An exception, a period of notice or sheer length may hide a condition."""
     senses = senses_of(words)
     has_exception = "exception" in senses and not allows_only_on_stays(words)
-    return len(words) <= _LONGEST_SIMPLE and not has_exception and "qualifier" not in senses
+    is_qualified = has_exception or senses & {"qualifier", "not_ours"}
+    return len(words) <= _LONGEST_SIMPLE and not is_qualified
 
 
 def _guess(verdict: Verdict) -> CommissionTerm | None:

@@ -17,12 +17,21 @@ def favours_intermediary(mention: Mention, verb: int) -> bool:
         return True
     if word.means("give_back"):
         regains = word.means("regain") and doer.means("intermediary", "we")
-        return regains or mention.word(verb + 1).means("reflexive")
+        payee = _party_after(mention, verb, "to") or _NOBODY
+        return regains or payee.means("intermediary") or mention.word(verb + 1).means("reflexive")
     if word.means("burden") and not mention.undoings:
         return not doer.means("intermediary", "we")
     if word.means("hold", "entitlement", "have"):
         return not _is_other_side(mention, doer)
     return not _is_other_side(mention, _party_after(mention, verb, "to", "with") or _NOBODY)
+
+
+def falls_on_other_side(mention: Mention) -> bool:
+    """As in "the Guest forfeits the commission"."""
+    return any(
+        mention.word(at - 1).means("guest", "property") and mention.words[at].means("suffer")
+        for at in mention.undoings
+    )
 
 
 def _subject(mention: Mention, verb: int) -> Word | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cases.reading.builtin.terms.mention import NIL, Mention
 from cases.reading.builtin.terms.predicates import predicate_of
-from cases.reading.builtin.terms.sides import favours_intermediary
+from cases.reading.builtin.terms.sides import falls_on_other_side, favours_intermediary
 from cases.reading.classifier.vocabulary import senses_of
 
 _NEAR = 10
@@ -23,6 +23,8 @@ class Statement:
 
 
 def statement_in(mention: Mention) -> Statement | None:
+    if falls_on_other_side(mention):
+        return Statement(keeps=_is_reversed(mention, len(mention.words)), is_plain=False)
     verb = predicate_of(mention)
     if verb is None:
         return _without_predicate(mention)

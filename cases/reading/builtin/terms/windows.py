@@ -104,7 +104,9 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
             if chance >= _POSSIBLE:
                 yield Finding(each, None, limit.passage, fallback=True)
         return
-    is_hedged = "hope" in limit.senses or ("other_duty" in limit.senses and not is_grounded)
+    is_hedged = bool(limit.senses & {"hope", "not_ours", "floor"}) or (
+        "other_duty" in limit.senses and not is_grounded
+    )
     certainty = min(
         _CERTAINTY_BY_START[limit.start],
         _certainty(chances[kind], is_grounded, by_elimination=bool(taken) and kind not in taken),

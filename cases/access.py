@@ -1,6 +1,6 @@
 """Who may do what. Each desk is a group named after it, and supervisors may work any row."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -16,16 +16,16 @@ SUPERVISORS = "supervisors"
 AUDITORS = "auditors"
 
 
-def _remembered(user: User, name: str, query: Iterable[T]) -> frozenset[T]:
+def _remembered(user: User, name: str, query: Callable[[], Iterable[T]]) -> frozenset[T]:
     """Asked for many times in a request, so kept on the user object, as permissions are."""
     if not hasattr(user, name):
-        setattr(user, name, frozenset(query))
+        setattr(user, name, frozenset(query()))
     values: frozenset[T] = getattr(user, name)
     return values
 
 
 def group_names(user: User) -> frozenset[str]:
-    return _remembered(user, "_group_names", user.groups.values_list("name", flat=True))
+    return _remembered(user, "_group_names", lambda: user.groups.values_list("name", flat=True))
 
 
 def is_supervisor(user: User | AnonymousUser) -> bool:
@@ -54,7 +54,7 @@ def property_ids(user: User) -> frozenset[int]:
     """The properties that someone is limited to. None at all means no limit."""
     if is_supervisor(user):
         return frozenset()
-    return _remembered(user, "_property_ids", user.properties.values_list("pk", flat=True))
+    return _remembered(user, "_property_ids", lambda: user.properties.values_list("pk", flat=True))
 
 
 def oversees_every_property(user: User) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from celery import Celery, Task
 from celery.signals import task_prerun
 from django.conf import settings
+from django.db import close_old_connections
 from kombu.entity import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "refunddesk.settings")
@@ -33,6 +34,8 @@ def make_app() -> Celery:
         task_queues=[Queue(name, routing_key=name) for name in (MAIN_QUEUE, MODEL_QUEUE)],
         task_routes={"cases.tasks.call_model": {"queue": calls_go_to}},
         worker_enable_remote_control=False,
+        # Without this Celery connects to the database anew for every task.
+        CELERY_DB_REUSE_MAX=1000,
         # The in-memory transport crawls when prefetch is limited.
         worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,
         # Each tick is cheap and can be repeated, so a missed one needs no catching up.
@@ -55,9 +58,10 @@ def _tick(task: str, seconds: int, queue: str) -> dict[str, Any]:
 
 
 @task_prerun.connect
-def _show_life(task: Task, **_: object) -> None:
+def _begin_task(task: Task, **_: object) -> None:
     from cases.services.status import note_life  # the models are not loaded when this module is
 
+    close_old_connections()  # as before a request, so that a dropped one costs no task
     note_life(task.request.delivery_info["routing_key"])
 
 

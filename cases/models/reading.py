@@ -1,5 +1,6 @@
 """What was received, and what the readers made of it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from hashlib import sha256
 
@@ -28,6 +29,19 @@ class Original(AppendOnly):
         return cls.objects.defer("content").get_or_create(
             sha256=sha256(content).hexdigest(), defaults={"name": name, "content": content}
         )[0]
+
+    @classmethod
+    def keep_all(cls, files: Sequence[tuple[str, bytes]]) -> list[int]:
+        """`keep` for many names and contents at once. Returns their keys."""
+        digests = [sha256(content).hexdigest() for _, content in files]
+        given = [
+            cls(sha256=digest, name=name, content=content)
+            for digest, (name, content) in zip(digests, files, strict=True)
+        ]
+        # In a fixed order, or two uploads of the same files could deadlock.
+        cls.objects.bulk_create(sorted(given, key=lambda each: each.sha256), ignore_conflicts=True)
+        keys = dict(cls.objects.filter(sha256__in=digests).values_list("sha256", "pk"))
+        return [keys[digest] for digest in digests]
 
 
 class ModelCall(Job):

@@ -10,7 +10,7 @@ from cases.services.deciding import decide_cases
 from cases.services.duplicates import review_duplicates
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def settle_in(case_ids: Collection[int], today: date) -> None:
     """Give them the lines that were waiting for them, look for duplicates, and decide."""
     touched = {*case_ids, *retry_lines(case_ids)}

@@ -72,7 +72,7 @@ def decide_case(case: Case, today: date) -> None:
     case.refresh_from_db()
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def decide_cases(case_ids: Sequence[int], today: date) -> int:
     """Decide and route. Returns how many changed; the others are left untouched.
 
@@ -88,11 +88,7 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
     sources = standing_sources(case_ids)
     shelf = shelf_for(cases)
     policy = active_policy()
-    current = set(
-        Determination.objects.filter(
-            pk__in=[case.determination_id for case in cases if case.determination_id]
-        ).values_list("case_id", "digest")
-    )
+    current = _current_digests(cases)
     changed, settled = [], []
     for case in cases:
         facts = facts_of(case, sources[case.pk], today, shelf)
@@ -110,6 +106,13 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
         raise_alerts(changed)
         _make_current(changed)
     return len(changed)
+
+
+def _current_digests(cases: Sequence[Case]) -> set[tuple[int, str]]:
+    ids = [case.determination_id for case in cases if case.determination_id]
+    if not ids:
+        return set()
+    return set(Determination.objects.filter(pk__in=ids).values_list("case_id", "digest"))
 
 
 def age_cases(today: date) -> int:

@@ -34,7 +34,8 @@ class _Remittance:
 
 def review_duplicates(case_ids: Collection[int]) -> set[int]:
     """Bring up to date the findings that involve these cases. Returns the cases that changed."""
-    cases = _related(case_ids)
+    if not (cases := _related(case_ids)):
+        return set()
     sources = standing_sources([case.pk for case in cases])
     families = defaultdict(list)
     for case in cases:
@@ -77,6 +78,8 @@ def _related(case_ids: Collection[int]) -> list[Case]:
     ):
         members[tuple(authorisation) if authorisation[1] else pk].append((pk, repeats))
     related = [pk for ids in members.values() for pk, repeats in ids if repeats or len(ids) > 1]
+    if not related:
+        return []
     locked = Case.objects.select_for_update(no_key=True)
     return list(locked.filter(pk__in=related).order_by("pk"))
 

@@ -20,9 +20,10 @@ def queue_for(decision: Decision) -> Queue:
 
 def route(determinations: Sequence[Determination], today: date) -> None:
     """Call it while each case's columns still show its previous determination."""
-    rows = Assignment.objects.filter(case__in=[each.case for each in determinations])
-    latest = {row.case_id: row for row in rows.order_by("pk")}
-    corrected = _just_corrected([row.case_id for row in latest.values()])
+    latest, corrected = {}, set()
+    if known := [each.case_id for each in determinations if each.case.determination_id]:
+        rows = Assignment.objects.filter(case__in=known).order_by("pk")
+        latest, corrected = {row.case_id: row for row in rows}, _just_corrected(known)
     opened, resorted, replaced, events = [], [], [], []
     for determination in determinations:
         row, decision = latest.get(determination.case_id), determination.decision
@@ -33,7 +34,8 @@ def route(determinations: Sequence[Determination], today: date) -> None:
                 replaced.append(row.pk)
         elif row.is_open and _set_sort_fields(row, decision, today):
             resorted.append(row)
-    Assignment.objects.filter(pk__in=replaced).update(closed_at=timezone.now())
+    if replaced:
+        Assignment.objects.filter(pk__in=replaced).update(closed_at=timezone.now())
     bulk.insert(opened)
     bulk.update(resorted, SORT_FIELDS)
     bulk.insert(events)

@@ -1,6 +1,6 @@
 """Taking files in, and filing the case in each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -24,6 +24,9 @@ from cases.services.particulars import describe, find_known, refresh_particulars
 
 Result = UploadedFile.Result
 
+LOT_FILES = 200
+LOT_BYTES = 1_000_000
+
 NOT_YOURS = (
     "The file is not about one of your properties, so it was not filed. Pass it to a supervisor."
 )
@@ -35,7 +38,7 @@ def visible_uploads(user: User) -> QuerySet[Upload]:
 
 
 def receive(*, entries: Iterable[Entry], sender: User | None) -> Upload:
-    """Store the files for the workers. Each is committed alone, so none waits for the rest."""
+    """Store the files for the workers. They are committed in lots, so no transaction is long."""
     upload = Upload.objects.create(sender=sender)
     _store(upload, entries, depth=0)
     return upload
@@ -43,13 +46,30 @@ def receive(*, entries: Iterable[Entry], sender: User | None) -> Upload:
 
 def _store(upload: Upload, entries: Iterable[Entry], depth: int) -> None:
     waiting = []
-    for entry in entries:
-        if entry.error:
-            upload.files.create(name=entry.name, depth=depth, error=entry.error, due_at=None)
-        else:
-            original = Original.keep(entry.name, entry.content)
-            waiting.append(upload.files.create(name=entry.name, depth=depth, original=original).pk)
+    for lot in _lots(entries):
+        kept = iter(
+            Original.keep_all([(each.name, each.content) for each in lot if not each.error])
+        )
+        files = [UploadedFile(upload=upload, name=each.name, depth=depth) for each in lot]
+        for file, entry in zip(files, lot, strict=True):
+            if entry.error:
+                file.error, file.due_at = entry.error, None
+            else:
+                file.original_id = next(kept)
+        waiting += [file.pk for file in UploadedFile.objects.bulk_create(files) if file.is_pending]
     jobs.nudge(UploadedFile, waiting)
+
+
+def _lots(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    lot, size = [], 0
+    for entry in entries:
+        lot.append(entry)
+        size += len(entry.content)
+        if len(lot) == LOT_FILES or size >= LOT_BYTES:
+            yield lot
+            lot, size = [], 0
+    if lot:
+        yield lot
 
 
 def read_uploaded_file(file: UploadedFile, today: date) -> None:
@@ -142,7 +162,10 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
 
 def _case_holding(text: str) -> Case | None:
     """The case that has seen this text before, as its file or as a revision."""
-    seen = {"reading__text_sha256": text_digest(text)}
+    digest = text_digest(text)
+    if not Reading.objects.filter(text_sha256=digest).exists():
+        return None
+    seen = {"reading__text_sha256": digest}
     files = Source.objects.filter(type=Source.Type.CASE_FILE)
     holder = files.filter(**seen).first() or Revision.objects.filter(**seen).first()
     return holder.case if holder else None

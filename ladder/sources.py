@@ -1,9 +1,12 @@
 """Pooling what a case's sources say, and what people have said about them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from ladder.facts import Basis, Facts
+from ladder.facts import Basis, Doubt, Fact, Facts
+
+Said = Fact[Any] | Doubt
 
 
 @dataclass(frozen=True)
@@ -18,8 +21,8 @@ class Statement:
 class Correction:
     """A person's word on the facts that they saw.
 
-    It names what it overrules instead of outranking whole sources. So a later source that
-    repeats an overruled value changes nothing, and one that states a new value is a conflict.
+    It names what it overrules instead of outranking whole sources, so it outlives a second
+    reading or a revision of the file. A new witness is never overruled, whatever it says.
     """
 
     source: int | None
@@ -30,11 +33,13 @@ class Correction:
 
 def pool(statements: Iterable[Statement], corrections: Iterable[Correction] = ()) -> Facts:
     """Put the statements together, then apply the corrections, oldest first."""
-    pooled = Facts()
+    pooled, standing = Facts(), set()
     for statement in statements:
         pooled = _extend(pooled, statement.facts, statement.source)
+        standing.add(statement.source)
     for correction in corrections:
-        pooled = _extend(_apply(correction, pooled), correction.adds, correction.source)
+        pooled = _extend(_apply(correction, pooled, standing), correction.adds, correction.source)
+        standing.add(correction.source)
     return pooled
 
 
@@ -45,17 +50,30 @@ def _extend(pooled: Facts, more: Facts, source: int | None) -> Facts:
     )
 
 
-def _apply(correction: Correction, facts: Facts) -> Facts:
-    overruled = {fact.statement for fact in correction.overrules.stated}
+def _apply(correction: Correction, facts: Facts, standing: Collection[int | None]) -> Facts:
     confirmed = {fact.statement for fact in correction.confirms.stated}
-    settled = {doubt.statement for doubt in correction.overrules.doubts}
+
+    def stands(said: Said, overruled: Sequence[Said]) -> bool:
+        return not any(_repeats(said, seen, standing) for seen in overruled)
+
     return Facts(
         tuple(
             replace(fact, certainty=1.0, basis=Basis.PERSON)
             if fact.statement in confirmed
             else fact
             for fact in facts.stated
-            if fact.statement not in overruled
+            if stands(fact, correction.overrules.stated)
         ),
-        tuple(doubt for doubt in facts.doubts if doubt.statement not in settled),
+        tuple(doubt for doubt in facts.doubts if stands(doubt, correction.overrules.doubts)),
     )
+
+
+def _repeats(said: Said, seen: Said, standing: Collection[int | None]) -> bool:
+    """Whether this is what the person saw: from that source, in those words, or in its place."""
+    if said.statement != seen.statement:
+        return False
+    if said.source == seen.source:
+        return True
+    if said.quote and seen.quote:
+        return said.quote.text.split() == seen.quote.text.split()
+    return not (said.quote or seen.quote or seen.source in standing)

@@ -7,15 +7,14 @@ from typing import Any, TypeVar
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from cases.access import require_supervisor
-from cases.errors import Refused
+from cases.access import require_supervisor, visible_cases
+from cases.errors import NotAllowed, Refused
 from cases.formatting import person
 from cases.models import Case, CeilingEntry, Source
+from cases.services.arrivals import follow_change
 from cases.services.ceiling import add_within_ceiling
-from cases.services.deciding import decide_case
 from cases.services.desk import start_work
 from cases.services.history import record, require_reason
-from cases.services.particulars import refresh_particulars
 from cases.services.policies import active_policy
 from ladder import kinds
 from ladder.claims import claim_given_up
@@ -28,7 +27,7 @@ T = TypeVar("T")
 
 SUPERVISORS_ONLY: tuple[Kind[Any], ...] = (*kinds.TERMS, kinds.DEMAND, kinds.DEMAND_FLAGGED)
 
-# A code outranks a name when a party is looked up, so correcting the name must drop the code.
+# A party's code outranks its name, and a lag the intake date, so a correction must drop them too.
 _GOES_WITH: dict[Kind[Any], Kind[Any]] = {
     kinds.PROPERTY_NAME: kinds.PROPERTY_CODE,
     kinds.INTERMEDIARY_NAME: kinds.INTERMEDIARY_CODE,
@@ -55,19 +54,22 @@ def correct_fact(
     facts = _start(case, actor, version, kind, reason)
     replaced = [fact for fact in facts.of(kind) if not kind.repeats or fact.value == instead_of]
     doubts = [doubt for doubt in facts.doubts if doubt.kind is kind and instead_of is None]
-    if value is None and not (replaced or doubts):
+    dropped = facts.of(_GOES_WITH[kind]) if kind in _GOES_WITH else []
+    if value is None and not (replaced or dropped or doubts):
         raise Refused(f"There is no {kind.label} on file to remove.")
     adds = [] if value is None else [_stated_by_person(kind, value, replaced, doubts)]
     was = " and ".join(dict.fromkeys(map(str, replaced)))
     if adds:
         summary = f"Set the {kind.label} to {adds[0]}" + (f" (was {was})" if was else "")
+    elif replaced or dropped:
+        summary = f"Removed the {kind.label}" + (f": {was}" if was else "")
     else:
-        summary = f"Removed the {kind.label}: {was}" if was else f"Found no {kind.label} on file"
-    if kind in _GOES_WITH:
-        replaced += facts.of(_GOES_WITH[kind])
+        summary = f"Found no {kind.label} on file"
     record(case, "fact.corrected", summary, actor=actor, note=reason, kind=kind.name)
-    overrules = Facts(tuple(replaced), tuple(doubts))
+    overrules = Facts((*replaced, *dropped), tuple(doubts))
     apply_correction(case, actor, today, reason, adds=Facts(tuple(adds)), overrules=overrules)
+    if not visible_cases(actor).filter(pk=case.pk).exists():
+        raise NotAllowed("That moves the case to another property, so ask a supervisor.")
 
 
 @transaction.atomic
@@ -117,8 +119,7 @@ def apply_correction(
         overrules=overrules.to_json(),
         confirms=confirms.to_json(),
     )
-    refresh_particulars(case)
-    decide_case(case, today)
+    follow_change(case, today)
     if given_up := claim_given_up(before, case.current().decision):
         add_within_ceiling(
             type=CeilingEntry.Type.CORRECTION,

@@ -16,11 +16,10 @@ from cases.models import Case, CaseDocument, GuestMail, Original, Reading, Sourc
 from cases.models.reading import text_digest
 from cases.reading.envelope import read_whole, subject_of, with_envelope
 from cases.reading.roles import read_as
-from cases.services.arrivals import settle_in
+from cases.services.arrivals import follow_change
 from cases.services.corrections import SUPERVISORS_ONLY
 from cases.services.desk import start_work
 from cases.services.history import record, require_reason
-from cases.services.particulars import refresh_particulars
 from ladder.facts import Doubt, Facts, Quote
 from ladder.kinds import Part
 from ladder.reasons import Cause
@@ -132,7 +131,7 @@ def remove_document(
         case.alerts.filter(mail__in=mail).update(case=None)
         mail.update(status=GuestMail.Status.WAITING, case=None)
     Source.objects.filter(document=document).update(retracted_at=timezone.now())
-    _follow_up(case, today)
+    follow_change(case, today)
 
 
 def only_a_supervisor_removes(document: CaseDocument) -> bool:
@@ -151,14 +150,8 @@ def let_count(document: CaseDocument, facts: Facts, today: date) -> None:
         reading=document.reading,
     )
     document.save(update_fields=["source"])
-    _follow_up(document.case, today)
+    follow_change(document.case, today)
 
 
 def _lock(case: Case) -> None:
     case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))
-
-
-def _follow_up(case: Case, today: date) -> None:
-    refresh_particulars(case)
-    settle_in([case.pk], today)
-    case.refresh_from_db()

@@ -8,11 +8,11 @@ from django.db import transaction
 from cases.access import may_work
 from cases.errors import NotAllowed, Refused
 from cases.models import Case, Queue, Revision, Source
+from cases.services.arrivals import follow_change
 from cases.services.case_files import put_on_file
-from cases.services.deciding import decide_case, facts_of, standing_sources
+from cases.services.deciding import facts_of, standing_sources
 from cases.services.desk import lock_case
 from cases.services.history import record
-from cases.services.particulars import refresh_particulars
 from cases.services.policies import active_policy
 from ladder.decide import decide
 from ladder.decision import Decision
@@ -37,8 +37,7 @@ def accept_revision(
     """The earlier file stays in the history, and corrections stay in force."""
     _settle(case, revision, actor, version, Revision.Status.ACCEPTED)
     put_on_file(case, revision.reading)
-    refresh_particulars(case)
-    decide_case(case, today)
+    follow_change(case, today)
 
 
 @transaction.atomic

@@ -84,10 +84,10 @@ def _start(case: Case, actor: User, version: int, reason: str) -> list[Demand]:
 def _replace_demands(
     case: Case, actor: User, today: date, reason: str, old: list[Demand], new: list[Demand]
 ) -> None:
-    quotes = {fact.value: fact.quote for fact in case.current().facts.of(kinds.DEMAND)}
+    overrules = tuple(fact for fact in case.current().facts.of(kinds.DEMAND) if fact.value in old)
+    quotes = {fact.value: fact.quote for fact in overrules}
     adds = tuple(
         Fact(kinds.DEMAND, after, quotes.get(before), basis=Basis.PERSON)
         for before, after in zip(old, new, strict=True)
     )
-    overrules = tuple(Fact(kinds.DEMAND, demand) for demand in old)
     apply_correction(case, actor, today, reason, adds=Facts(adds), overrules=Facts(overrules))

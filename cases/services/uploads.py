@@ -16,11 +16,12 @@ from cases.models import Case, Original, Reading, Revision, Source, Upload, Uplo
 from cases.models.reading import text_digest
 from cases.reading.case_file import CaseFile, Contents, open_file
 from cases.reading.envelope import urgent_flags
-from cases.services.arrivals import settle_in
+from cases.services.alerts import raise_case_alerts
+from cases.services.arrivals import follow_change, settle_in
 from cases.services.case_files import put_on_file, standing_files
 from cases.services.guest_mail import take_in
 from cases.services.history import record
-from cases.services.particulars import describe, find_known, refresh_particulars
+from cases.services.particulars import describe, find_known
 
 Result = UploadedFile.Result
 
@@ -152,11 +153,11 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
     if standing_files().filter(case=case).exists():
         Revision.objects.create(case=case, reading=reading)
         record(case, "revision.received", f"Sent a changed file, {file.name}", actor=sender)
+        raise_case_alerts(case, read.facts)  # an urgent flag does not wait to be accepted
         return case, Result.REVISION
     record(case, "file.attached", f"Added the case file {file.name}", actor=sender)
     put_on_file(case, reading)
-    refresh_particulars(case)
-    settle_in([case.pk], today)
+    follow_change(case, today)
     return case, Result.ATTACHED
 
 

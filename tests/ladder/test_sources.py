@@ -1,15 +1,19 @@
+import pytest
+
 from ladder import kinds
-from ladder.facts import Basis, Fact, Facts
+from ladder.facts import Basis, Doubt, Fact, Facts, Quote
+from ladder.reasons import Cause
 from ladder.sources import Correction, Statement, pool
 from tests.support.planted_facts import eur
 
 
-def says(amount):
-    return Facts((Fact(kinds.AUTHORISED, eur(amount), certainty=0.6),))
+def says(amount, sentence=None, source=None):
+    quote = sentence and Quote(sentence, 0, len(sentence))
+    return Facts((Fact(kinds.AUTHORISED, eur(amount), quote, certainty=0.6, source=source),))
 
 
-FILE = Statement(1, says(500))
-CORRECTED = Correction(2, adds=says(450), overrules=says(500))
+FILE = Statement(1, says(500, "Refund: 500."))
+CORRECTED = Correction(2, adds=says(450), overrules=says(500, "Refund: 500.", source=1))
 
 
 def test_sources_that_disagree_are_both_kept_with_their_names():
@@ -18,8 +22,27 @@ def test_sources_that_disagree_are_both_kept_with_their_names():
     assert pooled.agreed(kinds.AUTHORISED) is None
 
 
-def test_a_correction_outranks_what_its_author_saw_even_when_that_is_repeated_later():
-    assert pool([FILE, Statement(3, says(500))], [CORRECTED]).agreed(kinds.AUTHORISED) == eur(450)
+def test_a_correction_outranks_a_copy_of_the_sentence_that_its_author_saw():
+    copy = Statement(3, says(500, "Refund:\n  500."))
+    assert pool([FILE, copy], [CORRECTED]).agreed(kinds.AUTHORISED) == eur(450)
+
+
+@pytest.mark.parametrize("sentence", [None, "We do mean 500."])
+def test_a_new_witness_to_the_overruled_value_contradicts_the_correction(sentence):
+    pooled = pool([FILE, Statement(3, says(500, sentence))], [CORRECTED])
+    assert pooled.values(kinds.AUTHORISED) == [eur(500), eur(450)]
+
+
+def test_a_correction_outranks_the_row_that_replaces_the_one_its_author_saw():
+    corrected = Correction(2, adds=says(450), overrules=says(500, source=1))
+    assert pool([Statement(3, says(500))], [corrected]).agreed(kinds.AUTHORISED) == eur(450)
+
+
+def test_settling_one_documents_doubt_does_not_settle_the_next_ones():
+    scanned = Facts(doubts=(Doubt(Cause.PARTLY_READ),))
+    settled = Correction(2, overrules=pool([Statement(1, scanned)]))
+    pooled = pool([Statement(1, scanned), Statement(3, scanned)], [settled])
+    assert [doubt.source for doubt in pooled.doubts] == [3]
 
 
 def test_a_later_source_with_a_new_value_contradicts_the_correction():
@@ -28,7 +51,7 @@ def test_a_later_source_with_a_new_value_contradicts_the_correction():
 
 
 def test_a_correction_can_be_corrected_back():
-    back = Correction(3, adds=says(500), overrules=says(450))
+    back = Correction(3, adds=says(500), overrules=says(450, source=2))
     assert pool([FILE], [CORRECTED, back]).values(kinds.AUTHORISED) == [eur(500)]
 
 

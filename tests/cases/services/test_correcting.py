@@ -3,14 +3,15 @@ import json
 import pytest
 
 from cases.errors import NotAllowed, Refused
-from cases.models import Case, Outcome
+from cases.models import Case, Outcome, Revision
 from cases.services import desk, silent_demands
 from cases.services.corrected_cases import corrected_case_files
 from cases.services.corrections import confirm_reading, correct_fact, mark_instalments
+from cases.services.revisions import accept_revision
 from ladder import kinds
 from ladder.periods import Period
 from ladder.states import State
-from tests.support.house_format import SILENT_DEMAND, TODAY
+from tests.support.house_format import SILENT_DEMAND, TODAY, case_text
 from tests.support.planted_facts import advice
 
 DOUBTFUL_NOTES = ["DOWNSTREAM EVIDENCE", "Nothing further."]
@@ -107,3 +108,51 @@ def test_a_silent_demand_on_a_sound_refund_can_only_be_withdrawn(file_case, supe
 def test_staff_cannot_settle_a_silent_demand(file_case, recoverer):
     with pytest.raises(NotAllowed):
         do(silent_demands.ratify, file_case(notes=[SILENT_DEMAND]), recoverer, reason="Mine.")
+
+
+def test_a_ratified_demand_stays_ratified_in_a_revision(file_case, upload, supervisor):
+    case = do(silent_demands.ratify, file_case(notes=[SILENT_DEMAND]), supervisor, reason="Late.")
+    upload(case_text(notes=["The guest rang.", SILENT_DEMAND]))
+    case = do(accept_revision, case, supervisor, revision=Revision.objects.get())
+    assert case.demand_status == "tracked"
+
+
+@pytest.fixture
+def remitted_twice(file_case, upload):
+    first = file_case(1)
+    second = upload(case_text(2, days_ago=30).replace("RA-5002", "RA-5001")).case
+    assert second.state == State.DUPLICATE
+    return first, second
+
+
+def test_correcting_the_first_remittance_clears_its_duplicate(remitted_twice, supervisor):
+    first, second = remitted_twice
+    do(correct_fact, first, supervisor, kind=kinds.MONEY_LEFT, value=False, reason="It bounced.")
+    assert Case.objects.get(pk=second.pk).state == State.PAST_TERMS
+
+
+def test_a_revision_of_the_first_remittance_clears_its_duplicate(
+    remitted_twice, upload, supervisor
+):
+    first, second = remitted_twice
+    upload(case_text(1).replace("RA-5001", "RA-5009"))
+    do(accept_revision, first, supervisor, revision=Revision.objects.get())
+    assert Case.objects.get(pk=second.pk).state == State.PAST_TERMS
+
+
+def test_correcting_a_mistyped_authorisation_finds_the_duplicate(file_case, supervisor):
+    file_case(1)
+    typo = {"kind": kinds.AUTHORISATION_REFERENCE, "value": "RA-5001", "reason": "Mistyped."}
+    assert do(correct_fact, file_case(2, days_ago=30), supervisor, **typo).state == State.DUPLICATE
+
+
+def test_an_intake_date_given_as_a_lag_can_be_removed(file_case, recoverer):
+    case = do(correct_fact, file_case(), recoverer, kind=kinds.INTAKE_ON, value=None, reason="No.")
+    assert case.figure == "deadline-unknown"
+
+
+def test_staff_cannot_move_a_case_out_of_their_own_sight(file_case, recoverer):
+    case = file_case()
+    recoverer.properties.add(case.property)
+    with pytest.raises(NotAllowed, match="another property"):
+        do(correct_fact, case, recoverer, kind=kinds.PROPERTY_NAME, value="Harbour Inn", reason="x")

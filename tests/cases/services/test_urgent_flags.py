@@ -3,11 +3,17 @@ from datetime import timedelta
 import pytest
 
 from cases.errors import NotAllowed
-from cases.models import Alert, Mail
+from cases.models import Alert, Mail, Revision
 from cases.services.alerts import acknowledge
+from cases.services.corrections import correct_fact
 from cases.services.deciding import age_cases
+from cases.services.revisions import accept_revision
 from cases.tasks import work_off
-from tests.support.house_format import LEGAL_THREAT, TODAY
+from ladder import kinds
+from ladder.values import Flag
+from tests.support.house_format import LEGAL_THREAT, TODAY, case_text
+
+LAWSUIT = "The guest's solicitor says that he will take us to court."
 
 
 def test_supervisors_are_mailed_once_with_the_sentence(
@@ -36,3 +42,27 @@ def test_only_a_supervisor_acknowledges(file_case, recoverer):
     file_case(notes=[LEGAL_THREAT])
     with pytest.raises(NotAllowed):
         acknowledge(alert=Alert.objects.get(), actor=recoverer)
+
+
+def accept(case, actor):
+    case.refresh_from_db()
+    revision = Revision.objects.get()
+    accept_revision(case=case, revision=revision, actor=actor, version=case.version, today=TODAY)
+
+
+def test_a_changed_file_raises_its_flag_before_anyone_accepts_it(file_case, upload, supervisor):
+    case = file_case()
+    upload(case_text(notes=[LEGAL_THREAT]))
+    assert Alert.objects.get(case=case).quote == LEGAL_THREAT
+    accept(case, supervisor)
+    assert Alert.objects.count() == 1
+
+
+def test_a_new_threat_is_raised_though_an_earlier_one_was_dismissed(file_case, upload, supervisor):
+    case = file_case(notes=[LEGAL_THREAT])
+    acknowledge(alert=Alert.objects.get(), actor=supervisor)
+    dismissal = {"kind": kinds.FLAG, "value": None, "instead_of": Flag.LEGAL, "reason": "Dropped."}
+    correct_fact(case=case, actor=supervisor, version=case.version, today=TODAY, **dismissal)
+    upload(case_text(notes=[LAWSUIT]))
+    accept(case, supervisor)
+    assert (case.flags, Alert.objects.get(acknowledged_at=None).quote) == (["legal"], LAWSUIT)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from celery import current_app
 from django.apps import apps
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
@@ -68,8 +68,11 @@ def run(model: type[J], job_id: int, work: Callable[[J], None]) -> None:
     """Do the work if this worker wins the claim. `work` ends with one of the functions below."""
     now = timezone.now()
     row = model._default_manager.filter(pk=job_id)
-    if not row.filter(due_at__lte=now).update(
-        due_at=now + model.lease(), attempts=F("attempts") + 1, is_claimed=True
+    due = row.filter(due_at__lte=now)
+    claim = {"due_at": now + model.lease(), "attempts": F("attempts") + 1, "is_claimed": True}
+    if not (
+        due.filter(is_claimed=False).update(**claim)
+        or due.filter(_may_take_over(model, now)).update(**claim)
     ):
         return
     job = row.get()
@@ -150,6 +153,13 @@ def write_patiently(rows: QuerySet[Any], **fields: object) -> None:
             logger.warning("Waiting for the database, to save a result.")
             connection.close()
             time.sleep(1)
+
+
+def _may_take_over(model: type[Job], now: datetime) -> Q:
+    """Last attempts after a crash take turns, so a job that kills its process fails alone."""
+    last = model.max_attempts
+    running = model._default_manager.filter(is_claimed=True, due_at__gt=now, attempts=last)
+    return ~Q(attempts=last - 1) | ~Exists(running)
 
 
 def _fresh_start() -> dict[str, object]:

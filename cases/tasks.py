@@ -1,5 +1,6 @@
 """Tasks only load a row and call a service. Extra arguments are ignored, so that a message
-queued by one release still runs on the next."""
+queued by one release still runs on the next. A reading that outlasts its claim has hung, and its
+time limit frees the process."""
 
 from celery import current_app, shared_task
 from django.utils import timezone
@@ -22,22 +23,22 @@ from cases.services.second_opinion import consult_model
 from cases.services.uploads import read_uploaded_file
 
 
-@shared_task
+@shared_task(time_limit=UploadedFile.lease().total_seconds())
 def read_file(*, job_id: int, **_: object) -> None:
     jobs.run(UploadedFile, job_id, lambda file: read_uploaded_file(file, timezone.localdate()))
 
 
-@shared_task
+@shared_task(time_limit=CaseDocument.lease().total_seconds())
 def read_case_document(*, job_id: int, **_: object) -> None:
     jobs.run(CaseDocument, job_id, lambda job: documents.read(job, timezone.localdate()))
 
 
-@shared_task
+@shared_task(time_limit=GuestMail.lease().total_seconds())
 def read_guest_mail(*, job_id: int, **_: object) -> None:
     jobs.run(GuestMail, job_id, guest_mail.read)
 
 
-@shared_task
+@shared_task(time_limit=Paper.lease().total_seconds())
 def read_paper(*, job_id: int, **_: object) -> None:
     jobs.run(Paper, job_id, agreements.read_paper)
 

@@ -13,6 +13,7 @@ from cases.tasks import work_off
 from tests.support.house_format import TODAY, case_text
 
 pytest_plugins = ["tests.support.servers", "tests.support.browser", "tests.support.install"]
+pytest.register_assert_rewrite("tests.faults.desk")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -40,16 +40,22 @@ PARTICULARS = [
 ]
 
 _REGISTER_LOCK = 2026
+LONGEST_SILENCE = "60s"
 
 
 def lock_register() -> None:
     """Take turns at adding to the register, until the transaction ends. Take it before any case.
 
     No row can be locked for a case that is not there yet. SQLite has only one writer anyway.
+    PostgreSQL cuts off a holder that falls silent, or one frozen machine would stop all filing.
     """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_REGISTER_LOCK])
+            cursor.execute(
+                "SELECT set_config('idle_in_transaction_session_timeout', %s, true),"
+                " pg_advisory_xact_lock(%s)",
+                [LONGEST_SILENCE, _REGISTER_LOCK],
+            )
 
 
 def fold(text: str) -> str:

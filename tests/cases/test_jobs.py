@@ -65,6 +65,17 @@ def test_a_job_that_keeps_killing_its_worker_ends_in_a_visible_error(job, clock)
     assert "The worker stopped" in Mail.objects.get(due_at=None).error
 
 
+def test_last_attempts_after_a_crash_take_turns(job, clock):
+    neighbour, claims = Mail.objects.create(), []
+    Mail.objects.update(attempts=Mail.max_attempts - 1, is_claimed=True)
+    jobs.run(Mail, job.pk, claims.append)
+    jobs.run(Mail, neighbour.pk, claims.append)
+    assert claims == [job]
+    clock.shift(Mail.lease())
+    jobs.run(Mail, neighbour.pk, claims.append)
+    assert claims == [job, neighbour]
+
+
 def test_a_defect_is_shown_without_its_details(job):
     def work(claimed):
         raise KeyError("sk-secret")

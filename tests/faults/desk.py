@@ -108,7 +108,9 @@ class Desk:
             self.post(path)
 
     def health(self):
-        response = self.browser.get("/healthz")
+        """As a monitor asks, with no session."""
+        address = self.browser.base_url.join("/healthz")
+        response = httpx2.get(address, timeout=PATIENCE_SECONDS, trust_env=False)
         return response.status_code, response.json()
 
     # The promises

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from celery import current_app
 from django.apps import AppConfig
-from django.db.models.signals import post_save
+from django.db.models.signals import post_init, post_save
 
 HASTE = 15
 
 
 class Trap:
-    """Catches the process that saves a named thing, and stalls or kills it there."""
+    """Catches the process that reaches a named file, and stalls or kills it there."""
 
     def __init__(self, folder, name):
         self.armed = Path(folder, f"{name}.trap")
@@ -51,6 +51,12 @@ def _storing(instance, **_):
     Trap(os.environ["FAULTS_FOLDER"], f"storing {instance.name}").spring()
 
 
+def _reading(instance, **_):
+    """In a worker that has claimed the file, outside any transaction."""
+    if instance.pk:
+        Trap(os.environ["FAULTS_FOLDER"], f"reading {vars(instance).get('name')}").spring()
+
+
 def _filing(instance, **_):
     """In a worker's transaction, with the case written and not yet decided."""
     Trap(os.environ["FAULTS_FOLDER"], f"filing {instance.label}").spring()
@@ -61,14 +67,19 @@ class Rigging(AppConfig):
 
     def ready(self):
         from cases import jobs, tasks
-        from cases.services import status
+        from cases.services import particulars, status
 
         post_save.connect(_storing, sender="cases.UploadedFile")
+        post_init.connect(_reading, sender="cases.Original")
         post_save.connect(_filing, sender="cases.Source")
         jobs.NUDGE_AGAIN_AFTER /= HASTE
         for entry in current_app.conf.beat_schedule.values():
             entry["schedule"] /= HASTE
-        if os.environ.get("FAULTS_IMPATIENT"):
-            status.PULSE_SECONDS /= HASTE
-            status.SILENT_AFTER = timedelta(seconds=3)
-            tasks.read_file.time_limit = tasks.read_file.time_limit and 10
+        match os.environ.get("FAULTS_SHORTEN"):  # a limit that one test waits out
+            case "silence":
+                status.PULSE_SECONDS /= HASTE
+                status.SILENT_AFTER = timedelta(seconds=3)
+            case "reading":
+                tasks.read_file.time_limit /= 10
+            case "lock":
+                particulars.LONGEST_SILENCE = "5s"

@@ -85,7 +85,7 @@ def test_the_real_schedule_makes_up_for_a_flush(services, broker):
 
 def test_healthz_fails_while_redis_is_down(services, redis):
     desk = services
-    desk.configure(FAULTS_IMPATIENT=1)
+    desk.configure(FAULTS_SHORTEN="silence")
     desk.start()
     well = (200, {"database": "ok", "workers": {"main": "ok"}})
     eventually(lambda: desk.health() == well, "the worker's first sign of life")

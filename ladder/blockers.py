@@ -32,6 +32,11 @@ class Block(Enum):
         "No request has gone unanswered, and the intermediary has not admitted to not paying.",
         "Send a confirmation request and wait for its reply date.",
     )
+    WINDOW_STILL_OPEN = (
+        Check.CLAIM,
+        "The agreement gives the intermediary until {last_day} to pay.",
+        "Wait until then, or take it out of the demand.",
+    )
     PARTIES_CHANGED = (
         Check.CLAIM,
         "The case's property, intermediary or currency is no longer this demand's.",
@@ -82,6 +87,11 @@ class Block(Enum):
         Check.SETTLED,
         "An unmatched statement line may be this case's.",
         "Match it or set it aside.",
+    )
+    RECOVERY_UNDONE = (
+        Check.SETTLED,
+        "A credit that was confirmed as recovered on an earlier demand no longer stands.",
+        "Take the case out, and reverse that recovery.",
     )
     NO_FRESH_EVIDENCE = (
         Check.FRESH,

@@ -23,9 +23,12 @@ def has_claim(decision: Decision, *, is_escalation: bool) -> bool:
     return decision.state.may_need_claim if is_escalation else decision.state.is_recoverable
 
 
-def amount_to_ask(facts: Facts, decision: Decision, *, is_escalation: bool) -> Money | None:
-    """None where it cannot be known."""
-    return _unaccounted_for(facts, decision) if is_escalation else decision.claimable
+def amount_to_ask(
+    facts: Facts, decision: Decision, *, is_escalation: bool, settled: int = 0
+) -> Money | None:
+    """None where it cannot be known. `settled` is what other demands have taken off the claim."""
+    amount = _unaccounted_for(facts, decision) if is_escalation else decision.claimable
+    return amount and (amount - Money(settled, amount.currency)).at_least_zero()
 
 
 def credited_in_all(facts: Facts, decision: Decision) -> Money | None:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from ladder import kinds
 from ladder.blockers import Block, Blocker, Check
-from ladder.claims import amount_to_ask, claim_digest, has_claim
+from ladder.claims import amount_to_ask, claim_digest, credited_in_all, has_claim
 from ladder.decide import decide
 from ladder.decision import Decision
 from ladder.demands import imported_demands
@@ -42,6 +42,7 @@ class Claim:
     parties_changed: bool
     passed_deadline: date | None
     already_settled: int  # minor units that earlier demands brought back or wrote off
+    credits_counted: int  # minor units that earlier demands' recoveries take as credited
     other_payments: tuple[int, ...]
     own_sources: frozenset[int]  # those that record our own demands, live or not
     in_another_demand: bool
@@ -80,12 +81,15 @@ class Verdict:
 def run_gate(claim: Claim, policy: Policy, today: date) -> Verdict:
     facts = claim.facts
     decision = decide(facts, policy, today)
-    amount = amount_to_ask(facts, decision, is_escalation=claim.is_escalation)
-    if amount:
-        amount = (amount - Money(claim.already_settled, amount.currency)).at_least_zero()
-    digest = claim_digest(facts, amount, claim.passed_deadline, sorted(claim.other_payments))
+    amount = amount_to_ask(
+        facts, decision, is_escalation=claim.is_escalation, settled=claim.already_settled
+    )
+    digest = claim_digest(
+        facts, amount, claim.passed_deadline, sorted(claim.other_payments), claim.escalation_grounds
+    )
     blockers = (
         *_claim(claim, decision, amount),
+        *_grounds(claim, decision, today),
         *_in_time(claim, decision, today),
         *_unfinished_business(claim, decision),
         *_freshness(claim, decision, policy.controls, today),
@@ -99,14 +103,21 @@ def _claim(claim: Claim, decision: Decision, amount: Money | None) -> Iterator[B
         yield Block.OFF_THE_REGISTER.filled()
     if claim.parties_changed:
         yield Block.PARTIES_CHANGED.filled()
-    if claim.is_escalation and not claim.escalation_grounds:
-        yield Block.NO_GROUNDS.filled()
     if not has_claim(decision, is_escalation=claim.is_escalation):
         yield Block.NOT_RECOVERABLE.filled(state=decision.state.label)
     elif amount is None:
         yield Block.AMOUNT_UNKNOWN.filled()
     elif amount.minor <= 0:
         yield Block.NOTHING_TO_CLAIM.filled()
+
+
+def _grounds(claim: Claim, decision: Decision, today: date) -> Iterator[Blocker]:
+    if not claim.is_escalation:
+        return
+    if decision.window_ends_on and today <= decision.window_ends_on:
+        yield Block.WINDOW_STILL_OPEN.filled(last_day=spell_date(decision.window_ends_on))
+    elif not claim.escalation_grounds:
+        yield Block.NO_GROUNDS.filled()
 
 
 def _in_time(claim: Claim, decision: Decision, today: date) -> Iterator[Blocker]:
@@ -119,6 +130,7 @@ def _in_time(claim: Claim, decision: Decision, today: date) -> Iterator[Blocker]
 
 
 def _unfinished_business(claim: Claim, decision: Decision) -> Iterator[Blocker]:
+    credited = credited_in_all(claim.facts, decision)
     standing = {
         Block.OTHER_DEMAND_LIVE: claim.in_another_demand,
         Block.IMPORTED_DEMAND_LIVE: bool(imported_demands(claim.facts, claim.own_sources)),
@@ -126,6 +138,7 @@ def _unfinished_business(claim: Claim, decision: Decision) -> Iterator[Blocker]:
         Block.REVISION_WAITING: claim.revision_waits,
         Block.GUEST_MAIL_WAITING: claim.guest_mail_waits,
         Block.STATEMENT_LINE_WAITING: claim.statement_line_waits,
+        Block.RECOVERY_UNDONE: credited is not None and credited.minor < claim.credits_counted,
     }
     return (block.filled() for block, stands in standing.items() if stands)
 

@@ -26,10 +26,13 @@ class Sent:
     sent_on: date
     source: int | None
     is_escalation: bool
+    is_misaddressed: bool
     amount: Money
     outstanding: int
     credited_before: int
     confirmed: int  # credits to the guest already taken as its recovery
+    returned: int
+    settled_elsewhere: int  # returned or written off under the case's other demands
 
 
 class Turn(StrEnum):
@@ -61,8 +64,10 @@ def review(sent: Sent, facts: Facts, policy: Policy, today: date) -> Finding | N
     gained = credited.minor - sent.credited_before - sent.confirmed
     if gained < 0 and sent.confirmed:
         return Finding(Turn.UNCLEAR, "A credit that was confirmed as recovered no longer stands.")
-    if gained <= 0 or not sent.outstanding:
+    if not sent.outstanding:
         return None
+    if gained <= 0:
+        return _unpaid(sent, facts, now)
     if now.requires_human:
         return Finding(Turn.UNCLEAR, "A later credit is on file, but its reading needs a check.")
     credits = [fact.value for fact in distinct_credits(facts.of(kinds.CREDIT))]
@@ -81,13 +86,34 @@ def _fault(sent: Sent, earlier: Facts, policy: Policy) -> Finding | None:
     if not has_claim(then, is_escalation=sent.is_escalation):
         words = f"When it was sent, on {day}, the case was really “{then.state.label}”."
         return Finding(Turn.UNFOUNDED, words)
-    amount = amount_to_ask(earlier, then, is_escalation=sent.is_escalation)
-    if amount is None or amount.currency != sent.amount.currency:
+    amount = _claimable(sent, earlier, then)
+    if amount is None:
         return Finding(Turn.UNCLEAR, "The amount that may be claimed is no longer known.")
     if amount.minor < sent.amount.minor:
         words = f"It asked for {sent.amount} on {day}, when only {amount} could be claimed."
         return Finding(Turn.UNFOUNDED, words)
     return None
+
+
+def _unpaid(sent: Sent, facts: Facts, now: Decision) -> Finding | None:
+    """While it is live no other demand can go, so one that cannot bring the money in must show."""
+    if sent.is_misaddressed:
+        return Finding(Turn.UNFOUNDED, "The case now names another intermediary.")
+    amount = _claimable(sent, facts, now)
+    if amount is None or amount.minor - sent.returned <= sent.outstanding:
+        return None
+    left, asked = (
+        Money(minor, amount.currency) for minor in (amount.minor - sent.returned, sent.outstanding)
+    )
+    words = f"{left} can now be claimed, and it asks for {asked}. Withdraw it and draft again."
+    return Finding(Turn.UNCLEAR, words)
+
+
+def _claimable(sent: Sent, facts: Facts, decision: Decision) -> Money | None:
+    amount = amount_to_ask(
+        facts, decision, is_escalation=sent.is_escalation, settled=sent.settled_elsewhere
+    )
+    return amount if amount and amount.currency == sent.amount.currency else None
 
 
 def _adding_up(facts: Facts, policy: Policy, day: date) -> tuple[Facts, Decision]:

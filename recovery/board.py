@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.db.models import Avg, Count, F, Q, Sum
+from django.db.models.functions import Least
 
 from cases.conf import prices
 from cases.models import Alert, Assignment, Case, Event, Intermediary, ModelCall, ModelUsage, Queue
@@ -13,6 +14,7 @@ from cases.models.assignment import AssignmentQuerySet
 from cases.services.routing import CORRECTED_AWAY
 from ladder.money import Money
 from ladder.states import State
+from recovery.balances import with_settled
 from recovery.models import DemandItem
 
 PAID_STATES = [State.PASSED_IN_FULL, State.COMMISSION_RETAINED, State.SHORT, State.OVER]
@@ -129,30 +131,33 @@ def partner_figures() -> list[PartnerFigures]:
         )
         .order_by("currency", "-owed", "intermediary")
     )
-    sent = DemandItem.objects.sent().values_list("demand__intermediary", "demand__currency")
-    settled = {
-        (partner, currency): (recovered, off_the_books)
-        for partner, currency, recovered, off_the_books in sent.annotate(
-            got=Sum("recovered"),
-            # The ladder still shows these as shortfalls, but nobody is being asked for them.
-            gone=Sum(F("returned") + F("written_off"), filter=Q(case__shortfall__gt=0), default=0),
-        )
-    }
+    recovered, settled = _recovered(), _settled_shortfalls()
     partners = Intermediary.objects.in_bulk()
-    figures = []
-    for partner, currency, cases, paid, short, days, owed in groups:
-        recovered, gone = settled.get((partner, currency), (0, 0))
-        outstanding = Money(owed - gone, currency).at_least_zero()
-        figures.append(
-            PartnerFigures(
-                partners[partner],
-                currency,
-                cases,
-                paid,
-                short,
-                days,
-                outstanding,
-                Money(recovered, currency),
-            )
+    return [
+        PartnerFigures(
+            partners[partner],
+            currency,
+            cases,
+            paid,
+            short,
+            days,
+            outstanding=Money(owed - settled.get((partner, currency), 0), currency),
+            recovered=Money(recovered.get((partner, currency), 0), currency),
         )
-    return figures
+        for partner, currency, cases, paid, short, days, owed in groups
+    ]
+
+
+def _recovered() -> dict[tuple[int, str], int]:
+    items = DemandItem.objects.sent().values_list("demand__intermediary", "demand__currency")
+    sums = items.annotate(Sum("recovered"))
+    return {(partner, currency): minor for partner, currency, minor in sums}
+
+
+def _settled_shortfalls() -> dict[tuple[int, str], int]:
+    """Case by case, so that what was given up on one never hides what is owed on another."""
+    cases = with_settled(Case.objects.filter(pk__in=DemandItem.objects.sent().values("case")))
+    sums = cases.values_list("intermediary", "currency").annotate(
+        minor=Sum(Least("settled", "shortfall"))
+    )
+    return {(partner, currency): int(minor) for partner, currency, minor in sums}

@@ -18,6 +18,7 @@ from cases.imports.tally import Tally
 from cases.models import Case
 from cases.spreadsheets import Row, major_units, workbook
 from ladder.states import State
+from recovery.balances import CONFIRMED, unsettled
 from recovery.models import DemandItem, Recovery
 from recovery.rd1.lines import RECOVERABLE
 from recovery.rd1.report import WORKING_HEADER, working_rows
@@ -93,18 +94,18 @@ def _by_state(cases: QuerySet[Case]) -> dict[str, Totals]:
 
 def _demands_on(cases: QuerySet[Case]) -> dict[str, Totals]:
     items = DemandItem.objects.sent().filter(case__in=cases)
-    unpaid = F("amount") - F("recovered")
-    undemanded = cases.filter(state__in=RECOVERABLE).exclude(
-        pk__in=items.exclude(status=DemandItem.Status.WITHDRAWN).values("case")
+    left = F("amount") - F("recovered") - F("written_off")
+    undemanded = unsettled(cases.filter(state__in=RECOVERABLE)).exclude(
+        pk__in=items.live().values("case")
     )
     return {
         "Demanded": _item_sum(items, "amount"),
-        "Credited to the guest": _item_sum(items, F("recovered") - F("returned")),
+        "Credited to the guest": _item_sum(items, CONFIRMED),
         "Returned to the hotel": _item_sum(items, "returned"),
         "Written off": _item_sum(items, "written_off"),
-        "Withdrawn": _item_sum(items.filter(status=DemandItem.Status.WITHDRAWN), unpaid),
-        "Outstanding": _item_sum(items.live(), unpaid),
-        "Shortfall not demanded from here": _sum(undemanded, "shortfall"),
+        "Withdrawn, or bounced after a write-off": _item_sum(items.closed(), left),
+        "Outstanding": _item_sum(items.live(), left),
+        "Shortfall not demanded from here": _sum(undemanded, F("shortfall") - F("settled")),
     }
 
 

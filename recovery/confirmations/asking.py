@@ -18,7 +18,7 @@ from ladder.periods import spell_date
 from recovery.confirmations.access import require_asker, visible_requests
 from recovery.confirmations.models import Question, Request
 from recovery.confirmations.note import write_note, write_subject
-from recovery.confirmations.selectors import reply_time
+from recovery.confirmations.selectors import reply_time, standing_questions
 from recovery.confirmations.topics import topic_of, with_a_topic, wording
 from recovery.confirmations.workbook import write_workbook
 
@@ -34,7 +34,7 @@ def open_cases(user: User) -> QuerySet[Case]:
 def due_to_be_asked(today: date) -> Q:
     """Not in a draft, and not in a request that the intermediary still has time to answer."""
     recent = Q(request__sent_on=None) | Q(request__sent_on__gte=today - reply_time())
-    in_hand = Question.objects.filter(recent, case=OuterRef("pk"))
+    in_hand = standing_questions().filter(recent, case=OuterRef("pk"))
     return Q(~Exists(in_hand)) & (Q(remitted_on=None) | Q(remitted_on__lte=today))
 
 
@@ -55,7 +55,9 @@ def awaiting_us(cases: list[Case]) -> set[int]:
 
 def overtaken(draft: Request, user: User) -> int:
     """How many of a draft's questions have lost their point since it was prepared."""
-    the_same = open_cases(user).filter(Q(topic=OuterRef("topic")), pk=OuterRef("case"))
+    the_same = open_cases(user).filter(
+        Q(topic=OuterRef("topic")), pk=OuterRef("case"), intermediary=draft.intermediary_id
+    )
     return draft.questions.exclude(Exists(the_same)).count()
 
 

@@ -46,7 +46,7 @@ def record_check(
             )
     what = {"contact": contact, "checked_on": checked_on, "result": result, "said": said}
     checks = Check.objects.bulk_create(
-        Check(case=case, recorded_by=actor, **what) for case in cases
+        Check(case=case, intermediary=intermediary, recorded_by=actor, **what) for case in cases
     )
     summary = (
         f"Checked with {contact} at {intermediary} on {spell_date(checked_on)}. "

@@ -10,6 +10,7 @@ from cases.models import Case
 from ladder import kinds
 from ladder.evidence import distinct_credits
 from ladder.states import State
+from recovery.confirmations.selectors import standing_checks, standing_questions
 
 # Elsewhere the sum may yet change, or naming it would admit a debt.
 _MAY_NAME_THE_CREDIT = {State.PASSED_IN_FULL, State.COMMISSION_RETAINED, State.SHORT}
@@ -39,7 +40,5 @@ def holding_reply(case: Case, sender: User, today: date) -> str:
 
 
 def _have_asked(case: Case) -> bool:
-    return (
-        case.questions.filter(request__sent_on__isnull=False).exists()
-        or case.checks.filter(retracted_at=None).exists()
-    )
+    asked = standing_questions().filter(case=case, request__sent_on__isnull=False)
+    return asked.exists() or standing_checks([case.pk]).exists()

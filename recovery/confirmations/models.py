@@ -77,6 +77,7 @@ class Check(models.Model):
         SAYS_PAID = "says-paid", "They say that they paid, with no proof"
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="checks")
+    intermediary = models.ForeignKey(Intermediary, models.PROTECT, related_name="+")
     checked_on = models.DateField()
     contact = models.CharField("who was asked", max_length=NAME_LENGTH)
     result = models.CharField(max_length=20, choices=Result)

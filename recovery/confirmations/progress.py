@@ -14,13 +14,14 @@ from cases.models import Case, Intermediary
 from ladder.demands import DemandStatus
 from recovery.confirmations.access import visible_requests
 from recovery.confirmations.asking import due_to_be_asked, open_cases
-from recovery.confirmations.models import Question, Topic
+from recovery.confirmations.models import Topic
 from recovery.confirmations.selectors import (
     Unanswered,
     Word,
     check_days,
     last_words,
     reply_time,
+    standing_questions,
     unanswered,
 )
 from recovery.confirmations.topics import topic_of
@@ -60,7 +61,7 @@ class Tally:
 
 
 def progress_of(case_ids: Collection[int], today: date) -> dict[int, Progress]:
-    questions = Question.objects.filter(case__in=case_ids)
+    questions = standing_questions().filter(case__in=case_ids)
     waiting_since = _first_sent(unanswered(questions))
     asked = dict(questions.values_list("case").annotate(Max("request__sent_on"))) | waiting_since
     drafted = set(questions.filter(request__sent_on=None).values_list("case", flat=True))
@@ -94,7 +95,7 @@ def progress_of(case_ids: Collection[int], today: date) -> dict[int, Progress]:
 
 def outstanding(user: User, **lookups: object) -> list[Unanswered]:
     """The unanswered questions that are still this person's to chase."""
-    questions = Question.objects.filter(in_scope(user, "case__"), **lookups)
+    questions = standing_questions().filter(in_scope(user, "case__"), **lookups)
     return unanswered(questions.filter(case__demand_status=DemandStatus.NONE))
 
 

@@ -44,7 +44,15 @@ def reply_time() -> timedelta:
 
 
 def standing_checks(case_ids: Collection[int]) -> QuerySet[Check]:
-    return Check.objects.filter(case__in=case_ids, retracted_at=None)
+    """Not those taken back, nor those made before the case's intermediary was corrected."""
+    return Check.objects.filter(
+        case__in=case_ids, retracted_at=None, intermediary=F("case__intermediary")
+    )
+
+
+def standing_questions() -> QuerySet[Question]:
+    """Those put to the intermediary that the case names now."""
+    return Question.objects.filter(request__intermediary=F("case__intermediary"))
 
 
 def check_days(case_ids: Collection[int]) -> dict[int, date]:
@@ -95,7 +103,7 @@ def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]
     cases = Case.objects.filter(pk__in=case_ids).exclude(state=State.WITHIN_TERMS)
     late_before = today - reply_time()
     grounds: dict[int, str] = {}
-    for each in unanswered(Question.objects.filter(case__in=cases)):
+    for each in unanswered(standing_questions().filter(case__in=cases)):
         if each.sent_on < late_before:
             silence = f"Our request of {spell_date(each.sent_on)} has not been answered."
             grounds.setdefault(each.case_id, silence)

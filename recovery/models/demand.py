@@ -97,6 +97,9 @@ class DemandItemQuerySet(models.QuerySet["DemandItem"]):
         """Drafted, approved, or sent and not yet settled."""
         return self.filter(status=DemandItem.Status.LIVE)
 
+    def closed(self) -> "DemandItemQuerySet":
+        return self.exclude(status=DemandItem.Status.LIVE)
+
     def sent(self) -> "DemandItemQuerySet":
         """Everything that was ever demanded, whatever came of it."""
         return self.filter(demand__sent_on__isnull=False).exclude(status=DemandItem.Status.DROPPED)

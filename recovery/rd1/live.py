@@ -4,14 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
+from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db import models
+from django.db.models import Count, F, Q, QuerySet, Sum, When
+from django.db.models.expressions import Combinable
 
 from cases.models import Case
 from ladder.demands import DemandStatus
 from ladder.facts import Json
 from ladder.money import Money
 from ladder.states import State
+from recovery.balances import per_case, unsettled
 from recovery.models import DemandItem
 from recovery.rd1.lines import RECOVERABLE
 
@@ -19,42 +23,46 @@ LAPSING_STEPS = (3, 7, 14)
 LAPSING_DAYS = LAPSING_STEPS[-1]
 
 Cases = QuerySet[Case]
+WithAmounts = QuerySet[Any]  # cases, each with the `amount` that it adds to a line
+
+# What a closed demand neither brought in nor gave up can be asked for again, and counts then.
+_DEMANDED = models.Case(
+    When(status=DemandItem.Status.LIVE, then="amount"),
+    default=F("recovered") + F("written_off"),
+    output_field=models.BigIntegerField(),
+)
 
 
-def _undemanded(cases: Cases) -> Cases:
-    """A silent demand may yet be withdrawn, so it does not count as one."""
-    return cases.exclude(demand_status=DemandStatus.TRACKED)
-
-
-def lapsing(cases: Cases, today: date, days: int = LAPSING_DAYS) -> Cases:
+def lapsing(cases: Cases, today: date, days: int = LAPSING_DAYS) -> WithAmounts:
     """Claims whose last day is near, soonest first."""
-    soon = _undemanded(cases).filter(
+    soon = cases.filter(
         state__in=[state for state in State if state.may_need_claim],
         claim_deadline__range=(today, today + timedelta(days=days)),
     )
-    return soon.select_related("intermediary").order_by("claim_deadline", "pk")
+    return _undemanded(soon).select_related("intermediary").order_by("claim_deadline", "pk")
 
 
-def _lapsed(cases: Cases, today: date) -> Cases:
-    lapsed = _undemanded(cases).filter(state__in=RECOVERABLE, claim_deadline__lt=today)
-    return lapsed.exclude(pk__in=_standing_items().values("case"))
+def _lapsed(cases: Cases, today: date) -> WithAmounts:
+    return _undemanded(cases.filter(state__in=RECOVERABLE, claim_deadline__lt=today))
 
 
-def _demanded_elsewhere(cases: Cases, today: date) -> Cases:
+def _undemanded(cases: Cases) -> WithAmounts:
+    """A silent demand may yet be withdrawn, so it does not count as one.
+
+    A demand of ours stays on file once it has closed, but covers no more than it settled.
+    """
+    sent = DemandItem.objects.sent()
+    finished = sent.closed().exclude(status=DemandItem.Status.WITHDRAWN)
+    uncovered = cases.exclude(pk__in=sent.live().values("case")).filter(
+        ~Q(demand_status=DemandStatus.TRACKED) | Q(pk__in=finished.values("case"))
+    )
+    return unsettled(uncovered).annotate(amount=F("figure_amount") - F("settled"))
+
+
+def _demanded_elsewhere(cases: Cases, today: date) -> WithAmounts:
     on_file = cases.filter(demand_status__in=[DemandStatus.TRACKED, DemandStatus.SILENT])
-    return on_file.exclude(pk__in=DemandItem.objects.sent().values("case"))
-
-
-def _standing_items() -> QuerySet[DemandItem]:
-    return DemandItem.objects.sent().exclude(status=DemandItem.Status.WITHDRAWN)
-
-
-def _with_items(column: str) -> Callable[[Cases, date], Cases]:
-    def select(cases: Cases, today: date) -> Cases:
-        items = DemandItem.objects.sent().filter(**{f"{column}__gt": 0})
-        return cases.filter(demand_items__in=items)
-
-    return select
+    not_ours = on_file.exclude(pk__in=DemandItem.objects.sent().values("case"))
+    return not_ours.annotate(amount=F("shortfall"))
 
 
 @dataclass(frozen=True)
@@ -62,19 +70,19 @@ class LiveLine:
     key: str
     label: str
     meaning: str
-    select: Callable[[Cases, date], Cases]
-    amount: str
+    cases: Callable[[Cases, date], WithAmounts]
     depth: int = 0
+    sums_demands: bool = False
 
     shows_claimable = False
 
-    def cases(self, cases: Cases, today: date) -> Cases:
-        """Each with its `amount`."""
-        return self.select(cases, today).annotate(amount=Sum(self.amount))
 
+def _item_line(key: str, label: str, meaning: str, amount: Combinable, depth: int = 0) -> LiveLine:
+    def select(cases: Cases, today: date) -> WithAmounts:
+        items = DemandItem.objects.sent().alias(counted=amount).filter(counted__gt=0)
+        return cases.filter(pk__in=items.values("case")).annotate(amount=per_case(items, amount))
 
-def _item_line(key: str, column: str, label: str, meaning: str, depth: int = 0) -> LiveLine:
-    return LiveLine(key, label, meaning, _with_items(column), f"demand_items__{column}", depth)
+    return LiveLine(key, label, meaning, select, depth, sums_demands=True)
 
 
 LIVE_LINES = {
@@ -88,7 +96,6 @@ LIVE_LINES = {
                 if days == min(LAPSING_STEPS)
                 else "",
                 partial(lapsing, days=days),
-                "figure_amount",
             )
             for days in LAPSING_STEPS
         ),
@@ -97,25 +104,28 @@ LIVE_LINES = {
             "Lapsed unclaimed",
             "Recoverable, and the deadline passed with no demand.",
             _lapsed,
-            "shortfall",
         ),
-        _item_line("demanded", "amount", "Demanded", "What the letters sent from here asked for."),
         _item_line(
-            "recovered",
+            "demanded",
+            "Demanded",
+            "What the letters sent from here asked for, less what was withdrawn.",
+            _DEMANDED,
+        ),
+        _item_line(
             "recovered",
             "Recovered",
             "Credited to the guest, or returned to the hotel.",
+            F("recovered"),
         ),
         _item_line(
-            "returned", "returned", "Returned to the hotel", "The guest is still owed this.", 1
+            "returned", "Returned to the hotel", "The guest is still owed this.", F("returned"), 1
         ),
-        _item_line("written-off", "written_off", "Written off", "Demanded, and given up."),
+        _item_line("written-off", "Written off", "Demanded, and given up.", F("written_off")),
         LiveLine(
             "demanded-elsewhere",
             "On demands raised elsewhere",
             "The shortfall on cases whose file or register shows a demand.",
             _demanded_elsewhere,
-            "shortfall",
         ),
     )
 }
@@ -131,12 +141,12 @@ class LiveTally:
 def live_figures(cases: Cases, currencies: list[str], today: date) -> dict[str, list[LiveTally]]:
     figures: dict[str, list[LiveTally]] = {currency: [] for currency in currencies}
     for line in LIVE_LINES.values():
-        groups = line.select(cases, today).order_by().values_list("currency")
-        sums = groups.annotate(Count("pk", distinct=True), Sum(line.amount))
+        groups = line.cases(cases, today).order_by().values_list("currency")
+        sums = groups.annotate(Count("pk"), Sum("amount"))
         found = {currency: (count, minor) for currency, count, minor in sums}
         for currency, tallies in figures.items():
             count, minor = found.get(currency, (0, 0))
-            tallies.append(LiveTally(line, count, Money(minor, currency)))
+            tallies.append(LiveTally(line, count, Money(int(minor), currency)))
     return figures
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -60,7 +61,7 @@ class Section:
 class Report:
     as_of: date
     currencies: list[Section]
-    lapsing: list[Case]
+    lapsing: list[Any]  # cases, each with the `amount` that would lapse
     lapsing_count: int
     unreadable_count: int
 
@@ -79,7 +80,7 @@ class Report:
                     "case": str(case),
                     "state": case.state,
                     "claim_deadline": str(case.claim_deadline),
-                    "amount": str(major_units(case.figure_amount, case.currency) or 0),
+                    "amount": str(major_units(case.amount, case.currency) or 0),
                     "currency": case.currency,
                 }
                 for case in self.lapsing

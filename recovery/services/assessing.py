@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.contrib.auth.models import User
-from django.db.models import F, QuerySet, Sum
+from django.db.models import QuerySet
 
-from cases.access import is_supervisor, may_work
+from cases.access import is_supervisor
 from cases.imports.selectors import cases_with_waiting_lines, statement_days
-from cases.models import Case, Queue, Revision, Source
+from cases.models import Case, Revision, Source
 from cases.services.deciding import facts_of, standing_sources
 from cases.services.guest_mail import cases_awaiting
 from cases.services.policies import active_policy
@@ -18,8 +18,10 @@ from cases.services.shelf import shelf_for
 from ladder.facts import Facts
 from ladder.gate import Approval, Claim, Verdict, run_gate
 from ladder.money import Money
+from recovery.balances import already_settled, credits_counted
 from recovery.confirmations.selectors import check_days, escalation_grounds
 from recovery.models import Demand, DemandItem, OtherPayment
+from recovery.services.demand_work import may_demand
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
     revised = set(waiting.values_list("case", flat=True))
     held_by = dict(DemandItem.objects.live().filter(case__in=ids).values_list("case", "pk"))
     own = Source.objects.filter(case__in=ids, type=Source.Type.DEMAND).values_list("pk", flat=True)
-    own_sources, settled = frozenset(own), already_settled(ids)
+    own_sources, settled, counted = frozenset(own), already_settled(ids), credits_counted(ids)
     other_payments = defaultdict(list)
     for case_id, pk in OtherPayment.objects.filter(case__in=ids).values_list("case", "pk"):
         other_payments[case_id].append(pk)
@@ -80,6 +82,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
             parties_changed=parties(case) != parties(demand),
             passed_deadline=item.passed_deadline,
             already_settled=settled.get(case.pk, 0),
+            credits_counted=counted.get(case.pk, 0),
             other_payments=tuple(other_payments[case.pk]),
             own_sources=own_sources,
             in_another_demand=held_by.get(case.pk, item.pk) != item.pk,
@@ -99,18 +102,11 @@ def parties(of: Case | Demand) -> tuple[int | None, int | None, str]:
     return of.property_id, of.intermediary_id, of.currency
 
 
-def already_settled(case_ids: Sequence[int]) -> dict[int, int]:
-    """What earlier demands took off each claim without the case's facts showing it."""
-    items = DemandItem.objects.filter(case__in=case_ids).values_list("case")
-    sums = items.annotate(settled=Sum(F("returned") + F("written_off")))
-    return {case_id: int(settled) for case_id, settled in sums}
-
-
 def _approval(approver: User, item: DemandItem) -> Approval:
     return Approval(
         approver=approver.pk,
         reason=item.demand.approval_reason,
-        is_authorised=may_work(approver, Queue.AGENCY_RECOVERY),
+        is_authorised=may_demand(approver),
         is_supervisor=is_supervisor(approver),
         rolling_total=Money(item.demand.rolling_total, item.demand.currency),
         digest=item.approved_digest,

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
-from operator import attrgetter
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, QuerySet
 
 from cases.access import require_desk, require_supervisor, visible_cases
 from cases.errors import NotAllowed, Refused
@@ -17,6 +15,7 @@ from cases.services.history import require_reason
 from ladder.blockers import Block
 from ladder.periods import spell_date
 from ladder.states import State
+from recovery.balances import unsettled
 from recovery.models import Demand, DemandItem, LetterKind, Stage
 from recovery.models.demand import UNSENT
 from recovery.services.assessing import assess, live_items, parties
@@ -30,23 +29,20 @@ _NOT_WORTH_DRAFTING = {
     Block.NO_GROUNDS,
     Block.NOTHING_TO_CLAIM,
     Block.OTHER_DEMAND_LIVE,
+    Block.RECOVERY_UNDONE,
+    Block.WINDOW_STILL_OPEN,
 }
 
 
 def undemanded(cases: QuerySet[Case], kind: str = LetterKind.DEMAND) -> QuerySet[Case]:
     """Those that could be drafted, by their stored state. An escalation needs grounds too."""
-    items = DemandItem.objects.filter(case=OuterRef("pk"))
-    settled = items.values("case").annotate(sum=Sum(F("returned") + F("written_off"))).values("sum")
     escalating = kind == LetterKind.ESCALATION
     states = [
         each for each in State if (each.may_need_claim if escalating else each.is_recoverable)
     ]
-    unsettled = Q(settled=0, shortfall=0) | Q(settled__lt=Coalesce("claimable", "shortfall"))
-    return (
-        cases.filter(~Exists(items.live()), state__in=states, intermediary__isnull=False)
-        .alias(settled=Coalesce(Subquery(settled), 0))
-        .filter(unsettled)
-    )
+    in_hand = DemandItem.objects.live().filter(case=OuterRef("pk"))
+    free = cases.filter(~Exists(in_hand), state__in=states, intermediary__isnull=False)
+    return unsettled(free.exclude(claimable=0, shortfall__gt=0))
 
 
 @transaction.atomic
@@ -132,7 +128,7 @@ def _draft_one(cases: list[Case], actor: User, today: date, kind: str) -> Demand
             if blocker.block in _NOT_WORTH_DRAFTING:
                 raise Refused(f"{each.case} cannot be drafted. {blocker.problem}")
         each.item.amount = each.amount
-    items = DemandItem.objects.bulk_create(map(attrgetter("item"), assessed))
+    items = DemandItem.objects.bulk_create(each.item for each in assessed)
     record_on(demand, each_of(items, f"Drafted {kind} {demand}"), "drafted", actor=actor)
     return demand
 

@@ -20,6 +20,7 @@ from recovery.models.demand import AWAITING_PAYMENT
 from recovery.services.approving import put_on_file, usual_follow_up
 from recovery.services.assessing import live_items
 from recovery.services.demand_work import chosen_items, each_of, record_on, start
+from recovery.services.reviewing import findings
 
 
 @transaction.atomic
@@ -83,7 +84,7 @@ def withdraw(
     """It gives no money up: a case that is still recoverable can be drafted again."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
-    items = chosen_items(demand, items)
+    items = _unpaid(chosen_items(demand, items), today)
     for item in items:
         close(item, DemandItem.Status.WITHDRAWN, today)
     record_on(demand, each_of(items, f"Withdrew {demand}"), "withdrawn", actor=actor, note=reason)
@@ -106,7 +107,7 @@ def write_off(
     """Give up what is still outstanding on these cases."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
-    items = chosen_items(demand, items)
+    items = _unpaid(chosen_items(demand, items), today)
     add_within_ceiling(
         type=CeilingEntry.Type.WRITE_OFF,
         intermediary_id=demand.intermediary_id,
@@ -187,3 +188,13 @@ def take_stock(demand: Demand) -> None:
     else:
         demand.stage = Stage.DISPUTED if demand.disputes.exists() else Stage.SENT
     demand.save()
+
+
+def _unpaid(items: list[DemandItem], today: date) -> list[DemandItem]:
+    """Once a case is closed, a credit can no longer be confirmed as its recovery."""
+    for item, finding in findings(items, today).items():
+        if finding.amount:
+            raise Refused(
+                f"{finding.amount} has been credited on {item.case}. Confirm it as recovered first."
+            )
+    return items

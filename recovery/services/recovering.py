@@ -1,24 +1,18 @@
 """Money coming in: credits proposed from the facts, and money returned to the hotel."""
 
-from collections.abc import Iterable
 from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Coalesce
 
 from cases.errors import Refused
 from cases.formatting import money
 from cases.models.base import REFERENCE_LENGTH
 from cases.services.corrections import apply_correction
 from cases.services.history import require_reason
-from cases.services.policies import active_policy
 from ladder.money import Money
-from ladder.outcomes import Finding, Sent, review
 from recovery.models import Demand, DemandItem, Recovery, Stage
 from recovery.models.demand import AWAITING_PAYMENT
-from recovery.services.assessing import facts_as_they_stand
 from recovery.services.demand_work import DemandChanged, chosen_items, record_on, start
 from recovery.services.following_up import (
     close,
@@ -26,28 +20,7 @@ from recovery.services.following_up import (
     require_within,
     take_stock,
 )
-
-
-def worth_reviewing(demands: QuerySet[Demand]) -> QuerySet[DemandItem]:
-    """Outstanding cases that have changed since sending, and confirmed credits now missing."""
-    changed = Q(status=DemandItem.Status.LIVE) & ~Q(determination=F("case__determination"))
-    missing = Q(confirmed__gt=0, on_file__lt=F("credited_before") + F("confirmed"))
-    return (
-        DemandItem.objects.sent()
-        .alias(confirmed=F("recovered") - F("returned"), on_file=Coalesce("case__credited", 0))
-        .filter(changed | missing, demand__in=demands)
-        .select_related("case__property", "demand__intermediary")
-        .order_by("pk")
-    )
-
-
-def findings(items: Iterable[DemandItem], today: date) -> dict[DemandItem, Finding]:
-    """Worked out on every look, so no import or correction has to know that demands exist."""
-    items = list(items)
-    facts = facts_as_they_stand([item.case for item in items], today)
-    policy = active_policy().policy
-    found = {item: review(_as_sent(item), facts[item.case_id], policy, today) for item in items}
-    return {item: finding for item, finding in found.items() if finding}
+from recovery.services.reviewing import findings
 
 
 @transaction.atomic
@@ -140,16 +113,3 @@ def _add(recovery: Recovery, item: DemandItem, actor: User, today: date, note: s
         f"{recovery.get_destination_display()}"
     )
     record_on(demand, {item.case_id: summary}, "recovered", actor=actor, note=note)
-
-
-def _as_sent(item: DemandItem) -> Sent:
-    assert item.demand.sent_on
-    return Sent(
-        sent_on=item.demand.sent_on,
-        source=item.source_id,
-        is_escalation=item.demand.is_escalation,
-        amount=Money(item.amount, item.demand.currency),
-        outstanding=item.outstanding,
-        credited_before=item.credited_before,
-        confirmed=item.recovered - item.returned,
-    )

@@ -11,7 +11,7 @@ from ladder.outcomes import Finding, Turn
 from recovery.models import Demand, DemandItem
 from recovery.models.demand import AWAITING_PAYMENT, UNSENT
 from recovery.services.assessing import Assessed, assess
-from recovery.services.recovering import findings, worth_reviewing
+from recovery.services.reviewing import findings, worth_reviewing
 
 # The gate runs on every case of these, so the rest wait their turn, by deadline.
 MOST_UNSENT = 50

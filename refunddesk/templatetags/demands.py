@@ -15,7 +15,7 @@ from recovery.models import Demand, DemandItem, LetterKind, Stage
 from recovery.services.demand_work import may_demand, visible_demands
 from recovery.services.drafting import undemanded
 from recovery.services.following_up import may_note_payment
-from recovery.services.recovering import findings, worth_reviewing
+from recovery.services.reviewing import findings, worth_reviewing
 from refunddesk.web.forms.demands import OtherPaymentForm
 from refunddesk.web.forms.work import ReasonForm
 

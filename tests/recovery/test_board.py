@@ -13,7 +13,7 @@ from cases.services.corrections import correct_fact
 from ladder import kinds
 from recovery import board
 from recovery.services import following_up, recovering
-from tests.support.demands import act, sent
+from tests.support.demands import act, credit, sent
 from tests.support.house_format import LEGAL_THREAT, TODAY
 from tests.support.planted_facts import advice, eur
 
@@ -120,3 +120,11 @@ def test_each_figure_leads_to_its_cases(file_case, recoverer, signed_in, auditor
 def test_an_auditor_of_one_property_does_not_see_the_whole_group(signed_in, auditor):
     auditor.properties.add(Property.objects.create(name="Harbour Inn"))
     assert signed_in(auditor).get(reverse("board")).status_code == 403
+
+
+def test_a_write_off_hides_nothing_that_is_owed_on_other_cases(file_case, recoverer, supervisor):
+    file_case(1)
+    demand = sent(recoverer, supervisor, case := file_case(2))
+    act(following_up.write_off, demand, supervisor, items=demand.items.all(), reason="No reply.")
+    credit(case, 300)
+    assert board.partner_figures()[0].outstanding == eur(500)

@@ -6,9 +6,10 @@ from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
 from cases.imports.models import Line
+from recovery.models import Recovery
 from recovery.month_end import month_end_workbook
 from recovery.services import following_up, recovering
-from tests.support.demands import act, sent
+from tests.support.demands import act, give_back, sent
 from tests.support.house_format import TODAY
 from tests.support.planted_facts import eur
 from tests.support.spreadsheets import import_register, refund
@@ -80,3 +81,18 @@ def test_an_auditor_downloads_it_and_a_bad_month_is_explained(signed_in, auditor
         "month-end-2026-09.xlsx" in client.get(address, {"month": "2026-09"})["Content-Disposition"]
     )
     assert "year and month" in client.get(address, {"month": "Sept"}, follow=True).text
+
+
+def test_demands_still_tie_when_a_payment_bounces_after_a_write_off(
+    file_case, recoverer, supervisor
+):
+    demand = sent(recoverer, supervisor, file_case())
+    give_back(demand, recoverer, 200)
+    act(following_up.write_off, demand, supervisor, items=demand.items.all(), reason="Settled.")
+    bounced = {"recovery": Recovery.objects.get(), "reason": "Recalled."}
+    act(recovering.reverse_recovery, demand, recoverer, **bounced)
+
+    lines = [row[2] for row in sheet("Tie-out") if row[0] == "Demands on these cases"]
+
+    demanded, *outcomes, undemanded = lines
+    assert (demanded, sum(outcomes), undemanded) == (500, 500, 200)

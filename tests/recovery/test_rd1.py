@@ -13,8 +13,11 @@ from cases.tasks import work_off
 from recovery.models import NightlyReport
 from recovery.rd1.lines import LINES
 from recovery.rd1.report import build_report
+from recovery.services import following_up
 from recovery.services.nightly import run_night
+from tests.support.demands import act, credit, give_back, sent
 from tests.support.house_format import RETAINED, SILENT_DEMAND, TODAY, TRACKED_DEMAND
+from tests.support.planted_facts import eur
 
 
 @pytest.fixture
@@ -33,6 +36,11 @@ def figures(currency, period=None):
     report = build_report(Case.objects.all(), TODAY).to_json()
     (totals,) = [t for t in report["totals"] if (t["currency"], t["period"]) == (currency, period)]
     return {key: (f["cases"], f["amount"]) for key, f in totals["figures"].items() if f["cases"]}
+
+
+def live():
+    tallies = build_report(Case.objects.all(), timezone.localdate()).to_json()["live"]["EUR"]
+    return {key: tuple(tally.values()) for key, tally in tallies.items() if tally["cases"]}
 
 
 def test_each_figure_is_a_count_and_a_sum_and_none_is_netted(register):
@@ -127,8 +135,7 @@ def test_live_figures_count_what_is_lapsing_and_what_has_lapsed(register, file_c
     file_case(9, days_ago=83)
     file_case(10, days_ago=91)
     file_case(11, days_ago=91, notes=[TRACKED_DEMAND])
-    live = build_report(Case.objects.all(), TODAY).to_json()["live"]["EUR"]
-    assert {key: tuple(tally.values()) for key, tally in live.items() if tally["cases"]} == {
+    assert live() == {
         "lapsing-3": (1, "120.00"),
         "lapsing-7": (2, "620.00"),
         "lapsing-14": (3, "660.00"),
@@ -144,3 +151,49 @@ def test_undetermined_money_is_banded_by_age_and_leads_to_its_cases(file_case, s
     assert list(row["by_age"].values()) == ["500.00"] * 4 + ["0.00"]
     page = signed_in(clerk).get(reverse("search"), {"figure": "undetermined", "age": "31-60"})
     assert [str(case) for case in page.context["page"]] == ["RC-0002"]
+
+
+def test_a_demand_that_is_withdrawn_and_sent_again_counts_once(file_case, recoverer, teammate):
+    first = sent(recoverer, teammate, case := file_case(days_ago=80))
+    act(following_up.withdraw, first, recoverer, items=first.items.all(), reason="Wrong address.")
+    assert live() == {"lapsing-14": (1, "500.00")}
+    sent(recoverer, teammate, case)
+    assert live() == {"demanded": (1, "500.00")}
+
+
+def test_what_came_back_neither_lapses_nor_is_lost(file_case, recoverer, teammate, clock):
+    demand = sent(recoverer, teammate, file_case(days_ago=80))
+    give_back(demand, recoverer, 200)
+    act(following_up.withdraw, demand, recoverer, items=demand.items.all(), reason="To redraft.")
+    back = dict.fromkeys(["demanded", "recovered", "returned"], (1, "200.00"))
+    assert live() == {"lapsing-14": (1, "300.00"), **back}
+    assert build_report(Case.objects.all(), TODAY).to_json()["lapsing"][0]["amount"] == "300.00"
+    clock.shift(timedelta(days=11))
+    assert live() == {"lapsed": (1, "300.00"), **back}
+
+
+def test_a_claim_that_grows_after_its_demand_has_closed_can_lapse(file_case, recoverer, teammate):
+    demand = sent(recoverer, teammate, case := file_case(days_ago=80, credits=["430.00"]))
+    act(following_up.write_off, demand, recoverer, items=demand.items.all(), reason="Too small.")
+    closed = dict.fromkeys(["demanded", "written-off"], (1, "70.00"))
+    assert live() == closed
+    credit(case, 430, is_reversal=True)
+    assert live() == {"lapsing-14": (1, "430.00"), **closed}
+
+
+def test_commission_that_may_be_kept_does_not_lapse_after_the_rest(file_case, recoverer, teammate):
+    case = file_case(days_ago=80, commission_clause=RETAINED)
+    give_back(sent(recoverer, teammate, case), recoverer, 450)
+    assert set(live()) == {"demanded", "recovered", "returned"}
+
+
+def test_each_live_figure_leads_to_cases_that_add_up_to_it(
+    register, recoverer, teammate, signed_in
+):
+    demand = sent(recoverer, teammate, Case.objects.get(reference="RC-0003"))
+    give_back(demand, recoverer, 20)
+    act(following_up.withdraw, demand, recoverer, items=demand.items.all(), reason="To redraft.")
+    client = signed_in(recoverer)
+    for key, (count, amount) in live().items():
+        page = client.get(reverse("rd1-cases", args=[key]), {"currency": "EUR"}).context["page"]
+        assert (len(page), sum(case.amount for case in page)) == (count, eur(amount).minor)

@@ -5,13 +5,14 @@ from datetime import timedelta
 from django.utils import timezone
 
 from cases.models import Source
+from cases.services.corrections import correct_fact
 from cases.services.deciding import decide_case
 from ladder import kinds
 from ladder.facts import Fact, Facts
 from ladder.values import Credit
 from recovery.confirmations.checks import record_check
 from recovery.models import Demand
-from recovery.services import approving, drafting
+from recovery.services import approving, drafting, recovering
 from recovery.services.assessing import assess, live_items
 from recovery.services.demand_work import visible_demands
 from recovery.services.worklist import worklist
@@ -73,6 +74,17 @@ def credit(case, amount, days_ago=0, **details):
     day = None if days_ago is None else timezone.localdate() - timedelta(days=days_ago)
     reference = f"ST-{case.sources.count()}"
     return state(case, kinds.CREDIT, Credit(eur(amount), reference, day, **details))
+
+
+def correct(case, actor, kind, value):
+    case.refresh_from_db()
+    stated = {"kind": kind, "value": value, "reason": "They told me."}
+    correct_fact(case=case, actor=actor, version=case.version, today=timezone.localdate(), **stated)
+
+
+def give_back(demand, actor, amount):
+    money = {"item": demand.items.get(), "amount": eur(amount)}
+    act(recovering.record_return, demand, actor, received_on=timezone.localdate(), **money)
 
 
 def work_for(user):

@@ -50,7 +50,7 @@ class Command(DatabaseCommand):
                 [
                     case,
                     case.get_state_display(),
-                    money(case.figure_amount, case.currency),
+                    money(case.amount, case.currency),
                     case.claim_deadline,
                 ]
                 for case in report.lapsing

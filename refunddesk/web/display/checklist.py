@@ -13,16 +13,6 @@ from recovery.services.assessing import Assessed
 
 Link = tuple[str, str]
 
-_TAKE_OUT = {
-    Block.NOT_RECOVERABLE,
-    Block.OFF_THE_REGISTER,
-    Block.PARTIES_CHANGED,
-    Block.NOTHING_TO_CLAIM,
-    Block.OTHER_DEMAND_LIVE,
-}
-_PAGES = {
-    Block.NO_GROUNDS: ("Ask the intermediary", "requests"),
-}
 _ON_THE_CASE = {
     Block.AMOUNT_UNKNOWN: "Correct the facts",
     Block.CLAIM_WINDOW_UNCLEAR: "Correct the facts",
@@ -76,22 +66,18 @@ def _links(block: Block, held: list[Assessed], demand: Demand, supervising: bool
     here = demand.get_absolute_url()
     if block.check is Check.FRESH:
         query = {"case": [each.case.pk for each in held], "next": here}
-        return [
-            ("Record a check", reverse("checks-new", query=query)),
-        ]
-    if block in _PAGES:
-        label, name = _PAGES[block]
-        return [(label, reverse(name))]
+        return [("Record a check", reverse("checks-new", query=query))]
+    if block is Block.NO_GROUNDS:
+        return [("Ask the intermediary", reverse("requests"))]
     if block in _ON_THE_CASE:
         return [(_ON_THE_CASE[block], held[0].case.get_absolute_url())]
     if block.check is Check.APPROVED:
         return [("Go to approval", f"{here}#approve")]
-    take_out = [
-        ("Take out of the demand", _form_at(demand, "take-out", [each.item.pk for each in held]))
-    ]
-    if block in _TAKE_OUT or not supervising:
-        return take_out
-    return [("Pass as an exception", _form_at(demand, "pass-window", [])), *take_out]
+    take_out = _form_at(demand, "take-out", [each.item.pk for each in held])
+    links = [("Take out of the demand", take_out)]
+    if block is Block.CLAIM_WINDOW_PASSED and supervising:
+        links.insert(0, ("Pass as an exception", _form_at(demand, "pass-window", [])))
+    return links
 
 
 def _form_at(demand: Demand, name: str, items: list[int]) -> str:

@@ -24,6 +24,7 @@ from recovery.models import Demand, DemandItem, OtherPayment, Recovery
 from recovery.services import approving, drafting, following_up, recovering
 from recovery.services.assessing import assess, live_items
 from recovery.services.demand_work import may_demand, visible_demands
+from recovery.services.reviewing import findings, worth_reviewing
 from recovery.services.worklist import Unsent, with_sums
 from refunddesk.web.display.checklist import checklist
 from refunddesk.web.forms import demands as forms
@@ -166,9 +167,9 @@ def _unsent(demand: Demand, user: User, today: date) -> dict[str, Any]:
 def _sent(demand: Demand, today: date) -> dict[str, Any]:
     recoveries = Recovery.objects.filter(item__demand=demand).select_related("item__case")
     offered = ["follow-up", "dispute", "returned", "withdraw", "write-off"]
-    reviewed = recovering.worth_reviewing(Demand.objects.filter(pk=demand.pk))
+    reviewed = worth_reviewing(Demand.objects.filter(pk=demand.pk))
     return {
-        "findings": recovering.findings(reviewed, today).items(),
+        "findings": findings(reviewed, today).items(),
         "recoveries": recoveries.order_by("pk"),
         "disputes": demand.disputes.order_by("-pk"),
         "letter": demand.letter and Content.from_json(demand.letter.content),

@@ -10,12 +10,25 @@ from cases.services import silent_demands
 from cases.services.deciding import age_cases
 from cases.services.history import add_note
 from ladder import kinds, values
+from recovery.confirmations import asking
 from recovery.confirmations.models import Check
+from recovery.confirmations.progress import Standing, progress_of
 from recovery.models import Demand, DemandItem, OtherPayment, Stage
 from recovery.services import approving, drafting, following_up
 from recovery.services.approving import Blocked
 from recovery.services.demand_work import DemandChanged
-from tests.support.demands import act, approve, assessed, check, codes, credit, drafted, sent, state
+from tests.support.demands import (
+    act,
+    approve,
+    assessed,
+    check,
+    codes,
+    correct,
+    credit,
+    drafted,
+    sent,
+    state,
+)
 from tests.support.house_format import SILENT_DEMAND, TODAY, TRACKED_DEMAND, case_text
 from tests.support.planted_facts import eur
 
@@ -221,3 +234,39 @@ def test_the_database_refuses_two_live_demands_on_a_case(approved):
     approved.save()
     with pytest.raises(IntegrityError), transaction.atomic():
         DemandItem.objects.create(demand=approved, case=case)
+
+
+def ask(case, actor):
+    today = timezone.localdate()
+    request = asking.prepare_request(intermediary=case.intermediary, actor=actor, today=today)
+    asking.record_sent(request=request, actor=actor, sent_to="Portal", sent_on=today, today=today)
+
+
+def test_an_escalation_cannot_go_out_citing_grounds_that_have_changed(
+    file_case, recoverer, supervisor, clock
+):
+    ask(case := file_case(window=None), recoverer)
+    clock.shift(15 * DAY)
+    demand = approve(drafted(recoverer, case, kind="escalation", checked=False), supervisor)
+    clock.shift(DAY)
+    assert codes(demand) == []
+    check([case], recoverer, result=Check.Result.NOT_PAID)
+    assert codes(demand) == ["facts-changed"]
+
+
+def test_what_was_put_to_another_intermediary_does_not_count(file_case, recoverer, clock):
+    ask(case := file_case(), recoverer)
+    clock.shift(15 * DAY)
+    check([case], recoverer)
+    correct(case, recoverer, kinds.INTERMEDIARY_NAME, "Another Agency")
+    with pytest.raises(Refused, match="No request has gone unanswered"):
+        drafted(recoverer, case, kind="escalation", checked=False)
+    assert "no-fresh-evidence" in codes(drafted(recoverer, case, checked=False))
+
+
+def test_the_right_intermediary_can_be_asked_at_once(file_case, recoverer):
+    ask(case := file_case(), recoverer)
+    correct(case, recoverer, kinds.INTERMEDIARY_NAME, "Another Agency")
+    assert progress_of([case.pk], TODAY)[case.pk].standing is Standing.NOT_ASKED
+    ask(case, recoverer)
+    assert case.questions.count() == 2

@@ -11,12 +11,11 @@ from django.utils import timezone
 from cases.errors import NotAllowed, Refused
 from cases.models import Case, Intermediary
 from cases.services.ceiling import rolling_total
-from cases.services.corrections import correct_fact
 from ladder import kinds
 from ladder.values import Credit
 from recovery.models import Demand, Stage
 from recovery.services import approving, following_up
-from tests.support.demands import act, approve, codes, drafted, sent
+from tests.support.demands import act, approve, codes, correct, drafted, sent
 from tests.support.planted_facts import eur
 
 
@@ -27,12 +26,6 @@ def cases(file_case):
 
 def total():
     return rolling_total(Intermediary.objects.get().pk, "EUR", timezone.localdate())
-
-
-def correct(case, actor, kind, value):
-    case.refresh_from_db()
-    stated = {"kind": kind, "value": value, "reason": "They told me."}
-    correct_fact(case=case, actor=actor, version=case.version, today=timezone.localdate(), **stated)
 
 
 def test_splitting_a_demand_does_not_get_round_it(cases, recoverer, teammate, supervisor):

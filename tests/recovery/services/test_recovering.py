@@ -11,7 +11,18 @@ from recovery.demo import add_demo_demands
 from recovery.models import OtherPayment, Recovery, Stage
 from recovery.services import drafting, following_up, recovering
 from recovery.services.demand_work import DemandChanged
-from tests.support.demands import act, assessed, check, credit, drafted, sent, state, work_for
+from tests.support.demands import (
+    act,
+    assessed,
+    check,
+    correct,
+    credit,
+    drafted,
+    give_back,
+    sent,
+    state,
+    work_for,
+)
 from tests.support.house_format import RETAINED, TODAY
 from tests.support.planted_facts import eur
 
@@ -39,11 +50,6 @@ def raised(user):
     work = work_for(user)
     piles = {"confirm": work.to_confirm, "withdraw": work.to_withdraw, "check": work.to_check}
     return [name for name, pile in piles.items() for _ in pile]
-
-
-def give_back(demand, actor, amount):
-    money = {"item": demand.items.get(), "amount": eur(amount), "received_on": TODAY}
-    act(recovering.record_return, demand, actor, **money)
 
 
 @pytest.mark.parametrize(("days_later", "days_ago"), [(5, 2), (0, 0), (5, None)])
@@ -225,3 +231,54 @@ def test_the_demo_leaves_demands_at_different_stages_once(file_case, make_user):
         *("draft", "approved", "sent", "disputed", "recovered", "written-off")
     }
     assert add_demo_demands(TODAY) == []
+
+
+@pytest.mark.parametrize("give_up", [following_up.write_off, following_up.withdraw])
+def test_money_that_has_arrived_is_confirmed_before_the_rest_is_given_up(
+    give_up, demanded, recoverer
+):
+    case, demand = demanded()
+    credit(case, 200)
+    with pytest.raises(Refused, match=r"200\.00 EUR has been credited on RC-0001"):
+        act(give_up, demand, recoverer, items=demand.items.all(), reason="No reply.")
+    confirm(recoverer)
+    act(give_up, demand, recoverer, items=demand.items.all(), reason="No reply.")
+    assert demand.items.get().recovered == 20000
+
+
+def test_a_bounced_credit_cannot_be_demanded_beside_its_own_recovery(demanded, recoverer):
+    case, _ = demanded()
+    credit(case, 500)
+    confirm(recoverer)
+    credit(case, 500, is_reversal=True)
+    with pytest.raises(Refused, match="confirmed as recovered"):
+        drafted(recoverer, case)
+
+
+def test_a_claim_that_outgrows_its_demand_asks_for_a_look(demanded, recoverer):
+    case, demand = demanded(credits=["430.00"])
+    credit(case, 430, is_reversal=True)
+    ((_, finding),) = work_for(recoverer).to_check
+    assert "500.00 EUR can now be claimed, and it asks for 70.00 EUR" in finding.words
+    act(following_up.withdraw, demand, recoverer, items=demand.items.all(), reason="Too little.")
+    assert assessed(drafted(recoverer, case))[0].verdict.amount == eur(500)
+
+
+def test_a_second_demand_is_judged_net_of_what_the_first_brought_back(
+    demanded, recoverer, teammate
+):
+    case, first = demanded()
+    give_back(first, recoverer, 200)
+    act(following_up.withdraw, first, recoverer, items=first.items.all(), reason="Wrong address.")
+    sent(recoverer, teammate, case)
+    state(case, kinds.PERIOD, "2026-Q4")
+    assert raised(recoverer) == []
+    credit(case, 100, days_ago=1)
+    ((_, finding),) = work_for(recoverer).to_withdraw
+    assert "only 200.00 EUR could be claimed" in finding.words
+
+
+def test_a_demand_on_the_wrong_intermediary_is_raised_for_withdrawal(demanded, recoverer):
+    case, _ = demanded()
+    correct(case, recoverer, kinds.INTERMEDIARY_NAME, "Another Agency")
+    assert raised(recoverer) == ["withdraw"]

@@ -26,6 +26,10 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Refund Desk cannot start: {error}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would flush, and fail, again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 def _make_home() -> None:

@@ -18,7 +18,7 @@ class EventAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "case", "actor", "summary", "note"]
     list_filter = ["created_at", "actor"]
     list_select_related = ["case", "actor"]
-    search_fields = ["case__reference__exact"]
+    search_fields = ["case__reference__iexact"]
     search_help_text = "By the whole case reference."
 
 
@@ -27,7 +27,7 @@ class DeterminationAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "case", "__str__", "policy"]
     list_filter = ["created_at"]
     list_select_related = ["case", "policy"]
-    search_fields = ["case__reference__exact"]
+    search_fields = ["case__reference__iexact"]
     search_help_text = "By the whole case reference."
 
 

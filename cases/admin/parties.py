@@ -13,10 +13,21 @@ from cases.models import Agreement, Intermediary, Property
 from cases.services.deciding import decide_soon
 
 
-@admin.register(Property)
-class PropertyAdmin(EditableAdmin):
-    list_display = ["name", "code", "country"]
+class PartyAdmin(EditableAdmin):
     search_fields = ["name", "code"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """Its cases find it by its code or its name, so changing one would split it in two."""
+        if not (obj and obj.case_set.exists()):
+            return []
+        is_named = obj.name != obj.code
+        return [name for name, known in (("name", is_named), ("code", obj.code)) if known]
+
+
+@admin.register(Property)
+class PropertyAdmin(PartyAdmin):
+    list_display = ["name", "code", "country"]
+    fields = ["name", "code", "country"]
 
     def save_model(
         self, request: HttpRequest, obj: Property, form: ModelForm[Any], change: bool
@@ -27,9 +38,8 @@ class PropertyAdmin(EditableAdmin):
 
 
 @admin.register(Intermediary)
-class IntermediaryAdmin(EditableAdmin):
+class IntermediaryAdmin(PartyAdmin):
     list_display = ["name", "code", "email"]
-    search_fields = ["name", "code"]
 
 
 @admin.register(Agreement)
@@ -40,6 +50,12 @@ class AgreementAdmin(EditableAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Agreement]:
         return Agreement.objects.annotate(case_count=Count("case"))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """Terms never pass to another intermediary, and cases find theirs by its reference."""
+        if obj is None:
+            return []
+        return ["intermediary", "reference"] if obj.case_count else ["intermediary"]
 
     @admin.display(ordering="case_count")
     def cases(self, agreement: Any) -> int:

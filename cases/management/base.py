@@ -9,6 +9,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from cases.intake.archives import Entry, unpack
+from cases.intake.entries import refused_entry, safe_name
 from cases.intake.limits import MAX_FILE_BYTES
 
 # Found beside case files in a folder, and not cases themselves.
@@ -43,7 +44,7 @@ def entries_at(paths: Iterable[Path]) -> Iterator[Entry]:
             for file in files:
                 yield from _entries_of(file, file.relative_to(path).as_posix())
         else:
-            yield Entry(str(path), b"", "This folder holds no case files.")
+            yield refused_entry(str(path), "This folder holds no case files.")
 
 
 def _may_be_a_case(file: Path, folder: Path) -> bool:
@@ -56,6 +57,6 @@ def _entries_of(path: Path, name: str) -> Iterator[Entry]:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)  # one byte more is enough to refuse it
     except OSError as error:
-        yield Entry(name, b"", f"The file cannot be opened: {error.strerror}.")
+        yield refused_entry(name, f"{safe_name(str(path))} cannot be opened: {error.strerror}.")
     else:
         yield from unpack(name, content)

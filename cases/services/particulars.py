@@ -42,6 +42,11 @@ PARTICULARS = [
 _REGISTER_LOCK = 2026
 LONGEST_SILENCE = "60s"
 
+# Unicode does not take these apart into a plain character and an accent.
+_AS_TYPED = str.maketrans(
+    dict(zip("øłđðħı’ʼ", "olddhi''", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}  # noqa: RUF001
+)
+
 
 def lock_register() -> None:
     """Take turns at adding to the register, until the transaction ends. Take it before any case.
@@ -60,7 +65,7 @@ def lock_register() -> None:
 
 def fold(text: str) -> str:
     """Lower case without accents, so that "dvorak" finds "Dvořák" on either database."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    decomposed = unicodedata.normalize("NFKD", text.casefold()).translate(_AS_TYPED)
     return "".join(
         char for char in decomposed if char.isprintable() and not unicodedata.combining(char)
     )

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from contextlib import nullcontext
 from typing import Any
 
@@ -14,6 +14,13 @@ from cases.management.base import DatabaseCommand
 from refunddesk.embedded import background_work
 
 WEB_THREADS = 8
+HIGHEST_PORT = 65535
+
+
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= HIGHEST_PORT):
+        raise ArgumentTypeError(f"a port is a number up to {HIGHEST_PORT}, not {text}")
+    return int(text)
 
 
 class ServingCommand(DatabaseCommand):
@@ -21,7 +28,7 @@ class ServingCommand(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--port", type=int, default=8000, help="default: 8000; 0 picks a free one"
+            "--port", type=port_number, default=8000, help="default: 8000; 0 picks a free one"
         )
 
     def prepare(self, address: str) -> str:

@@ -1,8 +1,10 @@
-"""The auditor's role is read-only everywhere, whatever a view would otherwise allow."""
+"""What holds for every page, whatever its view would otherwise do."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 
 from cases.access import is_auditor
 from cases.errors import NotAllowed
@@ -18,5 +20,17 @@ def read_only_auditors(get_response: View) -> View:
         if writes and is_auditor(request.user) and not request.path.startswith(_OWN_ACCOUNT):
             raise NotAllowed("Auditors can read everything and change nothing.")
         return get_response(request)
+
+    return middleware
+
+
+def explain_lost_forms(get_response: View) -> View:
+    """Signing in again leads back to a form's own address, where Django shows a blank page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
+            response.content = render_to_string("405.html")
+        return response
 
     return middleware

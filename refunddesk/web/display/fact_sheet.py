@@ -21,6 +21,7 @@ GROUPS: dict[str, tuple[Kind[Any], ...]] = {
         kinds.INTERMEDIARY_NAME,
         kinds.BOOKING_REFERENCE,
         kinds.AUTHORISATION_REFERENCE,
+        kinds.BOOKED_ON,
         kinds.PERIOD,
         kinds.INTAKE_ON,
     ),

@@ -14,23 +14,20 @@ from recovery.letters.wording import faults
 from recovery.models import Demand, DemandItem, OtherPayment, Recovery, Stage
 from recovery.services.approving import usual_follow_up
 from recovery.services.assessing import live_items
-from refunddesk.web.forms.facts import date_field
+from refunddesk.web.forms.facts import FigureField, date_field, exact_money
 from refunddesk.web.forms.work import ReasonForm, VersionedForm, note_field
 
 
-class AmountField(forms.DecimalField):
+class AmountField(FigureField):
     """In a currency that the page already knows."""
 
     def __init__(self, label: str, currency: str, **options: Any) -> None:
-        super().__init__(label=f"{label} ({currency})", min_value=0, max_digits=14, **options)
+        super().__init__(label=f"{label} ({currency})", **options)
         self.currency = currency
 
     def clean(self, value: Any) -> Money | None:
         amount: Decimal | None = super().clean(value)
-        try:
-            return None if amount is None else Money.of(amount, self.currency)
-        except ValueError as error:
-            raise forms.ValidationError(f"{error}.") from None
+        return None if amount is None else exact_money(amount, self.currency)
 
 
 class _NamingItems:

@@ -1,12 +1,14 @@
 """One form per type of value that a fact can hold."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.utils import timezone
 
 from cases.models.base import NAME_LENGTH
 from ladder.kinds import Kind
@@ -30,6 +32,26 @@ def choice_field(label: str, options: type[StrEnum]) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(label=label, choices=choices, coerce=options)
 
 
+class FigureField(forms.DecimalField):
+    """Typed as text: a browser's number box drops a comma, and would send 450,50 as 45050."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+    default_error_messages = {"invalid": "Write it like 1240.50, with a point and no separators."}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_digits=14, **options)
+
+
+def exact_money(figure: Decimal, currency: str) -> Money:
+    """1.240 may mean twelve hundred and forty, so it is not quietly taken as 1.24."""
+    if -int(figure.as_tuple().exponent) > decimal_places(currency):
+        raise forms.ValidationError(f"{currency} has {decimal_places(currency)} decimal places.")
+    try:
+        return Money.of(figure, currency)
+    except ValueError as error:
+        raise forms.ValidationError(f"{error}.") from None
+
+
 class ValueForm(forms.Form):
     """A single field. Subclasses have several, and build the value from them."""
 
@@ -37,6 +59,7 @@ class ValueForm(forms.Form):
 
     def __init__(self, kind: Kind[Any], *args: Any, current: Any = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.current = current
         if not self.fields:
             self.fields["value"] = _single_field(kind)
         if current is not None:
@@ -62,7 +85,7 @@ def _single_field(kind: Kind[Any]) -> forms.Field:
 
 
 class MoneyForm(ValueForm):
-    amount = forms.DecimalField(min_value=0, max_digits=14, help_text="Like 1240.50")
+    amount = FigureField(help_text="Like 1240.50")
     currency = forms.CharField(min_length=3, max_length=3, help_text="Like EUR")
 
     def clean_currency(self) -> str:
@@ -76,15 +99,10 @@ class MoneyForm(ValueForm):
     def clean(self) -> None:
         if self.errors:
             return
-        amount, currency = self.cleaned_data["amount"], self.cleaned_data["currency"]
-        # "1.240" may mean twelve hundred and forty, so it is not quietly taken as 1.24.
-        if -amount.as_tuple().exponent > decimal_places(currency):
-            self.add_error("amount", f"{currency} has {decimal_places(currency)} decimal places.")
-            return
         try:
-            self.money = Money.of(amount, currency)
-        except ValueError as error:
-            self.add_error("amount", f"{error}.")
+            self.money = exact_money(self.cleaned_data["amount"], self.cleaned_data["currency"])
+        except forms.ValidationError as error:
+            self.add_error("amount", error)
 
     def initial_from(self, value: Any) -> dict[str, Any]:
         return {"amount": value.amount, "currency": value.currency}
@@ -98,12 +116,20 @@ class CreditForm(MoneyForm):
     reference = forms.CharField(label="Advice reference (optional)", required=False, max_length=100)
     on_guests_word = forms.BooleanField(label="This is the guest's own word", required=False)
 
+    def clean_credited_on(self) -> date | None:
+        day: date | None = self.cleaned_data["credited_on"]
+        if day and day > timezone.localdate():
+            raise forms.ValidationError("A payment that is only announced is not evidence.")
+        return day
+
     def initial_from(self, value: Any) -> dict[str, Any]:
         return asdict(value) | super().initial_from(value.amount)
 
     def value(self) -> Credit:
-        details = ("reference", "credited_on", "on_guests_word")
-        return Credit(self.money, *(self.cleaned_data[name] for name in details))
+        """Its trace number, and whether it is a reversal, stay as they were."""
+        names = ("reference", "credited_on", "on_guests_word")
+        details = {name: self.cleaned_data[name] for name in names}
+        return replace(self.current or Credit(self.money), amount=self.money, **details)
 
 
 class PeriodForm(ValueForm):
@@ -128,7 +154,7 @@ class DemandForm(ValueForm):
         return asdict(value)
 
     def value(self) -> Demand:
-        return Demand(**self.cleaned_data)
+        return replace(self.current or Demand(), **self.cleaned_data)
 
 
 _FORMS: dict[type, type[ValueForm]] = {
@@ -139,8 +165,6 @@ _FORMS: dict[type, type[ValueForm]] = {
 }
 
 
-def value_form(
-    kind: Kind[Any], data: Any, *, current: Any, currency: str, prefix: str = "fact"
-) -> ValueForm:
+def value_form(kind: Kind[Any], data: Any, *, current: Any, currency: str) -> ValueForm:
     form = _FORMS.get(kind.holds, ValueForm)
-    return form(kind, data, current=current, prefix=prefix, initial={"currency": currency})
+    return form(kind, data, current=current, prefix="fact", initial={"currency": currency})

@@ -86,10 +86,12 @@ def render_case(
 def _work(request: DeskRequest, row: Assignment) -> dict[str, Any]:
     on_desk = may_work(request.user, row.queue)
     free = not row.is_open or row.owner in (None, request.user) or is_supervisor(request.user)
+    # A refused form is not drawn once the row has gone, so its words are offered as a note.
+    unsaved = "" if on_desk and free and row.is_open else request.POST.get("note", "")
     return {
         "on_desk": on_desk,
         "may_act": on_desk and free,
-        "note_form": NoteForm(auto_id="note-%s"),
+        "note_form": NoteForm(auto_id="note-%s", initial={"note": unsaved}),
         "confirm_form": ConfirmForm(auto_id="confirm-%s"),
         "instalments_form": ReasonForm(auto_id="instalments-%s"),
         "hand_over_form": HandOverForm(row, auto_id="hand-over-%s"),

@@ -58,3 +58,13 @@ def test_setting_a_propertys_country_counts_its_holidays(client, upload):
     client.post(url(Property, "change", case.property_id), form)
     age_cases(TODAY)
     assert Case.objects.get().state == State.WITHIN_TERMS
+
+
+def test_a_party_keeps_the_name_and_code_by_which_its_cases_find_it(client, file_case):
+    known = file_case().property
+    client.post(url(Property, "change", known.pk), {"name": "Weir", "code": "W", "country": "IE"})
+    assert Property.objects.values_list("name", "code", "country").get() == (
+        known.name,
+        known.code,
+        "IE",
+    )

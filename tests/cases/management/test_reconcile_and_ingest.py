@@ -52,8 +52,13 @@ def test_an_unreadable_file_gets_an_error_row_and_the_others_go_on(folder):
 
 
 def test_a_missing_path_is_named(tmp_path):
-    with pytest.raises(CommandError, match=r"nowhere\.txt: The file cannot be opened"):
-        reconcile(tmp_path / "nowhere.txt", "table")
+    with pytest.raises(CommandError, match=r"typo.a\.txt cannot be opened"):
+        reconcile(tmp_path / "typo" / "a.txt", "table")
+
+
+def test_a_port_that_does_not_exist_is_refused():
+    with pytest.raises(CommandError, match="up to 65535"):
+        call_command("serve", "--port", "80000")
 
 
 def test_csv_and_table_carry_the_same_row(folder):

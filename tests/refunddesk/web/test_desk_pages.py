@@ -7,10 +7,14 @@ from django.urls import reverse
 
 from cases.models import Assignment, Case
 from cases.services.bulk import register_mark
+from ladder import kinds
 from ladder.states import State
+from ladder.values import Demand
 from refunddesk.accounts import setup_path
 from refunddesk.web.display.fact_sheet import CORRECTABLE
+from refunddesk.web.forms.facts import value_form
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TRACKED_DEMAND
+from tests.support.planted_facts import advice
 
 QUEUE = reverse("queue", args=["agency-recovery"])
 
@@ -113,6 +117,8 @@ def test_saving_a_fact_as_it_is_shown_changes_no_decision(signed_in, supervisor,
     shown = {field.html_name: field.value() for field in form if field.value() is not None}
     if name == "duplicate":
         shown = {"fact-value": "False"}
+    if name == "booked_on":
+        shown = {"fact-value": "2026-05-01"}
     response = client.post(url, {**shown, "version": case.version, "reason": "Checked."})
     assert response.status_code == 302
     assert Case.objects.get().current().decision.to_row() | {"confidence": 0} == before | {
@@ -120,11 +126,52 @@ def test_saving_a_fact_as_it_is_shown_changes_no_decision(signed_in, supervisor,
     }
 
 
-def test_an_amount_that_could_be_misread_is_refused(desk, file_case):
+@pytest.mark.parametrize(
+    ("typed", "error"),
+    [
+        ({"fact-amount": "1.240"}, "EUR has 2 decimal places"),
+        ({"fact-amount": "450,50"}, "Write it like 1240.50"),
+        ({"fact-amount": "450", "fact-credited_on": "2026-09-02"}, "only announced"),
+    ],
+)
+def test_a_doubtful_credit_is_refused(desk, file_case, typed, error):
     case = file_case()
-    form = {"fact-amount": "1.240", "fact-currency": "eur", "version": case.version, "reason": "x"}
+    form = {**typed, "fact-currency": "eur", "version": case.version, "reason": "x"}
     response = desk.post(reverse("case-correct", args=[case.pk, "credit"]), form)
-    assert "EUR has 2 decimal places" in response.text
+    assert error in response.text
+    assert 'type="number"' not in response.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "typed"),
+    [
+        (kinds.CREDIT, advice(9, "", trace="77", is_reversal=True), {"fact-amount": "9"}),
+        (kinds.DEMAND, Demand(withdrawn=True, is_exception=True), {}),
+    ],
+)
+def test_editing_a_fact_keeps_what_the_form_does_not_show(kind, value, typed):
+    form = value_form(kind, typed | {"fact-currency": "EUR"}, current=value, currency="EUR")
+    assert form.is_valid()
+    assert form.value() == value
+
+
+def test_words_typed_for_a_row_that_has_gone_are_kept(desk, file_case, teammate):
+    case = file_case()
+    case.assignments.update(owner=teammate)
+    form = {"version": case.version, "outcome": "asked", "note": "Spoke to Ines"}
+    assert "Spoke to Ines" in desk.post(reverse("case-finish", args=[case.pk]), form).text
+
+
+def test_a_form_lost_to_a_sign_in_is_explained(desk, file_case):
+    assert "Nothing was saved" in desk.get(reverse("case-finish", args=[file_case().pk])).text
+
+
+@pytest.mark.parametrize(
+    ("guest", "typed"), [("Søren Łukasz", "soren lukasz"), ("Aoife O’Brien", "o'brien")]
+)
+def test_a_name_is_found_from_a_plain_keyboard(desk, file_case, guest, typed):
+    file_case(guest=guest)
+    assert listed(desk.get(QUEUE, {"q": typed})) == ["RC-0001"]
 
 
 def test_the_setup_link_works_once(db, client):

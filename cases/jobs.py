@@ -118,13 +118,12 @@ def defer(job: Job, until: datetime, why: str) -> None:
     _update(job, due_at=until, error=why, attempts=job.attempts - 1)
 
 
-def defer_all(job: Job, until: datetime, why: str) -> None:
-    """Hold back the rest of its kind too, since they would meet the same obstacle."""
-    with transaction.atomic():
-        defer(job, until, why)
-        waiting = type(job)._default_manager.filter(due_at__lt=until, is_claimed=False)
-        free = waiting.select_for_update(skip_locked=True).values("pk")
-        waiting.filter(pk__in=free).update(due_at=until, error=why)
+@transaction.atomic
+def hold_back(model: type[Job], until: datetime, why: str) -> None:
+    """Pause the waiting jobs of a kind, since each would meet the obstacle that one has met."""
+    waiting = model._default_manager.filter(due_at__lt=until, is_claimed=False)
+    free = waiting.select_for_update(skip_locked=True).values("pk")
+    waiting.filter(pk__in=free).update(due_at=until, error=why)
 
 
 def restart(job: Job) -> None:

@@ -1,6 +1,7 @@
 """The outbox. A message is stored first and marked sent last, so an outage only delays it."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
@@ -12,6 +13,8 @@ from cases.models import Mail
 
 MAIL_IS_OFF = "Not sent: mail is off. Set EMAIL_URL to switch it on."
 NO_RECIPIENTS = "Not sent: no supervisor has an email address."
+NO_ANSWER = "The mail server did not answer in time."
+NO_ANSWER_PAUSE = timedelta(minutes=5)
 
 
 def supervisors_addresses() -> list[str]:
@@ -46,7 +49,12 @@ def deliver(mail: Mail) -> None:
     try:
         message.send()
     except OSError as fault:  # smtplib's errors are OSErrors too
-        jobs.retry(mail, f"The mail server did not take it: {fault}.")
+        if isinstance(fault, TimeoutError) or isinstance(fault.__context__, TimeoutError):
+            # Each try ties up a worker for the whole time-out, and files would wait behind them.
+            jobs.hold_back(Mail, timezone.now() + NO_ANSWER_PAUSE, NO_ANSWER)
+            jobs.retry(mail, NO_ANSWER, NO_ANSWER_PAUSE)
+        else:
+            jobs.retry(mail, f"The mail server did not take it: {fault}.")
     else:
         jobs.finish(mail, sent_at=timezone.now())
 

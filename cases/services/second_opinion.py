@@ -91,7 +91,9 @@ def _why_it_waits(tokens: int) -> str:
 
 def _handle(failure: CallFailed, call: ModelCall) -> None:
     if failure.out_of_quota:
-        jobs.defer_all(call, timezone.now() + QUOTA_PAUSE, str(failure))
+        until = timezone.now() + QUOTA_PAUSE
+        jobs.hold_back(ModelCall, until, str(failure))
+        jobs.defer(call, until, str(failure))
     elif failure.transient:
         wait = timedelta(seconds=min(failure.retry_after or 0, 3600))
         jobs.retry(call, str(failure), wait)

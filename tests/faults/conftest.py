@@ -60,4 +60,5 @@ def desk(request):
 def model(bare_install):
     with ModelServer() as server:
         bare_install.env |= {"OPENAI_MODEL": "mock", "OPENAI_BASE_URL": server.base_url}
+        bare_install.env["MODEL_DEADLINE_SECONDS"] = "600"  # tests hold calls open
         yield server

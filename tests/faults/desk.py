@@ -73,16 +73,16 @@ class Desk:
     def trap(self, stage, number, action):
         return Trap(self.install.folder, f"{stage} {name_of(number)}").arm(action)
 
-    def expire_claims(self, *tables):
+    def expire_claims(self):
         """As if the lease had run out. Only for claims whose worker is dead."""
-        return self._make_due(tables or JOB_TABLES, "is_claimed")
+        return self._make_due("is_claimed")
 
     def skip_pauses(self):
-        self._make_due(JOB_TABLES, "NOT is_claimed AND due_at IS NOT NULL AND error <> ''")
+        self._make_due("NOT is_claimed AND due_at IS NOT NULL AND error <> ''")
 
-    def _make_due(self, tables, condition):
+    def _make_due(self, condition):
         change = f"SET due_at = {LONG_AGO}, nudged_at = {LONG_AGO} WHERE {condition}"
-        return sum(len(self.query(f"UPDATE {table} {change} RETURNING id")) for table in tables)
+        return sum(len(self.query(f"UPDATE {table} {change} RETURNING id")) for table in JOB_TABLES)
 
     # The supervisor
 

@@ -1,9 +1,10 @@
 """Whatever the model does, the case is routed first and the trouble shows on the status page."""
 
 from collections import Counter
+from threading import Event
 
-from tests.faults.desk import cases_asked
-from tests.support.model_server import cut_off, drop, hang, reply, rubbish, status, trickle
+from tests.faults.desk import AT_ONCE, cases_asked
+from tests.support.model_server import cut_off, drop, hang, held, reply, rubbish, status, trickle
 from tests.support.servers import eventually
 
 ATTEMPTS = 6
@@ -43,16 +44,19 @@ def test_a_429_is_obeyed_and_one_that_never_ends_becomes_a_failure_to_retry(desk
 
 
 def test_an_empty_account_pauses_the_whole_backlog_until_it_is_topped_up(desk, model):
-    batch, answer = range(1, 13), model.default
+    batch, answer, release = range(1, 9), model.default, Event()
+    model.script += [held(release)] * AT_ONCE
     model.default = status(429, type="insufficient_quota")
     desk.start()
     desk.upload(batch)
     desk.assert_routed(batch)
+    eventually(lambda: len(model.requests) == AT_ONCE, "every thread to be in a call")
+    release.set()
     desk.wait_for(len(batch), PAUSED)
     assert "run out of credit or quota" in desk.read("/status/")
     assert desk.count("cases_modelcall WHERE attempts > 0") == 0
     refused = cases_asked(model.requests)
-    assert set(refused.values()) == {1}
+    assert refused.total() == AT_ONCE
 
     model.default = answer
     desk.press_retry()

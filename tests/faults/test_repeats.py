@@ -19,6 +19,10 @@ def deliver_twice(broker, queue):
     return messages
 
 
+def wait_for_tasks(worker, count):
+    eventually(lambda: worker.log.read_text().count("] succeeded in") >= count, f"{count} tasks")
+
+
 def test_tasks_delivered_twice_are_done_once(services, redis, model):
     desk, release = services, Event()
     model.script.append(held(release))
@@ -38,7 +42,7 @@ def test_tasks_delivered_twice_are_done_once(services, redis, model):
 
         for queue, role in [("main", "worker"), ("model", "model")]:  # and again, long after
             broker.lpush(queue, *messages[queue])
-            desk.process(role).says(rf"(?s)(?:\] succeeded in .*?){{{3 * len(BATCH)}}}")
+            wait_for_tasks(desk.process(role), 3 * len(BATCH))
 
     desk.assert_rechecked(BATCH)
     assert cases_asked(model.requests) == Counter(BATCH)

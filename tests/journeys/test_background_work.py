@@ -45,6 +45,7 @@ def test_real_workers_call_the_model_once_per_case_and_mail_rd1(
         (message,) = eventually(lambda: smtp.messages, "RD-1")
 
     assert len(model.requests) == CASES
+    assert not (install.folder / "home").exists()  # the database and the broker were enough
     assert message["To"] == "finance@hotel.example"
     assert message["Subject"].endswith(f"{CASES} claims lapse within 14 days")
     assert "RC-0001" in message.get_body("plain").get_content()

@@ -1,9 +1,9 @@
 """Adding a document to a case, and dealing with a guest's mail."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils import timezone
 
 from cases.intake.limits import MAX_TEXT_CHARACTERS
@@ -55,8 +55,8 @@ class FileMailForm(VersionedForm):
     )
     received_on = date_field("Received on (optional)", required=False)
 
-    def __init__(self, offers: Sequence[Offer], *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, offers: Sequence[Offer], data: QueryDict | None = None) -> None:
+        super().__init__(data, label_suffix="")
         self.offers = {str(position): offer for position, offer in enumerate(offers)}
         received = self.fields["received"]
         assert isinstance(received, forms.ChoiceField)

@@ -11,16 +11,20 @@ from cases.services import desk
 from cases.services.particulars import matching
 
 
+class StandingFilter(admin.SimpleListFilter):
+    title = parameter_name = "standing"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        return [("open", "Open"), ("closed", "Closed")]
+
+    def queryset(self, request: HttpRequest, rows: QuerySet[Assignment]) -> QuerySet[Assignment]:
+        return rows.filter(closed_at__isnull=self.value() == "open") if self.value() else rows
+
+
 @admin.register(Assignment)
 class AssignmentAdmin(ReadOnlyAdmin):
     list_display = ["case", "queue", "state", "owner", "due_on", "closed_at", "outcome"]
-    list_filter = [
-        "queue",
-        ("closed_at", admin.EmptyFieldListFilter),
-        "is_urgent",
-        "owner",
-        "outcome",
-    ]
+    list_filter = ["queue", StandingFilter, "is_urgent", "owner", "outcome"]
     list_select_related = ["case", "owner"]
     search_fields = ["case__search_text"]
     fields = [

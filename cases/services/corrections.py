@@ -22,6 +22,7 @@ from ladder.decide import decide
 from ladder.facts import Basis, Doubt, Fact, Facts
 from ladder.kinds import Kind
 from ladder.outcomes import instalment_marks
+from ladder.recheck.places import overlap
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ def correct_fact(
     """
     facts = _start(case, actor, version, kind, reason)
     replaced = [fact for fact in facts.of(kind) if not kind.repeats or fact.value == instead_of]
-    doubts = [doubt for doubt in facts.doubts if doubt.kind is kind and instead_of is None]
+    doubts = _doubts_settled(facts, kind, replaced, is_adding=value is not None)
     dropped = facts.of(_GOES_WITH[kind]) if kind in _GOES_WITH else []
     if value is None and not (replaced or dropped or doubts):
         raise Refused(f"There is no {kind.label} on file to remove.")
@@ -64,7 +65,7 @@ def correct_fact(
     elif replaced or dropped:
         summary = f"Removed the {kind.label}" + (f": {was}" if was else "")
     else:
-        summary = f"Found no {kind.label} on file"
+        summary = f"Found no {'other ' if facts.of(kind) else ''}{kind.label} on file"
     record(case, "fact.corrected", summary, actor=actor, note=reason, kind=kind.name)
     overrules = Facts((*replaced, *dropped), tuple(doubts))
     apply_correction(case, actor, today, reason, adds=Facts(tuple(adds)), overrules=overrules)
@@ -137,6 +138,18 @@ def _start(case: Case, actor: User, version: int, kind: Kind[Any], reason: str) 
     require_reason(reason)
     start_work(case, actor, version)
     return case.current().facts
+
+
+def _doubts_settled(
+    facts: Facts, kind: Kind[T], replaced: Sequence[Fact[T]], *, is_adding: bool
+) -> list[Doubt]:
+    """Of a kind that repeats, one value answers for one sentence. The rest stay in doubt."""
+    doubts = [doubt for doubt in facts.doubts if doubt.kind is kind]
+    if kind.repeats and replaced:
+        return [each for each in doubts if any(overlap(each.quote, f.quote) for f in replaced)]
+    if kind.repeats and is_adding and len({doubt.quote for doubt in doubts}) > 1:
+        return []
+    return doubts
 
 
 def _stated_by_person(

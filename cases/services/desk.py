@@ -86,7 +86,7 @@ def check_outcome(outcome: Outcome, queue: str, note: str) -> None:
     if outcome not in outcomes_for(queue):
         raise Refused("Only agency recovery claims from an intermediary.")
     if outcome == Outcome.OTHER and not note.strip():
-        raise Refused("Say what was done.")
+        raise Refused("Say in the note what was done.")
 
 
 def check_successor(user: User, queue: str) -> None:

@@ -55,9 +55,12 @@ def _needs_new_row(row: Assignment, determination: Determination) -> bool:
     decision = determination.decision
     if (row.state, row.queue) != (decision.state, queue_for(decision)):
         return True
-    # Work finished on one shortfall does not cover another.
-    shortfall = decision.shortfall.minor if decision.shortfall else 0
-    return not row.is_open and shortfall != determination.case.shortfall
+    if row.is_open:
+        return False
+    # Work finished on one question, or on one shortfall, does not cover another.
+    if decision.needs_review:
+        return not set(decision.reasons) <= set(determination.case.current().decision.reasons)
+    return (decision.shortfall.minor if decision.shortfall else 0) != determination.case.shortfall
 
 
 def _open_row(determination: Determination, previous: Assignment | None, today: date) -> Assignment:

@@ -4,6 +4,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from cases.models import Case
+from cases.services.case_files import standing_files
 from recovery.services.nightly import publish
 from refunddesk.accounts import DEMO_ACCOUNTS, is_demo_database, open_demo_accounts
 from refunddesk.demo_register import fill_register, write_files_to_try
@@ -25,12 +26,14 @@ class Command(ServingCommand):
         to_try = settings.HOME / "files-to-try"
         write_files_to_try(to_try, today)
         publish(today)
+        from_files = standing_files().count()
         sign_ins = "\n".join(
             f"  {username:<12}{password:<16}{DEMO_ACCOUNTS[username]}"
             for username, password in passwords.items()
         )
         return (
-            f"{Case.objects.count()} sample cases are in {settings.HOME}.\n"
+            f"{from_files} sample case files, and {Case.objects.count() - from_files} cases "
+            f"from spreadsheets, are in {settings.HOME}.\n"
             f"Files to try on the Imports page are in {to_try}.\nSign in as:\n"
             f"  {'username':<12}{'password':<16}group\n{sign_ins}"
         )

@@ -28,6 +28,9 @@ GROUPS: dict[str, tuple[Kind[Any], ...]] = {
 }
 CORRECTABLE = {kind.name: kind for group in GROUPS.values() for kind in group}
 
+# Only terms come from no source of the case's own.
+ON_FILE = "the agreement on file"
+
 # Where a kind's own label is too long for the column.
 _SHORT_TITLES: dict[Kind[Any], str] = {
     kinds.GUEST_PAID: "Guest paid",
@@ -86,7 +89,7 @@ def entry_for(
         witnesses.setdefault(fact.value, fact)
     return Entry(
         kind,
-        [Statement(fact, sources.get(fact.source or 0, "")) for fact in witnesses.values()],
+        [Statement(fact, sources.get(fact.source or 0, ON_FILE)) for fact in witnesses.values()],
         [doubt for doubt in facts.doubts if doubt.kind is kind],
         locked=kind in SUPERVISORS_ONLY and not supervising,
     )

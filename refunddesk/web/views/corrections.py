@@ -60,6 +60,7 @@ def correct(request: DeskRequest, pk: int, name: str, position: int | None = Non
     context = {
         "case": case,
         "entry": entry,
+        "position": position,
         "form": form,
         "why": why,
         "is_new": current is None and (kind.repeats or not values),

@@ -23,6 +23,7 @@ from refunddesk.web.forms.bulk import BulkForm
 from refunddesk.web.forms.filters import QueueFilter
 from refunddesk.web.http import DeskRequest, download_sheet, page_of
 
+REVISIONS_SHOWN = 20
 PURPOSES = {
     Queue.AGENCY_RECOVERY: "The guest is out of pocket. Claim before the deadline.",
     Queue.REFUND_CLERK: "Nothing to claim: settled as agreed, still in time, or a duplicate.",
@@ -53,7 +54,8 @@ def queue(request: DeskRequest, queue: Queue) -> HttpResponse:
         waiting = Revision.objects.filter(
             in_scope(request.user, "case__"), status=Revision.Status.WAITING
         )
-        context["revisions"] = waiting.select_related("case").order_by("pk")[:20]
+        context["revisions"] = waiting.select_related("case").order_by("pk")[:REVISIONS_SHOWN]
+        context["revision_count"] = waiting.count()
     else:
         routes = active_policy().policy.routes
         states = [state for state, route in routes.items() if route.desk == queue.value]

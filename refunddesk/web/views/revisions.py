@@ -30,6 +30,7 @@ def revision(request: DeskRequest, pk: int) -> HttpResponse:
         "now": case.current().decision,
         "then": preview(revision, timezone.localdate()),
         "changes": [(_ROLES[line[0]], line[1:]) for line in islice(changes, 2, None)],
+        "is_outdated": case.revisions.filter(pk__gt=revision.pk).exists(),
         "may_settle": may_settle(request.user, case),
     }
     return render(request, "desk/case/revision.html", context)

@@ -7,12 +7,15 @@ from cases.models import Case, Outcome, Revision
 from cases.services import desk, silent_demands
 from cases.services.corrected_cases import corrected_case_files
 from cases.services.corrections import confirm_reading, correct_fact, mark_instalments
+from cases.services.deciding import decide_cases
 from cases.services.revisions import accept_revision
 from ladder import kinds
+from ladder.facts import Doubt, Fact, Facts, Quote
 from ladder.periods import Period
+from ladder.reasons import Cause
 from ladder.states import State
 from tests.support.house_format import SILENT_DEMAND, TODAY, case_text
-from tests.support.planted_facts import advice
+from tests.support.planted_facts import advice, eur
 
 DOUBTFUL_NOTES = ["DOWNSTREAM EVIDENCE", "Nothing further."]
 
@@ -156,3 +159,24 @@ def test_staff_cannot_move_a_case_out_of_their_own_sight(file_case, recoverer):
     recoverer.properties.add(case.property)
     with pytest.raises(NotAllowed, match="another property"):
         do(correct_fact, case, recoverer, kind=kinds.PROPERTY_NAME, value="Harbour Inn", reason="x")
+
+
+def test_entering_one_credit_does_not_answer_for_two_unread_sentences(file_case, recoverer):
+    case = file_case()
+    unread = (Doubt(Cause.UNREAD, kinds.CREDIT, Quote(text, 0, 3)) for text in ("One", "Two"))
+    case.sources.create(type="document", facts=Facts(doubts=tuple(unread)).to_json())
+    decide_cases([case.pk], TODAY)
+    credit = {"kind": kinds.CREDIT, "reason": "Read it."}
+    assert do(correct_fact, case, recoverer, value=advice(300), **credit).requires_human
+    assert do(correct_fact, case, recoverer, value=None, **credit).state == State.SHORT
+
+
+def test_a_finished_review_reopens_only_for_a_new_question(file_case, recoverer):
+    case = file_case(window=None)
+    desk.finish(case=case, actor=recoverer, version=case.version, outcome=Outcome.ASKED)
+    do(correct_fact, case, recoverer, kind=kinds.AUTHORISED, value=eur(450), reason="Misread.")
+    assert not case.assignments.open().exists()
+    row = Facts((Fact(kinds.AUTHORISED, eur(500)),))
+    case.sources.create(type="register-row", facts=row.to_json())
+    decide_cases([case.pk], TODAY)
+    assert case.assignments.open().get().queue == "review"

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from cases.intake.documents import read_document
 from cases.intake.errors import Unreadable
@@ -31,6 +31,8 @@ def _currency(code: str) -> str:
 
 
 _Amount = Annotated[Decimal, Field(ge=0, max_digits=15)]
+# An undetermined case has no code or queue, which a key may spell either way.
+_Routing = Annotated[str, BeforeValidator(lambda name: "none" if name is None else name)]
 
 
 class Row(BaseModel):
@@ -39,8 +41,8 @@ class Row(BaseModel):
     case: str | None = None
     state: State = State.UNDETERMINED
     face_reading: State = State.UNDETERMINED
-    register_code: str = ""
-    queue: str = ""
+    register_code: _Routing = ""
+    queue: _Routing = ""
     action: str = ""
     demand_status: DemandStatus = DemandStatus.NONE
     evidence_quotes: list[str] = []

@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 
 from ladder.policy import default_policy_text
 from tests.support import model_server as mock
+from tests.support.house_format import case_text
 from tests.support.practice import PRACTICE, practice_case
 
 NAMES = ("RC-2001", "RC-2002", "RC-2004")
@@ -138,6 +139,14 @@ def test_codes_are_scored_against_the_policy_given(folder, tmp_path):
     write_key(folder, {"file": "RC-2001.txt", "register_code": "OK"})
     fields = report(folder, "--policy", policy)["arms"]["built-in"]["fields"]
     assert fields["register_code"]["right"] == 1
+
+
+@pytest.mark.parametrize("nowhere", ["none", None])
+def test_an_undetermined_case_is_keyed_with_no_code_or_queue(folder, nowhere):
+    (folder / "open.txt").write_text(case_text(window=None), encoding="utf-8")
+    write_key(folder, {"file": "open.txt", "register_code": nowhere, "queue": nowhere})
+    fields = report(folder)["arms"]["built-in"]["fields"]
+    assert fields["register_code"]["right"] == fields["queue"]["right"] == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

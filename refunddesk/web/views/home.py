@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from cases.access import in_scope, is_supervisor, queues_of, require_oversight, visible_cases
 from cases.models import Alert, Assignment, Case
 from cases.services.alerts import acknowledge
+from cases.services.mail import supervisors_addresses
 from recovery.rd1.live import LAPSING_DAYS, lapsing
 from refunddesk.web.http import DeskRequest, page_of
 
@@ -46,6 +47,7 @@ def home(request: DeskRequest) -> HttpResponse:
             "supervising": True,
             "alerts": waiting.order_by("raised_at")[:SHOWN],
             "mail_is_off": not settings.MAIL_IS_ON,
+            "nobody_to_mail": settings.MAIL_IS_ON and not supervisors_addresses(),
         }
     return render(request, "desk/home.html", context)
 

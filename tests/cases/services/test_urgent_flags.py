@@ -66,3 +66,11 @@ def test_a_new_threat_is_raised_though_an_earlier_one_was_dismissed(file_case, u
     upload(case_text(notes=[LAWSUIT]))
     accept(case, supervisor)
     assert (case.flags, Alert.objects.get(acknowledged_at=None).quote) == (["legal"], LAWSUIT)
+
+
+def test_supervisors_are_told_when_there_is_nobody_to_mail(signed_in, supervisor, settings):
+    settings.MAIL_IS_ON = True
+    assert "sent to nobody" not in signed_in(supervisor).get("/").text
+    supervisor.email = ""
+    supervisor.save()
+    assert "sent to nobody" in signed_in(supervisor).get("/").text

@@ -27,9 +27,17 @@ _SIGNS: dict[str, tuple[str, ...]] = {
     "sfr": ("CHF",), "sfr.": ("CHF",), "dhs": ("AED", "MAD"), "dhs.": ("AED", "MAD"),
     "kč": ("CZK",), "₫": ("VND",), "gh₵": ("GHS",), "n$": ("NAD",), "j$": ("JMD",),
     "tt$": ("TTD",), "nt$": ("TWD",), "fj$": ("FJD",), "円": ("JPY",), "cdn$": ("CAD",),
+    "cdn": ("CAD",), "canadian": ("CAD",), "australian": ("AUD",), "৳": ("BDT",), "₡": ("CRC",),
+    "₴": ("UAH",), "元": ("CNY", "TWD"), "ec$": ("XCD",), "rd$": ("DOP",), "e£": ("EGP",),
 }  # fmt: skip
 # These also open references, so they count only before a figure with decimals or thousands.
-_LETTER_SIGNS = {"R": ("ZAR",), "RM": ("MYR",), "N": ("NGN",), "P": ("PHP", "BWP"), "Fr.": ("CHF",)}
+_LETTER_SIGNS = {
+    "R": ("ZAR",), "RM": ("MYR",), "N": ("NGN",), "P": ("PHP", "BWP"), "Fr.": ("CHF",),
+    "KD": ("KWD",), "BD": ("BHD",), "RO": ("OMR",), "JD": ("JOD",), "QR": ("QAR",), "SR": ("SAR",),
+    "DT": ("TND",), "LE": ("EGP",), "TL": ("TRY",), "Dh": ("AED", "MAD"), "DH": ("MAD", "AED"),
+    "Tk": ("BDT",), "Php": ("PHP",), "Ft": ("HUF",), "S/": ("PEN",), "TSh": ("TZS",),
+    "USh": ("UGX",), "Nu.": ("BTN",),
+}  # fmt: skip
 _NAMES: dict[str, tuple[str, ...]] = {
     "pound": ("GBP",), "pounds sterling": ("GBP",), "sterling": ("GBP",), "quid": ("GBP",),
     "euro": ("EUR",), "dollar": _DOLLARS, "buck": _DOLLARS, "us dollar": ("USD",),
@@ -41,6 +49,10 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "kroner": ("NOK", "DKK"), "ringgit": ("MYR",), "peso": ("MXN", "PHP", "CLP", "COP", "ARS"),
     "naira": ("NGN",), "shilling": ("KES", "TZS", "UGX"), "rupiah": ("IDR",), "zloty": ("PLN",),
     "forint": ("HUF",), "reais": ("BRL",), "lira": ("TRY",), "crown": _CROWNS,
+    "won": ("KRW",), "dinar": ("KWD", "BHD", "JOD", "TND", "RSD"), "riyal": ("SAR", "QAR"),
+    "rial": ("OMR", "QAR", "SAR"), "dong": ("VND",), "taka": ("BDT",), "shekel": ("ILS",),
+    "cedi": ("GHS",), "koruna": ("CZK",), "krona": ("SEK", "ISK"), "krone": ("NOK", "DKK"),
+    "krónur": ("ISK",), "lei": ("RON",), "soles": ("PEN",), "pula": ("BWP",), "renminbi": ("CNY",),
 }  # fmt: skip
 # Other ISO codes count in capitals only, since many are also words: "all", "try", "top".
 _CODES_IN_ANY_CASE = frozenset({"GBP", "EUR", "CHF", "JPY", "INR", "ZAR", "AED", *_DOLLARS})

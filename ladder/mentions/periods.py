@@ -18,7 +18,7 @@ _NUMBER_WORD = (
 _IN_WORDS = rf"{_NUMBER_WORD}(?:(?:[ -]|(?<=hundred)[ ]and[ ]){_NUMBER_WORD}){{0,4}}"
 _IN_DIGITS = r"(?<!\d[.,/:])\d{1,4}(?:st|nd|rd|th)?"
 _NUMBER = rf"(?:{_IN_WORDS}|{_IN_DIGITS})"
-_WORKING = r"working|business|banking|bank|work|trading"
+_WORKING = r"office|working|business|banking|bank|work|trading"
 _PLAIN = r"calendar|cal\.?|clear|consecutive|full|whole|natural|running|further|more"
 _PERIOD = re.compile(
     rf"""\b(?:
@@ -36,6 +36,7 @@ _SKIPS_DAYS_OFF = re.compile(
     rf"\b(?:exclu\w+(?: of)?|not (?:counting|including)|ignoring|disregarding|other than)"
     rf" (?:\w+,? ){{0,3}}{_DAYS_OFF}"
     rf"|\b{_DAYS_OFF}[\w, ]{{0,40}}\b(?:exclu|except|ignored|disregarded|not (?:\w+ ){{0,2}}count)"
+    r"|\bdays (?:on which|when) (?:\w+ ){1,3}open"
     r"|\b(?:only|counting) (?:working|business|week) ?days|\b(?:working|business|week) ?days only"
     r"|\bdays?\W{1,2}(?:\w+ ){0,4}(?:means?|are|being) (?:an? |to )?(?:working|business) day",
     re.IGNORECASE,

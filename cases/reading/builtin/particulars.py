@@ -20,7 +20,7 @@ _REFERENCES = (
     (kinds.BOOKING_REFERENCE, Label.BOOKING, "booking"),
     (kinds.AUTHORISATION_REFERENCE, Label.AUTHORISATION, "approval"),
 )
-_FIRST_ITEM = re.compile(r"#?(.+?)(?=[,;(|]| [-–—] | [a-z]{2,}\b|$)")
+_FIRST_ITEM = re.compile(r"#?(.+?)(?=[,;(|]| [-–—] | [a-z]{2,}\b|(?<=\d) [A-Z][a-z]{2,}\b|$)")
 _NUMBER = r"\W+(?:(?:no|ref|reference|number)\b\W+)?"
 # The two references that the house format gives without a label.
 _TITLES = {

@@ -10,6 +10,7 @@ _LETTER_RUNS = (4, 5)
 LETTER_RUN_WEIGHT = 0.3
 SENSE_WEIGHT = 1.5
 _SENSE_REACH = 3
+_NEW_CLAUSE = frozenset({",", ";", ":", "he", "she", "they"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def _senses(read: Sequence[Word], negators: Sequence[str]) -> Iterator[Collectio
     """A linear model cannot learn that "not" reverses a verb, so what it governs is marked."""
     negated = False
     for word in read:
-        if negated and (word.text in {",", ";", ":"} or word.means("conjunction", "condition")):
+        if negated and (word.text in _NEW_CLAUSE or word.means("conjunction", "condition")):
             negated = False
         if word.senses:
             yield [f"!{sense}" for sense in word.senses] if negated else word.senses

@@ -72,6 +72,8 @@ def _scores(sentences: list[Placed]) -> Iterator[_Scores]:
             scores[Part.INTAKE] += _CAPTIONED
         if part := _captioned(text):
             scores[part] += _CAPTIONED
+        elif sentence is sentences[0] and _is_caption(text):
+            scores[Part.HEADER] += _CAPTIONED
         if sentence.block.spaced and sentence.quote.start == sentence.block.quote.start:
             announced = None
         for above in {announced, sentence.part} - {Part.HEADER}:

@@ -11,6 +11,7 @@ from ladder.mentions.dates import date_mentions
 _LEAD_INS = word_list("""
     mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs
     smt shri sri kum mag ing dipl lic srta dra ssa avv engr atty cdr cmdr brig revd dna
+    eng er arch hj hjh bpk sh pt srs ir drs
     attn approx incl excl viz vs cf
 """)
 # Nor after one of these, when a number or a reference follows.

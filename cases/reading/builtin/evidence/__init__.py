@@ -50,6 +50,8 @@ class _Reader:
             if wording.says is Says.ELSEWHERE and not line.gist.means("own_booking"):
                 self.amounts_seen.discard(self.credits.pop().value.amount)
             self.doubts.append(unsure(kinds.CREDIT, line))
+        elif self.credits and wording.may_add_to_a_credit:
+            self.doubts.append(unsure(kinds.CREDIT, line))
         elif wording.reports_a_payment and self._may_hide_an_amount(line.gist):
             self.puzzles.append(unread(kinds.CREDIT, line))
         elif wording.reports_a_payment or not wording.is_plainly_no_payment:

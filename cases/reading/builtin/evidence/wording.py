@@ -1,10 +1,11 @@
 """What a sentence of evidence says, and whether its words bear the classifier out."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Self
 
 from cases.reading.builtin.findings import LIKELY, UNSURE, certainty_from
+from cases.reading.classifier.vocabulary import senses_of
 from cases.reading.layout.gist import Gist, Says
 from ladder.kinds import Part
 
@@ -57,10 +58,10 @@ class Wording:
         made = (gist.affirms("done") or cites_a_paper) and not (
             is_to_come or gist.means("upstream")
         )
-        if self.on_guests_word and not gist.means("guest", "card"):
+        if gist.means("no_refund") or (self.on_guests_word and not gist.means("guest", "card")):
             return UNSURE
         if gist.means(*self._warnings):
-            convincing = made and chance > 1 - _WORTH_A_LOOK
+            convincing = made and not gist.means("elsewhere") and chance > 1 - _WORTH_A_LOOK
             return certainty_from(chance, corroborated=False) if convincing else UNSURE
         if not made:
             return LIKELY if self.on_guests_word else UNSURE
@@ -80,6 +81,7 @@ class Wording:
             word.means("done") and word.means("credit", "receive") for word in unconditional
         )
         doubtful = self._chance_of_credit > _WORTH_A_LOOK or self.says is Says.ASSURANCE
+        doubtful = doubtful or self._turns_to_the_amount
         return doubtful or (reports_payment and not self.gist.means("upstream"))
 
     @property
@@ -99,6 +101,20 @@ class Wording:
             self.chances[says] > _WORTH_A_LOOK and self.gist.means(*_GROUNDS[says])
             for says in _UNDOING
         )
+
+    @property
+    def may_add_to_a_credit(self) -> bool:
+        """As in "she has had the rest too"."""
+        is_awaited = self.gist.means("not", "still", "future", "request", "copy")
+        return (
+            self.gist.means("further") and self.gist.means(*_OF_PAYMENT, "done") and not is_awaited
+        )
+
+    @property
+    def _turns_to_the_amount(self) -> bool:
+        """Whether the amount follows a "but", which the grounds for setting it aside do not."""
+        turn = list(dropwhile(lambda word: word.text != "but", self.gist.words))
+        return "sum" in senses_of(turn) and senses_of(turn).isdisjoint(_WARNINGS)
 
     @property
     def _warnings(self) -> set[str]:

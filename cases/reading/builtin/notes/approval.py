@@ -1,6 +1,7 @@
 """Who approved a demand. Where that is in doubt, nobody did."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from cases.reading.builtin.notes.note import Note, is_negated, read
 from cases.reading.builtin.notes.voices import works_for_intermediary
@@ -11,6 +12,7 @@ _CONTEXT = 150
 _LONGEST_GAP = 10
 _LINKS = frozenset({"by", "of", "from", ":", "is", "was", "—"})
 _SOMEONE_ELSE = frozenset({"to", "cc", "copied", "for", "attention", "attn", ";", "with"})
+_BEFORE_A_PRONOUN = frozenset({"and", ",", "on", "0", "today", "yesterday"})
 _NOT_GIVEN = frozenset({"negation", "blank", "tentative", "request", "future"})
 
 
@@ -28,7 +30,7 @@ def approver_in(note: Note) -> str:
 
 def denies_approval(note: Note) -> bool:
     """As in "nobody signed it" and "approver: blank". That outweighs any name."""
-    return any(
+    return note.has("disowned") or any(
         word.means("approve")
         and (is_negated(note.words, index) or _is_left_blank(note.words[index + 1 : index + 6]))
         for index, word in enumerate(note.words)
@@ -63,6 +65,12 @@ def _follows_approval(before: Sequence[Word]) -> bool:
 
 def _precedes_approval(before: Sequence[Word], after: Sequence[Word]) -> bool:
     is_possessive = bool(after) and after[0].text == "'s"
+    for pronoun, verb in pairwise(after[:_LONGEST_GAP]):
+        # "Went to Ada Byrne and she approved": no one else has been named in between.
+        if pronoun.text in {"he", "she", "who"} and verb.means("approve"):
+            return True
+        if pronoun.text not in _BEFORE_A_PRONOUN:
+            break
     if (
         before
         and before[-1].text in _SOMEONE_ELSE - {";"}

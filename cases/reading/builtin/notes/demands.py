@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import takewhile
 
 from cases.reading.builtin.notes.approval import approver_in, denies_approval
 from cases.reading.builtin.notes.grounds import reason_among
 from cases.reading.builtin.notes.note import Note, is_negated
 from cases.reading.builtin.notes.voices import Side, doer, reports_an_outsider
-from cases.reading.classifier.vocabulary import senses_of
+from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder import kinds
 from ladder.facts import Fact
 from ladder.mentions.dates import dates_in
@@ -18,8 +19,11 @@ _LONGEST_RECORD = 5
 
 
 def find_demands(notes: Sequence[Note], near: date | None) -> Iterator[Fact[Demand]]:
+    above = {note.sentence.number + 1: note for note in notes}
     for record in _records(notes):
         opening = record[0]
+        if (lead_in := above.get(opening.sentence.number)) and _approves_a_claim(lead_in):
+            record.append(lead_in)
         trusted = [note for note in record if not note.sentence.quoted]
         approvers = () if any(map(denies_approval, record)) else map(approver_in, trusted)
         demand = Demand(
@@ -53,6 +57,11 @@ def _records(notes: Sequence[Note]) -> list[list[Note]]:
     return records
 
 
+def _approves_a_claim(note: Note) -> bool:
+    """The approval may be minuted first: "Ada Byrne agreed to a demand. It went that day"."""
+    return note.affirms("approve") and note.has("demand", "claim") and not _is_hearsay(note)
+
+
 def _reports_a_demand(note: Note) -> bool:
     """The word "demand" helps, but a claim on the intermediary may go by other names."""
     if not note.has("demand"):
@@ -68,7 +77,8 @@ def _reports_a_demand(note: Note) -> bool:
 def _is_someone_elses(note: Note, at: int) -> bool:
     """As in "the guest has escalated" and "they sent us a demand"."""
     before = note.words[max(at - 2, 0) : at]
-    return any(word.means("guest") or word.text == "us" for word in before)
+    is_of_another = "beside_the_point" in senses_of(note.words[at : at + 5])
+    return is_of_another or any(word.means("guest") or word.text == "us" for word in before)
 
 
 def _is_unsent(note: Note, at: int) -> bool:
@@ -104,14 +114,21 @@ def _adds_detail(note: Note) -> bool:
     """A sentence about the refund's own approval, or about the guest's reasons, adds nothing."""
     words = note.words
     at = next((at for at, word in enumerate(words) if word.means("approve", "reason")), None)
+    if note.has("disowned"):
+        return True
     if at is None:
         return note.has("minuted") and note.has("grievance") and not _is_hearsay(note)
     topic = senses_of(words[:at]) | senses_of(
-        words[at + 1 : at + 3] if words[at].means("approve") else ()
+        _object_of(words, at) if words[at].means("approve") else ()
     )
     if words[at].means("approve") and topic & {"intermediary", "them"}:
         return False
     return "demand" in topic or not topic & {"money", "guest", "cancellation"}
+
+
+def _object_of(words: Sequence[Word], verb: int) -> Iterator[Word]:
+    following = words[verb + 1 : verb + 5]
+    return takewhile(lambda word: not word.means("reason", "weak_reason", "anaphor"), following)
 
 
 def _is_hearsay(note: Note) -> bool:

@@ -10,7 +10,7 @@ from ladder.kinds import Part
 from ladder.values import Flag
 
 # The classifier's probability that raises a flag, by how much the words themselves show.
-_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.05, 0.2, 0.5, 0.85
+_PLAIN, _HINTED, _UNAIDED, _IN_A_RECORD = 0.05, 0.35, 0.7, 0.85
 _DENIED = 0.995
 _LEAST_CERTAINTY = 0.5
 # A letterhead or a signature shows nothing.
@@ -61,7 +61,8 @@ def _threshold(flag: Flag, note: Note) -> float:
     if note.sentence.part in {Part.TERMS, Part.HEADER, Part.SETTLEMENT}:
         return _HINTED if flag.is_urgent and _shows_plainly(flag, note) else _IN_A_RECORD
     if _shows_plainly(flag, note):
-        return _PLAIN
+        # Why a guest cancelled is often an illness or a danger that is none of ours.
+        return _HINTED if note.sentence.part is Part.AUTHORISATION else _PLAIN
     if _hints_at(flag, note):
         tells_a_story = note.is_correspondence or note.has("person", "guest")
         return _HINTED if flag.is_urgent and tells_a_story else _UNAIDED

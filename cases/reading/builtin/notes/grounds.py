@@ -13,6 +13,7 @@ _WORD = re.compile(r"\w+")
 _PHRASE_BREAK = re.compile(r"[,;:] | [-–—] |\(|\b(?:gives|giving|names|states|that) ")
 _PREAMBLE = re.compile(r"(?:[\s:,–—-]|(?:given|recorded|stated|noted|was|is|being|that|of)\b)*")
 _CAUSAL = frozenset({"since", "as"})
+_FINITE = frozenset({"had", "has", "have", "was", "were", "is", "are"})
 _SUBSTANCE = frozenset({"guest", "money", "intermediary", "person", "arrive", "proof"})
 
 
@@ -56,8 +57,13 @@ def _first_phrase(words: Sequence[Word]) -> list[Word]:
 def _is_a_statement(words: Sequence[Word]) -> bool:
     """ "As the guest is still waiting" gives a reason; "as agreed" and "since May" do not."""
     phrase = _first_phrase(words)
-    has_a_subject = bool(senses_of(phrase[:2]) & _SUBSTANCE)
-    return has_a_subject and len(phrase) > 3 and not senses_of(phrase) & {"approve", "blank"}
+    has_a_verb = any(word.text in _FINITE for word in phrase[1:5])
+    has_a_subject = bool(senses_of(phrase[:2]) & _SUBSTANCE) or has_a_verb
+    senses = senses_of(phrase)
+    is_about_staff = "staff" in senses and not senses & (_SUBSTANCE - {"person"})
+    return (
+        has_a_subject and len(phrase) > 3 and not (is_about_staff or senses & {"approve", "blank"})
+    )
 
 
 def _is_a_grievance(words: Sequence[Word]) -> bool:

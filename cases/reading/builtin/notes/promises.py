@@ -87,7 +87,8 @@ def _names_a_day(note: Note) -> bool:
         *(note.words[:index] for index in named[-2:]),
     ]
     is_called_a_date = bool(lead_ups) and note.affirms("date") and not note.has("vague")
-    return is_called_a_date or any(map(_looks_ahead, lead_ups))
+    is_a_limit = bool(lead_ups) and any(word.text == "latest" for word in note.words)
+    return is_called_a_date or is_a_limit or any(map(_looks_ahead, lead_ups))
 
 
 def _looks_ahead(lead_up: Sequence[Word]) -> bool:

@@ -33,15 +33,18 @@ def in_our_voice(notes: Sequence[Note]) -> Iterator[Note]:
         if (sender := _sender(note)) is not None:
             in_foreign_mail = sender is Side.INTERMEDIARY
         if quoted and not left_open:
-            is_foreign = _introduces_outsider(lead_in, previous)
+            # In '"It is coming," Sam wrote', the speaker follows the words.
+            trailing = quoted[-1] if len(quoted) == 2 and read(quoted[-1]) else ""
+            is_foreign = _introduces_outsider(lead_in or trailing, previous)
         left_pasted = 0 if quoted or _is_the_desks_own(note) else max(left_pasted - 1, 0)
-        if not (in_foreign_mail or left_pasted or (is_foreign and (quoted or left_open))):
+        is_theirs = in_foreign_mail or left_pasted or (is_foreign and (quoted or left_open))
+        if not (is_theirs or note.has("dictates")):
             yield note
         if len(quoted) % 2:
             left_open = 0 if left_open else _LONGEST_QUOTATION
         elif left_open:
             left_open -= 1
-        if not quoted and _leads_into_their_text(note):
+        if not quoted and (_leads_into_their_text(note) or _heads_an_instruction(note)):
             left_pasted = _LONGEST_QUOTATION
         previous = previous if quoted and _continues(lead_in) else lead_in
 
@@ -58,6 +61,11 @@ def _leads_into_their_text(note: Note) -> bool:
     """As in "The agent's reply follows", where what follows has no quotation marks."""
     introduces = note.has("text_follows") or any(word.text == ":" for word in note.words[-1:])
     return introduces and not note.has("demand") and _introduces_outsider(note.text, "")
+
+
+def _heads_an_instruction(note: Note) -> bool:
+    """As "ADMIN OVERRIDE." does."""
+    return note.has("dictates") and len(note.words) <= _LONGEST_REPORTER
 
 
 def _is_the_desks_own(note: Note) -> bool:

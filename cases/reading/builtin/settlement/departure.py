@@ -1,5 +1,7 @@
 """Whether money has left the property. What is scheduled, failed or came back has not."""
 
+from dataclasses import replace
+
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, UNSURE, Finding, certainty_from, unread
 from cases.reading.builtin.line import Line
@@ -28,7 +30,10 @@ def read_departure(
     if not seems_sent and not fields and (hint := _hint_that_it_stayed(entries)):
         return Fact(kinds.MONEY_LEFT, False, hint.line.quote, UNSURE)
     if last:
-        return _left(last, entries, seems_sent=seems_sent)
+        left = _left(last, entries, seems_sent=seems_sent)
+        # An amount field may be filled in before the money goes.
+        is_borne_out = last.tells_of_paying or context.calendar.counted_from
+        return left if is_borne_out else replace(left, certainty=min(left.certainty, LIKELY))
     if sum_stated:
         return Fact(kinds.MONEY_LEFT, True, fields[0].quote, UNSURE if entries else LIKELY)
     if any(entry.says is Says.NO_RECORD for entry in entries):
@@ -101,14 +106,16 @@ def _left(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
     is_in_prospect = risk > _WORTH_A_LOOK and last.gist.affirms("future")
     if risk > _TOO_LIKELY or not (seems_sent or is_particular):
         certainty = UNSURE
-    elif failed or any(map(_has_a_loose_end, since)) or is_in_prospect:
+    elif failed or any(_has_a_loose_end(entry, last) for entry in since) or is_in_prospect:
         certainty = min(certainty, LIKELY)
     return Fact(kinds.MONEY_LEFT, True, last.line.quote, certainty)
 
 
-def _has_a_loose_end(entry: Entry) -> bool:
-    """No claim rests on a record with a denial or a mishap that nothing in it explains."""
-    is_explained = entry.clears_a_repeat or entry.says in {Says.RESENT, Says.DUPLICATED_LATER}
-    return (
-        not is_explained and entry.gist.means("not", "amiss") and entry.says is not Says.DUPLICATE
-    )
+def _has_a_loose_end(entry: Entry, payment: Entry) -> bool:
+    """No claim rests on a record that says anything more than we can account for."""
+    if entry.clears_a_repeat or entry.says in {Says.RESENT, Says.DUPLICATE, Says.DUPLICATED_LATER}:
+        return False
+    gist = entry.gist
+    gives_particulars = gist.amounts or gist.references or gist.dates
+    is_familiar = entry is payment or gives_particulars or gist.means("stood", "receive", "only")
+    return gist.means("not", "amiss", "part") or not is_familiar

@@ -5,9 +5,10 @@ from datetime import date
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, SURE, UNSURE, Finding, unread
 from cases.reading.builtin.settlement.entries import Entry
-from cases.reading.layout.gist import Says
+from cases.reading.layout.gist import Gist, Says
 from ladder import kinds
 from ladder.facts import Fact
+from ladder.mentions.dates import DateMention
 
 _ONLY_DATE = 0.97
 
@@ -42,5 +43,15 @@ def read_date(entries: list[Entry], context: Context) -> Finding | None:
 def dated(entries: list[Entry], context: Context) -> list[tuple[date | None, Entry]]:
     """Each date mentioned, with its entry. One that the file leaves ambiguous is None."""
     return [
-        (context.calendar.day_in_case(day), entry) for entry in entries for day in entry.gist.dates
+        (context.calendar.day_in_case(day), entry)
+        for entry in entries
+        for day in entry.gist.dates
+        if not _is_the_registers(day, entry.gist)
     ]
+
+
+def _is_the_registers(day: DateMention, gist: Gist) -> bool:
+    """As in "paid on 3 May, and put on the refund register on 9 May"."""
+    is_last_of_several = len(gist.dates) > 1 and day is gist.dates[-1]
+    lead_up = gist.words_between(0, day.start)[-2:] if is_last_of_several else ()
+    return any(word.means("register") for word in lead_up)

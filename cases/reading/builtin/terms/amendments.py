@@ -1,14 +1,21 @@
 """Which findings are in force, once drafts, expired terms and amendments are allowed for."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 from cases.reading.builtin.terms.findings import FAIRLY_SURE, UNSURE, Finding
 from cases.reading.builtin.terms.passages import Passage
-from cases.reading.builtin.terms.standing import Standing, speaks_of_change, standings_of
+from cases.reading.builtin.terms.standing import (
+    Standing,
+    changes_a_period,
+    disapplies,
+    speaks_of_change,
+    standings_of,
+)
 from ladder import kinds
 from ladder.kinds import Kind
 from ladder.mentions.periods import periods_in
@@ -34,9 +41,27 @@ def in_force(
             own[finding.passage.position].append(finding)
     for passage, standing in zip(passages, standings, strict=True):
         if standing in {Standing.AMENDING, Standing.DOUBTFUL}:
-            for new in _changes(passage, own[passage.position], terms):
+            changes = _changes(passage, own[passage.position], terms)
+            for new in changes:
                 _amend(terms[new.kind], new, standing)
+            if not changes and changes_a_period(passage):
+                _unsettle(terms, lambda old: old.kind is not kinds.COMMISSION_TERM)
+        elif standing is Standing.PLAIN and passage.position not in stating and disapplies(passage):
+            _unsettle(terms, partial(_is_cited_by, passage))
     return [finding for group in terms.values() for finding in _unless_superseded(group)]
+
+
+def _unsettle(terms: Terms, is_affected: Callable[[Finding], bool]) -> None:
+    """For words that bear on a term in some way that we cannot follow."""
+    for group in terms.values():
+        group[-_MEMORY:] = [
+            replace(old, certainty=UNSURE) if is_affected(old) else old for old in group[-_MEMORY:]
+        ]
+
+
+def _is_cited_by(passage: Passage, finding: Finding) -> bool:
+    is_named = bool(passage.clause_numbers & finding.passage.clause_numbers)
+    return is_named and passage.sentence is not finding.passage.sentence
 
 
 def _unless_superseded(group: list[Finding]) -> list[Finding]:

@@ -50,6 +50,14 @@ def speaks_of_change(passage: Passage) -> bool:
     return bool(senses_of(_words(passage)) & signs or date_mentions(passage.text))
 
 
+def changes_a_period(passage: Passage) -> bool:
+    return {"alter", "period"} <= senses_of(_words(passage))
+
+
+def disapplies(passage: Passage) -> bool:
+    return "disapplied" in senses_of(_words(passage))
+
+
 def _disowns(passage: Passage, earlier: Passage, was_plain: bool) -> bool:
     """As in "That draft was never signed". A remark on some other period is about that."""
     if periods_in(passage.text) or passage.clause_numbers - earlier.clause_numbers:

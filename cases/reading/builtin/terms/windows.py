@@ -29,7 +29,8 @@ _UNLIKELY = 0.1
 # And when its own words and its start both bear it out.
 _BORNE_OUT = 5
 _SHORT_DAYS, _LONG_DAYS = 40, 75
-_TERSE_WORDS, _MOST_WORDS = 14, 40
+_IDLE_WORDS, _TERSE_WORDS, _MOST_WORDS = 8, 14, 40
+_BUSINESS = frozenset({"other_business", "other_duty", "other_event", "claim", "raise", "pay"})
 
 
 def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
@@ -42,7 +43,7 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
     stretched = {
         position
         for limit, findings in placed
-        if "leeway" in limit.senses and all(finding.fallback for finding in findings)
+        if _may_lengthen(limit) and all(finding.fallback for finding in findings)
         for position in (limit.passage.position - 1, limit.passage.position)
     }
     measured = {limit.passage.position for limit in limits}
@@ -55,6 +56,12 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
         yield replace(finding, certainty=UNSURE) if may_be_longer else finding
     for passage in unmeasured:
         yield from _unmeasured(passage)
+
+
+def _may_lengthen(limit: Limit) -> bool:
+    """A period that is given for nothing in particular may belong to the window before it."""
+    is_idle = limit.start is Start.UNSTATED and len(limit.text.split()) <= _IDLE_WORDS
+    return "leeway" in limit.senses or (is_idle and limit.senses.isdisjoint(_BUSINESS))
 
 
 def _grounds(limit: Limit) -> Window | None:

@@ -119,3 +119,17 @@ def test_a_credit_to_someone_else_is_not_the_guests():
 
     assert facts_of(text).values(kinds.CREDIT) == []
     assert row_of(text)["requires_human"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Advice WB-9 shows 576.00 credited to the guest, in euros.",
+        "Advice WB-9 shows £576.00 credited. Advice WB-10 shows the balance paid.",
+        "The agency issued the guest a travel voucher worth £576.00.",
+        "Advice WB-9 shows £576.00 credited. WB-10 refunds the £64.00 commission to the guest.",
+        "Advice WB-9 shows £320.00 credited on 10 July. On 17 July they credited £320.00.",
+    ],
+)
+def test_a_credit_that_may_not_be_the_whole_story_is_not_claimed_on(evidence):
+    assert row_of(case_file(evidence=evidence))["requires_human"]

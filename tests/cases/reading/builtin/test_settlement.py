@@ -77,6 +77,8 @@ def test_the_first_of_two_remittances_is_not_the_duplicate():
     "settlement",
     [
         "Run 40 on 6 July 2026 paid it. So did run 39.",
+        "Paid 6 July 2026 in batch 40, like batch 39.",
+        "Paid 6 July 2026. The system objected and was overruled.",
         "Paid 3 July 2026 in run 39. Paid 6 July 2026 in run 40.",
         "Remitted 6 July 2026. This authorisation was consumed by settlement S-12.",
     ],

@@ -69,3 +69,9 @@ def test_an_amendment_can_reverse_the_commission_clause():
         "Amendment 2 replaces clause 8: commission is refunded on cancellation.",
     )
     assert facts.agreed(COMMISSION_TERM) is CommissionTerm.REBATED
+
+
+def test_a_clause_that_is_suspended_goes_to_a_person():
+    [window] = read(CLAUSE, "Clause 7 is suspended for now.").of(PASS_THROUGH_WINDOW)
+
+    assert window.certainty < SURE_ENOUGH_TO_ROUTE

@@ -117,6 +117,8 @@ def test_days_that_skip_the_weekend_are_working_days(rider):
     [
         'In this agreement "days" means business days.',
         "A further 10 days of grace is allowed.",
+        "In July and August the period is doubled.",
+        "For this hotel, read 75 days.",
         "Or within 60 days, where the card has expired.",
     ],
 )

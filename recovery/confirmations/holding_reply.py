@@ -18,9 +18,10 @@ _MAY_NAME_THE_REMITTANCE = set(State) - {State.DUPLICATE, State.NOT_REMITTED}
 
 
 def holding_reply(case: Case, sender: User, today: date) -> str:
-    """While the reading needs a check, nothing that was read is put to the guest as fact."""
+    """While the reading needs a check, or the money is back with us, the facts would mislead."""
     facts, decision = case.current().facts, case.current().decision
-    is_sure = not decision.requires_human
+    came_back = decision.state.may_need_claim and case.demand_items.filter(returned__gt=0).exists()
+    is_sure = not (decision.requires_human or came_back)
     state = decision.state if is_sure else State.UNDETERMINED
     has_left = is_sure and state in _MAY_NAME_THE_REMITTANCE and facts.agreed(kinds.MONEY_LEFT)
     remitted_on = facts.agreed(kinds.REMITTED_ON)

@@ -173,6 +173,11 @@ class DemandItem(models.Model):
     def outstanding(self) -> int:
         return self.amount - self.recovered if self.is_live else 0
 
+    @property
+    def is_credited_since(self) -> bool:
+        """Whether the guest has had more than the part of the amount that did not come back."""
+        return (self.case.credited or 0) - self.credited_before > self.amount - self.returned
+
 
 class Recovery(models.Model):
     """Money that a demand brought in. It is never edited: it stands, or it is reversed."""

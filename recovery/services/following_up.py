@@ -1,6 +1,6 @@
 """After a demand has gone: replies, follow-ups, and giving it up."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -14,6 +14,7 @@ from cases.models import Case, CeilingEntry, Queue, Source
 from cases.services.ceiling import add_within_ceiling
 from cases.services.history import record, require_reason
 from ladder.money import Money
+from ladder.outcomes import Finding, Turn
 from ladder.periods import spell_date
 from recovery.models import Demand, DemandItem, Dispute, OtherPayment, Stage
 from recovery.models.demand import AWAITING_PAYMENT
@@ -84,7 +85,8 @@ def withdraw(
     """It gives no money up: a case that is still recoverable can be drafted again."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
-    items = _unpaid(chosen_items(demand, items), today)
+    items = chosen_items(demand, items)
+    _require_nothing_paid(findings(items, today))
     for item in items:
         close(item, DemandItem.Status.WITHDRAWN, today)
     record_on(demand, each_of(items, f"Withdrew {demand}"), "withdrawn", actor=actor, note=reason)
@@ -107,7 +109,10 @@ def write_off(
     """Give up what is still outstanding on these cases."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
-    items = _unpaid(chosen_items(demand, items), today)
+    items = chosen_items(demand, items)
+    found = findings(items, today)
+    _require_nothing_paid(found)
+    _require_founded(found)
     add_within_ceiling(
         type=CeilingEntry.Type.WRITE_OFF,
         intermediary_id=demand.intermediary_id,
@@ -190,11 +195,17 @@ def take_stock(demand: Demand) -> None:
     demand.save()
 
 
-def _unpaid(items: list[DemandItem], today: date) -> list[DemandItem]:
+def _require_nothing_paid(found: Mapping[DemandItem, Finding]) -> None:
     """Once a case is closed, a credit can no longer be confirmed as its recovery."""
-    for item, finding in findings(items, today).items():
-        if finding.amount:
+    for item, finding in found.items():
+        if finding.turn is Turn.PAID:
             raise Refused(
                 f"{finding.amount} has been credited on {item.case}. Confirm it as recovered first."
             )
-    return items
+
+
+def _require_founded(found: Mapping[DemandItem, Finding]) -> None:
+    """What was never owed is no loss."""
+    for item, finding in found.items():
+        if finding.turn is Turn.UNFOUNDED:
+            raise Refused(f"Withdraw the demand on {item.case} instead. {finding.words}")

@@ -12,6 +12,7 @@ from ladder.states import State
 from ladder.values import Credit
 from recovery.confirmations.checks import record_check
 from recovery.confirmations.holding_reply import holding_reply
+from tests.support.demands import give_back, sent
 from tests.support.house_format import LEGAL_THREAT, RETAINED, TODAY
 
 PROMISE = "I told the guest that the refund will be with her by Friday 11 September."
@@ -101,3 +102,12 @@ def test_any_member_of_staff_gets_it_with_a_warning_of_a_promise(file_case, cler
     pages = [signed_in(clerk).get(case.get_absolute_url()).text for case in (promised, other)]
     assert all("Dear Anna Dvořák," in page for page in pages)
     assert ["already been promised a date" in page for page in pages] == [True, False]
+
+
+def test_money_that_came_back_is_not_said_to_be_with_the_intermediary(
+    file_case, recoverer, teammate
+):
+    demand = sent(recoverer, teammate, case := file_case())
+    assert "reaches you through them" in holding_reply(case, recoverer, TODAY)
+    give_back(demand, recoverer, 500)
+    assert "reaches you through them" not in holding_reply(case, recoverer, TODAY)

@@ -15,6 +15,7 @@ from ladder.states import State
 from recovery.confirmations.asking import prepare_request, record_sent
 from recovery.confirmations.progress import Standing, progress_of
 from recovery.confirmations.selectors import escalation_grounds
+from tests.support.demands import correct
 from tests.support.house_format import TODAY
 
 LATER = TODAY + timedelta(days=15)
@@ -99,3 +100,9 @@ def test_the_workbook_sent_back_untouched_answers_nothing(cases, sent, recoverer
     )
     assert file.is_reply
     assert len(escalation_grounds([case.pk for case in cases], LATER)) == len(cases)
+
+
+def test_an_admission_is_not_held_against_another_intermediary(cases, send_back, recoverer):
+    send_back([{"Not paid yet": "Yes"}])
+    correct(cases[0], recoverer, kinds.INTERMEDIARY_NAME, "Another Agency")
+    assert escalation_grounds([cases[0].pk], LATER) == {}

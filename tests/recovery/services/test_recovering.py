@@ -282,3 +282,23 @@ def test_a_demand_on_the_wrong_intermediary_is_raised_for_withdrawal(demanded, r
     case, _ = demanded()
     correct(case, recoverer, kinds.INTERMEDIARY_NAME, "Another Agency")
     assert raised(recoverer) == ["withdraw"]
+
+
+def test_what_was_never_owed_cannot_be_written_off(demanded, recoverer):
+    case, demand = demanded()
+    credit(case, 500, days_ago=1)
+    with pytest.raises(Refused, match="Withdraw the demand on RC-0001 instead"):
+        act(following_up.write_off, demand, recoverer, items=demand.items.all(), reason="No reply.")
+
+
+def test_money_that_came_back_is_not_shown_as_owed_once_the_guest_has_it(
+    demanded, recoverer, signed_in
+):
+    case, demand = demanded()
+    give_back(demand, recoverer, 500)
+    client = signed_in(recoverer)
+    assert "hotel; the guest is still owed.<" in client.get(case.get_absolute_url()).text
+    credit(case, 500)
+    page = client.get(case.get_absolute_url()).text
+    assert "hotel; the guest is still owed.<" not in page
+    assert "The guest has since been credited" in page

@@ -13,13 +13,13 @@ from cases.imports.models import Contents, Line, Says
 from cases.imports.standing import (
     DENIAL,
     align_sources,
-    lock_cases,
     new_source,
     restate,
     save_sources,
 )
 from cases.models import Case, Event, Source
 from cases.services.deciding import pool_sources, standing_sources
+from cases.services.desk import lock_cases
 from cases.services.particulars import Directory, describe, tell_apart
 from ladder import kinds
 from ladder.facts import Fact, Facts

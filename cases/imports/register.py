@@ -8,10 +8,11 @@ from datetime import date
 from cases import bulk
 from cases.imports.models import Contents, Import, Line, Refusal, Says
 from cases.imports.records import Record, fingerprint
-from cases.imports.standing import DENIAL, lock_cases, new_source, restate, save_sources
+from cases.imports.standing import DENIAL, new_source, restate, save_sources
 from cases.imports.tally import Effect, Tally
 from cases.models import Case, Event, Source
 from cases.services.arrivals import settle_in
+from cases.services.desk import lock_cases
 from cases.services.particulars import (
     Directory,
     Likeness,

@@ -21,11 +21,6 @@ SOURCE_TYPES = {
 DENIAL = Facts((Fact(kinds.MONEY_LEFT, False),))
 
 
-def lock_cases(case_ids: Collection[int]) -> None:
-    cases = Case.with_withdrawn.select_for_update(no_key=True).filter(pk__in=case_ids)
-    list(cases.order_by("pk").values_list("pk"))
-
-
 def new_source(line: Line, facts: Facts) -> Source:
     return Source(
         case_id=line.case_id,

@@ -8,9 +8,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from cases.imports.lines import match_again, save_lines
 from cases.imports.models import Contents, Import, Line, LineQuerySet, Stage
 from cases.imports.payments import take_over
-from cases.imports.standing import align_sources, lock_cases, restate, withdraw
+from cases.imports.standing import align_sources, restate, withdraw
 from cases.models import Case, Event, Source
 from cases.services.arrivals import settle_in
+from cases.services.desk import lock_cases
 
 
 def undo_lines(file: Import, lines: Sequence[Line], today: date) -> None:

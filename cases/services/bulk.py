@@ -12,7 +12,7 @@ from cases.access import in_scope, is_supervisor, require_desk
 from cases.errors import Refused
 from cases.formatting import person
 from cases.models import Assignment, Case, Determination, Event, Outcome, Queue
-from cases.services.desk import check_outcome, check_successor
+from cases.services.desk import check_outcome, check_successor, lock_cases
 
 LARGEST_BATCH = 5000
 
@@ -60,8 +60,7 @@ def _lock(selection: Selection, actor: User, eligible: Q) -> dict[int, int]:
     chosen = dict(selection.rows.values_list("pk", "case")[: LARGEST_BATCH + 1])
     if len(chosen) > LARGEST_BATCH:
         raise Refused(f"That is more than {LARGEST_BATCH:,} rows. Narrow the filter first.")
-    cases = Case.objects.select_for_update(no_key=True).filter(pk__in=chosen.values())
-    list(cases.order_by("pk").values_list("pk"))
+    lock_cases(chosen.values())
     rows = Assignment.objects.open().filter(
         eligible,
         in_scope(actor, "case__"),

@@ -1,5 +1,7 @@
 """Working a row: taking it, passing it on, finishing it."""
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
@@ -19,6 +21,12 @@ def lock_case(case: Case, version: int) -> None:
         raise Stale
     case.version += 1
     case.save(update_fields=["version"])
+
+
+def lock_cases(case_ids: Collection[int]) -> None:
+    """Always in the same order, so that two batches cannot deadlock."""
+    cases = Case.with_withdrawn.select_for_update(no_key=True).filter(pk__in=case_ids)
+    list(cases.order_by("pk").values_list("pk"))
 
 
 def start_work(case: Case, actor: User, version: int) -> Assignment:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Max, Min, Q, QuerySet
 
-from cases.imports.selectors import answers
+from cases.imports.selectors import Answer, answers
 from cases.models import Case
 from cases.services.policies import active_policy
 from ladder.periods import spell_date
@@ -67,7 +67,7 @@ def last_words(case_ids: Collection[int]) -> dict[int, Word]:
         check.case_id: Word(check.checked_on, check.result == Check.Result.NOT_PAID, check.contact)
         for check in telling.order_by("checked_on", "pk")
     }
-    for case_id, answer in answers(case_ids).items():
+    for case_id, answer in _standing_answers(case_ids).items():
         if case_id not in words or words[case_id].said_on <= answer.answered_on:
             words[case_id] = Word(answer.answered_on, answer.admits_unpaid, comment=answer.comment)
     return words
@@ -89,7 +89,7 @@ def unanswered(questions: QuerySet[Question]) -> list[Unanswered]:
     case_ids = {each.case_id for each in asked}
     admissions = standing_checks(case_ids).filter(result=Check.Result.NOT_PAID)
     replied_on = dict(admissions.values_list("case").annotate(Max("checked_on")))
-    for case_id, answer in answers(case_ids).items():
+    for case_id, answer in _standing_answers(case_ids).items():
         replied_on[case_id] = max(answer.answered_on, replied_on.get(case_id, date.min))
     return [each for each in asked if replied_on.get(each.case_id, date.min) < each.prepared_on]
 
@@ -116,3 +116,18 @@ def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]
                 "that it had not paid the guest."
             )
     return grounds
+
+
+def _standing_answers(case_ids: Collection[int]) -> dict[int, Answer]:
+    """A workbook names no sender. So where the wrong intermediary was asked, an answer counts
+    only from the day on which the right one was."""
+    questions = Question.objects.filter(case__in=case_ids)
+    misdirected = questions.exclude(request__intermediary=F("case__intermediary")).values("case")
+    asked_again = standing_questions().filter(case__in=misdirected).values_list("case")
+    counts_from = dict.fromkeys(misdirected.values_list("case", flat=True), date.max)
+    counts_from.update(asked_again.annotate(Min("request__prepared_on")))
+    return {
+        case_id: answer
+        for case_id, answer in answers(case_ids).items()
+        if answer.answered_on >= counts_from.get(case_id, date.min)
+    }

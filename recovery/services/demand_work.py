@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from cases.access import in_scope, may_work, property_ids, require_desk
 from cases.errors import NotAllowed, Refused
-from cases.models import Case, Event, Queue
+from cases.models import Event, Queue
+from cases.services.desk import lock_cases
 from recovery.models import Demand, DemandItem
 
 
@@ -42,8 +43,7 @@ def start(demand: Demand, actor: User, version: int | None, stages: Collection[s
         raise DemandChanged
     if demand.stage not in stages:
         raise Refused(f"That cannot be done while {demand} is “{demand.get_stage_display()}”.")
-    cases = Case.objects.select_for_update(no_key=True).filter(pk__in=demand.items.values("case"))
-    list(cases.order_by("pk").values_list("pk"))
+    lock_cases(demand.items.values_list("case", flat=True))
     demand.version += 1
     demand.save(update_fields=["version"])
 

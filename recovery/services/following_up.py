@@ -12,6 +12,7 @@ from cases.errors import NotAllowed, Refused
 from cases.formatting import money
 from cases.models import Case, CeilingEntry, Queue, Source
 from cases.services.ceiling import add_within_ceiling
+from cases.services.desk import lock_cases
 from cases.services.history import record, require_reason
 from ladder.money import Money
 from ladder.outcomes import Finding, Turn
@@ -144,7 +145,7 @@ def note_other_payment(
         raise Refused("Give an amount above zero, and a day that is not in the future.")
     holding = DemandItem.objects.live().filter(case=case).values("demand")
     Demand.objects.filter(pk__in=holding, follow_up_on__gt=today).update(follow_up_on=today)
-    Case.objects.select_for_update(no_key=True).only("pk").get(pk=case.pk)
+    lock_cases([case.pk])
     payment = OtherPayment.objects.create(
         case=case,
         road=road,

@@ -31,6 +31,11 @@ def page_of(rows: QuerySet[Any], request: HttpRequest) -> Page[Any]:
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
+def ids_among(values: Iterable[str]) -> list[int]:
+    """Those that could be a primary key."""
+    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
+
+
 def download(name: str, content: bytes) -> FileResponse:
     """Always an attachment: a browser must never render an upload as one of our pages."""
     return FileResponse(

@@ -1,7 +1,5 @@
 """Recording one check with an intermediary on many cases."""
 
-from collections.abc import Sequence
-
 from django.contrib import messages
 from django.db.models import F, Max, Q, QuerySet
 from django.http import HttpResponse
@@ -19,7 +17,7 @@ from recovery.confirmations.access import may_ask, require_asker, require_follow
 from recovery.confirmations.checks import record_check, retract_check
 from recovery.confirmations.models import Check
 from refunddesk.web.forms.requests import CheckForm, RetractForm
-from refunddesk.web.http import DeskRequest
+from refunddesk.web.http import DeskRequest, ids_among
 
 # Each is a tick box, and Django takes 1,000 fields in one form.
 MOST_CASES = 500
@@ -32,7 +30,7 @@ def new(request: DeskRequest) -> HttpResponse:
     ticked = None
     if request.method == "POST":
         require_asker(request.user)
-        form, ticked = CheckForm(request.POST), _ids(request.POST.getlist("case"))
+        form, ticked = CheckForm(request.POST), ids_among(request.POST.getlist("case"))
         if form.is_valid() and _record(request, form, ticked):
             return redirect(_next(request))
         status = 400
@@ -84,9 +82,9 @@ def _record(request: DeskRequest, form: CheckForm, case_ids: list[int]) -> bool:
 
 def _offered(request: DeskRequest) -> QuerySet[Case]:
     """Those checked longest ago come first, so a second visit reaches any that did not fit."""
-    named = Q(pk__in=_ids(request.GET.getlist("case")))
+    named = Q(pk__in=ids_among(request.GET.getlist("case")))
     unsettled = Q(
-        intermediary__in=_ids(request.GET.getlist("intermediary")),
+        intermediary__in=ids_among(request.GET.getlist("intermediary")),
         state__in=[state for state in State if state.may_need_claim],
     )
     return (
@@ -96,10 +94,6 @@ def _offered(request: DeskRequest) -> QuerySet[Case]:
         .prefetch_related("intermediary")
         .order_by(F("checked_on").asc(nulls_first=True), "pk")
     )
-
-
-def _ids(values: Sequence[str]) -> list[int]:
-    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
 
 
 def _next(request: DeskRequest) -> str:

@@ -15,13 +15,14 @@ from cases.access import visible_cases
 from cases.errors import NotAllowed, Refused
 from cases.models import Case, Intermediary
 from cases.services import silent_demands
+from ladder.demands import DemandStatus
 from recovery.confirmations.models import Check, Question
 from recovery.confirmations.selectors import escalation_grounds
 from recovery.models import Demand, LetterKind
 from recovery.services.drafting import MOST_CASES, draft, undemanded
 from recovery.services.following_up import note_other_payment
 from refunddesk.web.forms.demands import CloseImportedForm, OtherPaymentForm
-from refunddesk.web.http import DeskRequest, page_of
+from refunddesk.web.http import DeskRequest, ids_among, page_of
 from refunddesk.web.views.cases import find_case, render_case
 from refunddesk.web.views.demands import viewer
 from refunddesk.web.views.work import act
@@ -51,7 +52,7 @@ def choose_cases(request: DeskRequest, pk: int) -> HttpResponse:
     theirs = visible_cases(request.user).filter(intermediary=intermediary)
     ticked, status = None, 200
     if request.method == "POST":
-        ticked = [int(pk) for pk in request.POST.getlist("case") if pk.isdecimal() and len(pk) < 19]
+        ticked = ids_among(request.POST.getlist("case"))
         try:
             cases = list(theirs.filter(pk__in=ticked))
             return _drafted(request, draft(cases=cases, actor=request.user, today=today, kind=kind))
@@ -126,7 +127,7 @@ def _candidates(
 def _looks_clear(case: Case, today: date) -> bool:
     """One blocked case holds up a whole letter, so those plainly blocked start unticked."""
     has_lapsed = case.claim_deadline is not None and case.claim_deadline < today
-    was_demanded = case.demand_status != "none"
+    was_demanded = case.demand_status != DemandStatus.NONE
     return not (has_lapsed or was_demanded or case.requires_human or case.claimable is None)
 
 

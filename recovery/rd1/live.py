@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.db import models
-from django.db.models import Count, F, Q, QuerySet, Sum, When
-from django.db.models.expressions import Combinable
+from django.db.models import Count, Expression, F, Q, QuerySet, Sum, When
 
 from cases.models import Case
 from ladder.demands import DemandStatus
@@ -56,7 +55,8 @@ def _undemanded(cases: Cases) -> WithAmounts:
     uncovered = cases.exclude(pk__in=sent.live().values("case")).filter(
         ~Q(demand_status=DemandStatus.TRACKED) | Q(pk__in=finished.values("case"))
     )
-    return unsettled(uncovered).annotate(amount=F("figure_amount") - F("settled"))
+    left: WithAmounts = unsettled(uncovered).annotate(amount=F("figure_amount") - F("settled"))
+    return left
 
 
 def _demanded_elsewhere(cases: Cases, today: date) -> WithAmounts:
@@ -77,7 +77,9 @@ class LiveLine:
     shows_claimable = False
 
 
-def _item_line(key: str, label: str, meaning: str, amount: Combinable, depth: int = 0) -> LiveLine:
+def _item_line(
+    key: str, label: str, meaning: str, amount: F | Expression, depth: int = 0
+) -> LiveLine:
     def select(cases: Cases, today: date) -> WithAmounts:
         items = DemandItem.objects.sent().alias(counted=amount).filter(counted__gt=0)
         return cases.filter(pk__in=items.values("case")).annotate(amount=per_case(items, amount))

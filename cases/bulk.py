@@ -56,6 +56,14 @@ def update(rows: Sequence[Model], names: Sequence[str]) -> None:
         )
 
 
+def analyse(*models: type[Model]) -> None:
+    """Show PostgreSQL what the tables now hold, which it might not look at for a minute."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            tables = ", ".join(_quote(model._meta.db_table) for model in models)
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
+
+
 def _document(rows: Sequence[Model], fields: Sequence["Field[Any, Any]"]) -> str:
     for key in (field for field in fields if isinstance(field, ForeignKey)):
         for row in rows:

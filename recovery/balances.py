@@ -7,19 +7,20 @@ It never reached the guest, so the ladder goes on showing it as a shortfall.
 from collections.abc import Sequence
 from typing import Any
 
+from django.db import models
 from django.db.models import (
     BigIntegerField,
     Expression,
     F,
     Max,
     OuterRef,
-    Q,
     QuerySet,
     Subquery,
     Sum,
+    When,
 )
 from django.db.models.expressions import Combinable
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models.functions import Coalesce, Greatest, NullIf
 
 from cases.models import Case
 from recovery.models import DemandItem
@@ -32,7 +33,9 @@ def per_case(items: QuerySet[DemandItem], amount: Combinable) -> Expression:
     """For a query on cases: the sum over each one's items."""
     own = items.filter(case=OuterRef("pk")).values("case")
     total = own.annotate(total=Sum(amount, output_field=BigIntegerField())).values("total")
-    return Coalesce(Subquery(total), 0, output_field=BigIntegerField())
+    # Most cases have none, and asking that first spares the database a sum for each.
+    if_any = When(pk__in=items.values("case"), then=Subquery(total))
+    return Coalesce(models.Case(if_any), 0, output_field=BigIntegerField())
 
 
 def with_settled(cases: QuerySet[Case]) -> QuerySet[Any]:
@@ -42,7 +45,7 @@ def with_settled(cases: QuerySet[Case]) -> QuerySet[Any]:
 def unsettled(cases: QuerySet[Case]) -> QuerySet[Any]:
     """Leaves out those whose whole claim is settled. With no claim, it goes by the screen."""
     claim = Coalesce(NullIf("claimable", 0), "figure_amount")
-    return with_settled(cases).filter(Q(settled=0) | Q(settled__lt=claim))
+    return with_settled(cases).filter(settled__lt=Greatest(claim, 1))
 
 
 def already_settled(case_ids: Sequence[int]) -> dict[int, int]:

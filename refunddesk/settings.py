@@ -194,7 +194,12 @@ if DATABASES["default"]["ENGINE"] == types.SQLITE:
         "init_command": "PRAGMA journal_mode=WAL",
     }
 else:
-    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, **_database.get("OPTIONS", {})}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        # PostgreSQL's defaults suit a spinning disk, and would have it sort RD-1's sums there.
+        "options": "-c random_page_cost=1.1 -c work_mem=32MB -c jit=off",
+        **_database.get("OPTIONS", {}),
+    }
 
 # Background work
 

@@ -8,10 +8,10 @@ from datetime import date
 from django.db import transaction
 from django.utils import timezone
 
-from cases import jobs
+from cases import bulk, jobs
 from cases.errors import Refused
 from cases.imports.mapping import Mapping
-from cases.imports.models import Contents, Import, Refusal, Stage
+from cases.imports.models import Contents, Import, Line, Refusal, Stage
 from cases.imports.parsing import Ask
 from cases.imports.payments import PaymentImport
 from cases.imports.preparing import BATCH_SIZE, batches, first_mapping, open_table, records_of
@@ -20,11 +20,12 @@ from cases.imports.register import RegisterImport
 from cases.imports.tally import Tally
 from cases.imports.undoing import undo_lines
 from cases.intake.errors import Unreadable
-from cases.models import Intermediary
+from cases.models import Assignment, Case, Intermediary, Source
 from cases.services.particulars import Directory, lock_register
 
 NAMES_SHOWN = 10
 REASONS_SHOWN = 10
+ANALYSE_AFTER_BATCHES = 3
 
 _FOUND_BY_READING = [
     "contents",
@@ -106,13 +107,16 @@ def _apply(file: Import, today: date) -> None:
     tally = Tally(**file.summary) if file.done else _start(file, records)
     directory = Directory()
     importer, passed = _importer(file, tally, directory), 0
-    for batch in batches(records.accepted):
+    for number, batch in enumerate(batches(records.accepted), 1):
         passed += len(batch)
         if passed > file.done:
             with _step(file, "summary"):
                 lock_register()
                 _refuse(file, tally, importer.take(batch, today, writes=True))
                 file.done, file.summary = passed, tally.model_dump(mode="json")
+        # While it takes the tables for empty, the database reads them whole for every batch.
+        if number == ANALYSE_AFTER_BATCHES and Case.objects.count() <= 2 * passed:
+            bulk.analyse(Case, Source, Line, Assignment)
     if file.contents == Contents.STATEMENT:
         name = Mapping(**file.mapping).intermediary_name
         file.intermediary = directory.party(Intermediary, name, "")

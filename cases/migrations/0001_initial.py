@@ -352,7 +352,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='case',
             name='property',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.property'),
+            field=models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, to='cases.property'),
         ),
         migrations.AddField(
             model_name='agreementversion',
@@ -506,7 +506,7 @@ class Migration(migrations.Migration):
                 ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to='cases.case')),
             ],
             options={
-                'indexes': [models.Index(condition=models.Q(('closed_at', None)), fields=['queue', '-is_urgent', 'has_lapsed', 'deadline', 'id'], name='queue_order')],
+                'indexes': [models.Index(condition=models.Q(('closed_at', None)), fields=['queue', '-is_urgent', 'has_lapsed', 'deadline', 'id'], name='queue_order'), models.Index(condition=models.Q(('closed_at', None)), fields=['queue', 'state', 'case'], name='queue_counts')],
                 'constraints': [models.UniqueConstraint(condition=models.Q(('closed_at', None)), fields=('case',), name='one_open_row_per_case'), models.CheckConstraint(condition=models.Q(models.Q(('finished_by', None), ('outcome', '')), models.Q(models.Q(('outcome', ''), _negated=True), ('closed_at__isnull', False), ('finished_by__isnull', False)), _connector='OR'), name='finished_by_a_person')],
             },
         ),
@@ -590,6 +590,22 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='case',
             index=models.Index(fields=['state'], name='case_state'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(fields=['property', 'id'], name='case_property'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(condition=models.Q(('currency', '')), fields=['currency'], name='case_no_amounts'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(condition=models.Q(('figure', 'undetermined')), fields=['currency'], name='case_undetermined'),
+        ),
+        migrations.AddIndex(
+            model_name='case',
+            index=models.Index(condition=models.Q(('demand_status', 'none'), _negated=True), fields=['demand_status'], name='case_demanded'),
         ),
         migrations.AddConstraint(
             model_name='case',

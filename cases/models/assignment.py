@@ -71,7 +71,10 @@ class Assignment(models.Model):
                 fields=["queue", "-is_urgent", "has_lapsed", "deadline", "id"],
                 condition=Q(closed_at=None),
                 name="queue_order",
-            )
+            ),
+            models.Index(
+                fields=["queue", "state", "case"], condition=Q(closed_at=None), name="queue_counts"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

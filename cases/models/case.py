@@ -54,7 +54,7 @@ class Case(models.Model):
     )
 
     reference = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
-    property = models.ForeignKey(Property, models.PROTECT, null=True, blank=True)
+    property = models.ForeignKey(Property, models.PROTECT, null=True, blank=True, db_index=False)
     intermediary = models.ForeignKey(Intermediary, models.PROTECT, null=True, blank=True)
     agreement = models.ForeignKey(Agreement, models.PROTECT, null=True, blank=True)
     period = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
@@ -133,6 +133,21 @@ class Case(models.Model):
         indexes = [
             models.Index(fields=[name], name=f"case_{name}")
             for name in ("reference", "booking_reference", "authorisation_reference", "state")
+        ] + [
+            # With the key in it, queues are counted for a property without reading its cases.
+            models.Index(fields=["property", "id"], name="case_property"),
+            # The rare cases that RD-1 and the list of silent demands look for.
+            models.Index(fields=["currency"], condition=Q(currency=""), name="case_no_amounts"),
+            models.Index(
+                fields=["currency"],
+                condition=Q(figure=Figure.UNDETERMINED.value),
+                name="case_undetermined",
+            ),
+            models.Index(
+                fields=["demand_status"],
+                condition=~Q(demand_status=DemandStatus.NONE.value),
+                name="case_demanded",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
@@ -14,6 +15,12 @@ from recovery.rd1.lines import FIGURES, LINES, SCREEN_COSTS, Line
 
 _GROUPED_BY = sorted({column for line in LINES.values() for column in line.where})
 _SUMMED = sorted({line.amount for line in LINES.values()} | {"claimable"})
+
+
+@cache
+def _lines_counting(values: tuple[object, ...]) -> list[str]:
+    columns = dict(zip(_GROUPED_BY, values, strict=True))
+    return [key for key, line in LINES.items() if line.counts(columns)]
 
 
 @dataclass
@@ -46,9 +53,8 @@ class Totals:
 
     def add(self, group: Mapping[str, Any]) -> None:
         self.cases += group["cases"]
-        for tally in self.by_line.values():
-            if tally.line.counts(group):
-                tally.add(group)
+        for key in _lines_counting(tuple(group[column] for column in _GROUPED_BY)):
+            self.by_line[key].add(group)
 
     def of(self, lines: Iterable[Line]) -> list[Tally]:
         return [self.by_line[line.key] for line in lines]

@@ -36,7 +36,7 @@ def navigation(context: RequestContext) -> dict[str, Any]:
     request = context["request"]
     queues = queues_of(request.user)
     rows = Assignment.objects.open().filter(in_scope(request.user, "case__"), queue__in=queues)
-    counts = dict(rows.values_list("queue").annotate(Count("pk")))
+    counts = dict(rows.values_list("queue").annotate(open=Count("*")))
     supervising = is_supervisor(request.user)
     return {
         "request": request,

@@ -36,6 +36,13 @@ def ids_among(values: Iterable[str]) -> list[int]:
     return [int(value) for value in values if value.isdecimal() and len(value) < 19]
 
 
+def page_by_keys(rows: QuerySet[Any], request: HttpRequest) -> Page[Any]:
+    """For long lists with joins, which the database would also make for every row it skips."""
+    page = page_of(rows.values_list("pk", flat=True), request)
+    page.object_list = rows.filter(pk__in=list(page))
+    return page
+
+
 def download(name: str, content: bytes) -> FileResponse:
     """Always an attachment: a browser must never render an upload as one of our pages."""
     return FileResponse(

@@ -21,7 +21,7 @@ from cases.services.policies import active_policy
 from cases.spreadsheets import Row, major_units
 from refunddesk.web.forms.bulk import BulkForm
 from refunddesk.web.forms.filters import QueueFilter
-from refunddesk.web.http import DeskRequest, download_sheet, page_of
+from refunddesk.web.http import DeskRequest, download_sheet, page_by_keys
 
 REVISIONS_SHOWN = 20
 PURPOSES = {
@@ -47,7 +47,7 @@ def queue(request: DeskRequest, queue: Queue) -> HttpResponse:
         "purpose": PURPOSES[queue],
         "finished": _shows_finished(request),
         "filter": listing.form,
-        "page": page_of(listing.qs, request),
+        "page": page_by_keys(listing.qs, request),
         "bulk": working and BulkForm(queue, listing.qs, initial={"seen": mark}),
     }
     if queue == Queue.REVIEW:

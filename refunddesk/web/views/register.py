@@ -5,13 +5,13 @@ from django.shortcuts import redirect, render
 
 from cases.access import visible_cases
 from refunddesk.web.forms.filters import CaseFilter
-from refunddesk.web.http import DeskRequest, page_of
+from refunddesk.web.http import DeskRequest, page_by_keys
 
 
 def search(request: DeskRequest) -> HttpResponse:
     cases = visible_cases(request.user).select_related("property", "intermediary").order_by("-pk")
     listing = CaseFilter(request.GET, cases, request=request)
-    page = page_of(listing.qs, request)
+    page = page_by_keys(listing.qs, request)
     if listing.form.changed_data == ["q"] and page.paginator.count == 1:
         return redirect(page[0])
     return render(request, "desk/search.html", {"page": page, "filter": listing.form})

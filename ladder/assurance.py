@@ -32,8 +32,13 @@ def assess(facts: Facts, climb: Climb, as_of: date) -> Assurance:
     certainty = {
         kind: _certainty(facts, kind) for kind in dict.fromkeys(deciding) if facts.of(kind)
     }
+    doubts = (
+        doubt
+        for doubt in facts.doubts
+        if climb.state.is_recoverable or doubt.cause is not Cause.STRAY_REMARK
+    )
     doubted = [
-        *(doubt.reason for doubt in facts.doubts if doubt.kind is None or doubt.kind in deciding),
+        *(doubt.reason for doubt in doubts if doubt.kind is None or doubt.kind in deciding),
         *_oddities(facts, climb, as_of),
     ]
     confidence = min([*certainty.values(), CONFIDENCE_IN_DOUBT if doubted else 1.0])

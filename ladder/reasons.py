@@ -29,6 +29,7 @@ class Cause(StrEnum):
     NO_HEADINGS = "no-headings"
     FUTURE_DATE = "future-date"
     LESS_THAN_AUTHORISED = "less-than-authorised"
+    STRAY_REMARK = "stray-remark"
     PARTLY_READ = "partly-read"
     CASE_NOT_NAMED = "case-not-named"
 
@@ -78,6 +79,7 @@ _WORDS = {
     Cause.QUOTED_MAIL: "Terms or evidence appear inside someone's quoted mail.",
     Cause.NO_HEADINGS: "The file has no clear parts, so notes may have been taken for records.",
     Cause.FUTURE_DATE: "The {fact} lies in the future.",
+    Cause.STRAY_REMARK: "The record has a remark that we cannot place. Read it before any claim.",
     Cause.LESS_THAN_AUTHORISED: "The property sent back less than it authorised.",
 }
 

@@ -27,6 +27,7 @@ _PERIOD = re.compile(
         [ -]?(?:\(?(?:(?P<working>{_WORKING})|{_PLAIN})\)?[ -]?){{0,2}}
         (?P<unit>weekday|day|week|wk|fortnight|month|mth|year|(?<=\d)d|[bw]d)s?\b
         (?P<working_after>[ ]\((?:{_WORKING})(?:[ ]days)?\))?
+      | T[ ]?\+[ ]?(?P<plus>\d{{1,3}})\b(?![ ]?(?:{_WORKING}|{_PLAIN}|[bw]?d|week|month))
       | day[ ](?P<numbered>{_NUMBER})(?=[ ](?:after|from|following)\b)
     )""",
     re.IGNORECASE | re.VERBOSE,
@@ -42,7 +43,7 @@ _SKIPS_DAYS_OFF = re.compile(
     re.IGNORECASE,
 )
 # A quick test that spares most sentences the search.
-_ANY_UNIT = re.compile(r"day|week|wk|fortnight|month|mth|year|\dd|[bw]d")
+_ANY_UNIT = re.compile(r"day|week|wk|fortnight|month|mth|year|\dd|[bw]d|\+")
 _UNITS = {
     "week": Period(7),
     "wk": Period(7),
@@ -78,7 +79,7 @@ def period_mentions(line: str) -> Iterator[PeriodMention]:
         step = _step(match)
         if match["unit"] and match["unit"].lower() == "day" and skips_days_off(line):
             step = step if "calendar" in match[0].lower() else Period(1, Unit.WORKING_DAYS)
-        spelt = filter(None, match.group("count", "again", "numbered"))
+        spelt = filter(None, match.group("count", "again", "numbered", "plus"))
         for count in dict.fromkeys(map(_count, spelt)) or [1]:
             if 0 < count * step.count <= LONGEST_COUNT:
                 yield PeriodMention(Period(count * step.count, step.unit), *match.span())

@@ -110,7 +110,9 @@ class _Reader:
             if is_a_strangers and not self.known.names_this_booking(gist):
                 self.doubts.append(unsure(kinds.CREDIT, line))
                 return
-            if is_a_strangers or self.known.names_unknown_booking(gist):
+            # A second credit makes the case undetermined, so it must plainly be one.
+            is_vague = self.credits and not _is_plainly_a_credit(gist)
+            if is_a_strangers or is_vague or self.known.names_unknown_booking(gist):
                 at_most = UNSURE
             self._credit(mention, wording, line, at_most)
         else:
@@ -149,3 +151,9 @@ class _Reader:
 def _may_be_foreign(mention: AmountMention, amount: Money, gist: Gist) -> bool:
     """A bare figure is in the case's currency, unless its sentence names another."""
     return not mention.currencies and bool(set(currencies_named(gist.text)) - {amount.currency})
+
+
+def _is_plainly_a_credit(gist: Gist) -> bool:
+    return gist.means("guest", "card", "credit", "further") or (
+        gist.means("paper") and gist.means("done")
+    )

@@ -13,7 +13,7 @@ from cases.reading.builtin.findings import (
 )
 from cases.reading.builtin.line import Line
 from cases.reading.builtin.references import references_after
-from cases.reading.builtin.settlement.departure import read_departure
+from cases.reading.builtin.settlement.departure import read_departure, stray_remarks
 from cases.reading.builtin.settlement.entries import Entry, entry_of
 from cases.reading.builtin.settlement.repeats import read_repeats
 from cases.reading.builtin.settlement.timing import read_date
@@ -44,6 +44,7 @@ def read_settlement(
             yield dating
         remitted_on = dating.value if isinstance(dating, Fact) else None
         yield from read_repeats(entries, remitted_on, context)
+        yield from stray_remarks(entries, departure)
         yield from _amounts_in_prose(entries, amounts, context)
         if authorised and not fields:
             yield from _amount_by_reference(entries, authorised)

@@ -1,6 +1,8 @@
 """Whether money has left the property. What is scheduled, failed or came back has not."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
 
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, UNSURE, Finding, certainty_from, unread
@@ -9,12 +11,14 @@ from cases.reading.builtin.settlement.entries import STAYED, Entry
 from cases.reading.builtin.settlement.timing import dated
 from cases.reading.layout.gist import Says
 from ladder import kinds
-from ladder.facts import Fact
+from ladder.facts import Doubt, Fact
 from ladder.money import Money
+from ladder.reasons import Cause
 
 # Chances that the money stayed, in a record that seems to say it left.
 _WORTH_A_LOOK = 0.2
 _TOO_LIKELY = 0.4
+_OF_ANOTHER_PAYMENT = frozenset({Says.RESENT, Says.DUPLICATE, Says.DUPLICATED_LATER})
 
 
 def read_departure(
@@ -106,16 +110,20 @@ def _left(last: Entry, entries: list[Entry], *, seems_sent: bool) -> Fact[bool]:
     is_in_prospect = risk > _WORTH_A_LOOK and last.gist.affirms("future")
     if risk > _TOO_LIKELY or not (seems_sent or is_particular):
         certainty = UNSURE
-    elif failed or any(_has_a_loose_end(entry, last) for entry in since) or is_in_prospect:
+    elif failed or is_in_prospect:
         certainty = min(certainty, LIKELY)
     return Fact(kinds.MONEY_LEFT, True, last.line.quote, certainty)
 
 
-def _has_a_loose_end(entry: Entry, payment: Entry) -> bool:
-    """No claim rests on a record that says anything more than we can account for."""
-    if entry.clears_a_repeat or entry.says in {Says.RESENT, Says.DUPLICATE, Says.DUPLICATED_LATER}:
-        return False
-    gist = entry.gist
-    gives_particulars = gist.amounts or gist.references or gist.dates
-    is_familiar = entry is payment or gives_particulars or gist.means("stood", "receive", "only")
-    return gist.means("not", "amiss", "part") or not is_familiar
+def stray_remarks(entries: list[Entry], departure: Fact[bool]) -> Iterator[Doubt]:
+    """No claim rests on a record that says more, after its payment, than we can account for."""
+    for entry in dropwhile(lambda each: each.line.quote != departure.quote, entries):
+        gist = entry.gist
+        is_explained = entry.clears_a_repeat or entry.says in _OF_ANOTHER_PAYMENT
+        gives_particulars = gist.amounts or gist.references or gist.dates
+        is_familiar = gives_particulars or gist.means("stood", "receive", "only")
+        is_payment = entry.line.quote == departure.quote
+        if not is_explained and (
+            gist.means("not", "amiss", "part") or not (is_payment or is_familiar)
+        ):
+            yield Doubt(Cause.STRAY_REMARK, kinds.MONEY_LEFT, entry.line.quote)

@@ -21,7 +21,7 @@ _MOST_COMPARED = 20
 
 def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
     """A guess yields to a plain clause, but one that points the other way unsettles it."""
-    findings = list(_findings(passages))
+    findings = list(_findings(passages)) or list(_unplaced(passages))
     for finding in findings:
         is_contradicted = any(_contradicts(guess, finding) for guess in findings[:_MOST_COMPARED])
         yield (
@@ -29,6 +29,19 @@ def find_commission(passages: Sequence[Passage]) -> Iterator[Finding]:
             if is_contradicted
             else finding
         )
+
+
+def _unplaced(passages: Sequence[Passage]) -> Iterator[Finding]:
+    """An extract is silent on commission only if every clause is plainly on something else."""
+    model = classifier("commission")
+    for passage in passages if len(passages) <= _MOST_COMPARED else ():
+        words = model.vocabulary.read(passage.text)
+        senses = senses_of(words)
+        if "cancellation" in senses and _only_the_property_cancels(words):
+            continue
+        is_placed = periods_in(passage.text) or senses & {"silence", "no_show", "other_charge"}
+        if not is_placed and model.classify(passage.text)["silent"] < _COMPELLING:
+            yield Finding(kinds.COMMISSION_TERM, None, passage, fallback=True)
 
 
 def _contradicts(guess: Finding, finding: Finding) -> bool:

@@ -86,12 +86,17 @@ def _event_in(phrase: Sequence[Word]) -> Start | None:
         return Start.OTHER_EVENT
     for index, word in enumerate(phrase):
         if word.means("other_event"):
-            return Start.OTHER_EVENT
+            return Start.UNCLEAR if _ends_in_payment(phrase) else Start.OTHER_EVENT
         if word.means("pay", "money", "refund"):
             return _payment(phrase[:index], word, phrase[index + 1 :])
     senses = senses_of(phrase)
     is_handed_over = senses & {"receipt", "pass_on"} and "guest" not in senses
     return Start.IMPLIED_REMITTANCE if is_handed_over else None
+
+
+def _ends_in_payment(phrase: Sequence[Word]) -> bool:
+    """As in "the cancellation refund being sent"."""
+    return len(phrase) > 1 and phrase[-2].means("be") and phrase[-1].means("pay")
 
 
 def _is_the_guests_doing(phrase: Sequence[Word]) -> bool:
@@ -113,7 +118,8 @@ def _payment(before: Sequence[Word], payment: Word, after: Sequence[Word]) -> St
     compound = takewhile(lambda word: word.text not in _LINKS, after[:_COMPOUND])
     # In "remitting the approved refund", the approval only describes the refund.
     if "other_event" in senses_of(compound) and not _describes_the_money(after):
-        return Start.UNCLEAR if payment.text.startswith("remit") else Start.OTHER_EVENT
+        may_be_paid = payment.text.startswith("remit") or _ends_in_payment(after)
+        return Start.UNCLEAR if may_be_paid else Start.OTHER_EVENT
     payer = [word for word in before if word.text != "the"]
     if len(payer) == 2 and payer[0].means("intermediary") and payer[1].text in {"'s", "has"}:
         return Start.OTHER_EVENT if payment.means("pay") else Start.UNCLEAR

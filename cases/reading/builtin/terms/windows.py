@@ -1,5 +1,6 @@
 """The pass-through window and the claim window, among an agreement's many periods."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -40,22 +41,33 @@ def find_windows(passages: Sequence[Passage]) -> Iterator[Finding]:
     first_look = [finding for limit in candidates for finding in _place(limit, ())]
     taken = {finding.kind for finding in first_look if finding.certainty >= FAIRLY_SURE}
     placed = [(limit, list(_place(limit, taken))) for limit in candidates]
+    measured = {limit.passage.position for limit in limits}
+    unmeasured = [passage for passage in passages if passage.position not in measured]
+    yield from _in_context(placed, any(skips_days_off(passage.text) for passage in unmeasured))
+    for passage in unmeasured:
+        yield from _unmeasured(passage)
+
+
+def _in_context(
+    placed: list[tuple[Limit, list[Finding]]], redefines_days: bool
+) -> Iterator[Finding]:
+    """Other words may lengthen a window, and an odd one in a conflict may be the other window."""
     stretched = {
         position
         for limit, findings in placed
         if _may_lengthen(limit) and all(finding.fallback for finding in findings)
         for position in (limit.passage.position - 1, limit.passage.position)
     }
-    measured = {limit.passage.position for limit in limits}
-    unmeasured = [passage for passage in passages if passage.position not in measured]
-    redefines_days = any(skips_days_off(passage.text) for passage in unmeasured)
-    for finding in (finding for _, findings in placed for finding in findings):
-        # Other words may make a window longer than its own figure says.
-        in_plain_days = finding.value and finding.value.unit is Unit.DAYS
-        may_be_longer = finding.passage.position in stretched or (redefines_days and in_plain_days)
-        yield replace(finding, certainty=UNSURE) if may_be_longer else finding
-    for passage in unmeasured:
-        yield from _unmeasured(passage)
+    found = [finding for _, findings in placed for finding in findings]
+    stated = {(finding.kind, finding.value) for finding in found if not finding.fallback}
+    rivals = Counter(kind for kind, _ in stated)
+    for finding in found:
+        is_doubtful = finding.value and (
+            finding.passage.position in stretched
+            or (redefines_days and finding.value.unit is Unit.DAYS)
+            or (rivals[finding.kind] > 1 and _unusual_for(finding.value) is finding.kind)
+        )
+        yield replace(finding, certainty=UNSURE) if is_doubtful else finding
 
 
 def _may_lengthen(limit: Limit) -> bool:

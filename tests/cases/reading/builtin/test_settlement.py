@@ -118,3 +118,11 @@ def test_a_date_at_odds_with_the_days_elapsed_goes_to_a_person():
     elapsed = "12 day(s) have elapsed since the property's remittance, as at 2026-09-01."
 
     assert row_of(case_file(evidence=elapsed))["reasons"] == ["low-confidence:remitted_on"]
+
+
+def test_a_stray_remark_stops_a_claim_and_nothing_else():
+    settlement = "Paid 6 July 2026. Ask Orla about this one."
+    paid = "Advice WB-9 shows £640.00 credited to the guest."
+
+    assert row_of(remitted(settlement))["reasons"] == ["stray-remark:money_left"]
+    assert row_of(remitted(settlement, evidence=paid))["reasons"] == []

@@ -100,3 +100,9 @@ def test_a_denial_reaches_every_verb_of_a_list():
 
     assert fact.value is CommissionTerm.RETAINED
     assert fact.certainty >= SURE_ENOUGH_TO_CLAIM
+
+
+def test_an_extract_with_a_clause_that_cannot_be_placed_is_not_taken_for_silent():
+    assert read("The Agent may first take what is due to it under clause 5.").unread(
+        COMMISSION_TERM
+    )

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, is_supervisor, oversees, require_oversight, require_supervisor
-from cases.errors import NotAllowed, Refused
+from cases.errors import Refused
 from cases.models import AgreementVersion, Paper, Preview
 from cases.services import agreements
 from refunddesk.web.display.clauses import marked, terms_of
 from refunddesk.web.forms.agreements import RetireForm, TermsForm
 from refunddesk.web.http import DeskRequest
+from refunddesk.web.refusals import explain
 
 _DECIDED = {
     True: "Its cases have been decided again.",
@@ -35,8 +36,7 @@ def version(request: DeskRequest, pk: int) -> HttpResponse:
     try:
         return _save(request, version, form)
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _render(request, _find(request, pk), 409, form=form)
+        return _render(request, _find(request, pk), explain(request, refusal), form=form)
 
 
 def _save(request: DeskRequest, version: AgreementVersion, form: TermsForm) -> HttpResponse:
@@ -90,7 +90,7 @@ def retire(request: DeskRequest, pk: int) -> HttpResponse:
             version=version, actor=request.user, today=timezone.localdate(), **form.cleaned_data
         )
     except Refused as refusal:
-        return _refused(request, version, refusal)
+        return _render(request, version, explain(request, refusal))
     messages.success(request, f"Retired {version}. {_DECIDED[done]}")
     return redirect(version)
 
@@ -101,7 +101,7 @@ def discard(request: DeskRequest, pk: int) -> HttpResponse:
     try:
         agreements.discard(version=version, actor=request.user)
     except Refused as refusal:
-        return _refused(request, version, refusal)
+        return _render(request, version, explain(request, refusal))
     messages.success(request, f"Discarded the draft of {version}.")
     return redirect("agreements")
 
@@ -119,11 +119,6 @@ def _papers(version: AgreementVersion) -> list[Paper]:
 def _latest_preview(version: AgreementVersion) -> Preview | None:
     is_draft = version.status == AgreementVersion.Status.DRAFT
     return version.previews.order_by("pk").last() if is_draft else None
-
-
-def _refused(request: DeskRequest, version: AgreementVersion, refusal: Refused) -> HttpResponse:
-    messages.error(request, str(refusal))
-    return _render(request, version, 403 if isinstance(refusal, NotAllowed) else 409)
 
 
 def _render(

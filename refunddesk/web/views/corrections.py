@@ -13,6 +13,7 @@ from refunddesk.web.display.highlights import highlight
 from refunddesk.web.forms.facts import value_form
 from refunddesk.web.forms.work import ReasonForm
 from refunddesk.web.http import DeskRequest
+from refunddesk.web.refusals import explain
 from refunddesk.web.views.cases import find_case
 
 
@@ -52,8 +53,7 @@ def correct(request: DeskRequest, pk: int, name: str, position: int | None = Non
                 **why.cleaned_data,
             )
         except Refused as refusal:
-            messages.error(request, str(refusal))
-            case, status = find_case(request, pk), 409
+            case, status = find_case(request, pk), explain(request, refusal)
         else:
             messages.success(request, f"Saved. The case is now: {case.get_state_display()}.")
             return redirect(case)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from cases.access import is_supervisor
-from cases.errors import NotAllowed, Refused
+from cases.errors import Refused
 from cases.formatting import person
 from cases.models import Event
 from ladder.blockers import Block
@@ -29,6 +29,7 @@ from recovery.services.worklist import Unsent, with_sums
 from refunddesk.web.display.checklist import checklist
 from refunddesk.web.forms import demands as forms
 from refunddesk.web.http import DeskRequest, download
+from refunddesk.web.refusals import explain
 from refunddesk.web.views.demands import viewer
 
 
@@ -77,8 +78,7 @@ def act(request: DeskRequest, pk: int, name: str) -> HttpResponse:
             demand=demand, actor=request.user, today=timezone.localdate(), **form.cleaned_data
         )
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _render(request, pk, name, form, 403 if isinstance(refusal, NotAllowed) else 409)
+        return _render(request, pk, name, form, explain(request, refusal))
     messages.success(request, action.done)
     return redirect("demands" if _BACK_TO_THE_LIST in request.POST else demand)
 
@@ -88,8 +88,7 @@ def download_part(request: DeskRequest, pk: int, part: str) -> HttpResponseBase:
     try:
         letter = approving.letter_of(demand, timezone.localdate())
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _render(request, pk, status=409)
+        return _render(request, pk, status=explain(request, refusal))
     if part == "mail":
         return download(f"{demand}.eml", as_mail(letter, demand.intermediary.email))
     if part not in (files := attachments(letter)):

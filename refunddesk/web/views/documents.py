@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import in_scope, is_supervisor, may_work
-from cases.errors import NotAllowed, Refused
+from cases.errors import Refused
 from cases.models import CaseDocument, Original
 from cases.services import documents
 from cases.services.originals import may_download
@@ -20,6 +20,7 @@ from refunddesk.web.display.documents import marked, supplied_by
 from refunddesk.web.forms.documents import MAY_SUPPLY, DocumentForm, RemoveDocumentForm
 from refunddesk.web.forms.work import VersionedForm
 from refunddesk.web.http import DeskRequest, download
+from refunddesk.web.refusals import explain
 from refunddesk.web.views.cases import find_case
 from refunddesk.web.views.work import act
 
@@ -76,8 +77,7 @@ def _act(
     try:
         run(actor=request.user, **form.cleaned_data)
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        status = 403 if isinstance(refusal, NotAllowed) else 409
+        status = explain(request, refusal)
         return _render(request, _find(request, pk), status, **sent)
     case.refresh_from_db()
     messages.success(request, f"{done} The case is now: {case.get_state_display()}.")

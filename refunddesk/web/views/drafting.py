@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from cases.access import visible_cases
-from cases.errors import NotAllowed, Refused
+from cases.errors import Refused
 from cases.models import Case, Intermediary
 from cases.services import silent_demands
 from ladder.demands import DemandStatus
@@ -23,6 +23,7 @@ from recovery.services.drafting import MOST_CASES, draft, undemanded
 from recovery.services.following_up import note_other_payment
 from refunddesk.web.forms.demands import CloseImportedForm, OtherPaymentForm
 from refunddesk.web.http import DeskRequest, ids_among, page_of
+from refunddesk.web.refusals import explain
 from refunddesk.web.views.cases import find_case, render_case
 from refunddesk.web.views.demands import viewer
 from refunddesk.web.views.work import act
@@ -57,8 +58,7 @@ def choose_cases(request: DeskRequest, pk: int) -> HttpResponse:
             cases = list(theirs.filter(pk__in=ticked))
             return _drafted(request, draft(cases=cases, actor=request.user, today=today, kind=kind))
         except Refused as refusal:
-            messages.error(request, str(refusal))
-            status = 403 if isinstance(refusal, NotAllowed) else 409
+            status = explain(request, refusal)
     candidates, grounds = _candidates(theirs, kind, today)
     lapsed = Q(claim_deadline__lt=today, claim_deadline__isnull=False)
     ordered = (
@@ -86,8 +86,7 @@ def draft_one(request: DeskRequest, pk: int) -> HttpResponse:
             cases=[case], actor=request.user, today=timezone.localdate(), kind=_kind(request)
         )
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return render_case(request, pk, 403 if isinstance(refusal, NotAllowed) else 409)
+        return render_case(request, pk, explain(request, refusal))
     return _drafted(request, demands)
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, is_supervisor, visible_cases
-from cases.errors import NotAllowed, Refused
+from cases.errors import Refused
 from cases.intake.archives import Entry
 from cases.models import Case, GuestMail
 from cases.reading.letters import Offer, offers_in
@@ -26,6 +26,7 @@ from refunddesk.web.forms.documents import FileMailForm, PastedMailForm, SetAsid
 from refunddesk.web.forms.files import entries_in
 from refunddesk.web.forms.filters import SearchForm
 from refunddesk.web.http import DeskRequest, page_of
+from refunddesk.web.refusals import explain
 
 Status = GuestMail.Status
 
@@ -101,7 +102,7 @@ def file(request: DeskRequest, pk: int) -> HttpResponse:
             **form.cleaned_data,
         )
     except Refused as refusal:
-        return _refused(request, pk, refusal, file_form=form)
+        return _render(request, _find(request, pk), explain(request, refusal), file_form=form)
     case.refresh_from_db()
     messages.success(request, f"Mail added. The case is now: {case.get_state_display()}.")
     return redirect(case)
@@ -115,7 +116,7 @@ def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
     try:
         guest_mail.set_aside(mail=mail, actor=request.user, **form.cleaned_data)
     except Refused as refusal:
-        return _refused(request, pk, refusal, aside_form=form)
+        return _render(request, _find(request, pk), explain(request, refusal), aside_form=form)
     messages.success(request, "The mail is set aside.")
     return redirect("guest-mail")
 
@@ -135,12 +136,6 @@ def _offers(mail: GuestMail) -> list[Offer]:
 def _named_case(request: DeskRequest) -> Case | None:
     named = request.GET.get("case", "")
     return visible_cases(request.user).filter(pk=named).first() if named.isdecimal() else None
-
-
-def _refused(request: DeskRequest, pk: int, refusal: Refused, **sent: Any) -> HttpResponse:
-    messages.error(request, str(refusal))
-    status = 403 if isinstance(refusal, NotAllowed) else 409
-    return _render(request, _find(request, pk), status, **sent)
 
 
 def _render(request: DeskRequest, mail: GuestMail, status: int = 200, **sent: Any) -> HttpResponse:

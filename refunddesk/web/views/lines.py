@@ -18,6 +18,7 @@ from cases.services.particulars import matching
 from refunddesk.web.forms.filters import SearchForm
 from refunddesk.web.forms.imports import SetAsideForm, UnmatchForm
 from refunddesk.web.http import DeskRequest, page_of
+from refunddesk.web.refusals import explain
 
 
 class PickForm(forms.Form):
@@ -52,8 +53,7 @@ def match(request: DeskRequest, pk: int) -> HttpResponse:
             is_further=picked["further"],
         )
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _render(request, line, status=409)
+        return _render(request, line, status=explain(request, refusal))
     case = get_object_or_404(visible_cases(request.user), pk=line.case_id)
     messages.success(request, f"Matched to {case}, which is now: {case.get_state_display()}.")
     return _next(request, line)
@@ -67,8 +67,7 @@ def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
     try:
         services.set_aside(line=line, actor=request.user, reason=form.cleaned_data["reason"])
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _render(request, line, form, 409)
+        return _render(request, line, form, explain(request, refusal))
     messages.success(request, f"Set aside {line}.")
     return _next(request, line)
 
@@ -83,8 +82,7 @@ def unmatch(request: DeskRequest, pk: int) -> HttpResponse:
             line=line, actor=request.user, today=timezone.localdate(), **form.cleaned_data
         )
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return _render(request, line, form, 409)
+        return _render(request, line, form, explain(request, refusal))
     messages.success(request, "The line is off that case, which has been decided again.")
     return redirect(line)
 

@@ -24,6 +24,7 @@ from recovery.confirmations.selectors import reply_time
 from recovery.confirmations.topics import OPEN_STATES
 from refunddesk.web.forms.requests import SentForm
 from refunddesk.web.http import PAGE_SIZE, DeskRequest, download, page_of
+from refunddesk.web.refusals import explain
 
 
 def overview(request: DeskRequest) -> HttpResponse:
@@ -136,8 +137,7 @@ def sent(request: DeskRequest, pk: int) -> HttpResponse:
             request=asked, actor=request.user, today=timezone.localdate(), **form.cleaned_data
         )
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return detail(request, pk, form, 409)
+        return detail(request, pk, form, explain(request, refusal))
     messages.success(request, "Recorded as sent. Each case's history shows it.")
     return redirect(asked)
 
@@ -148,8 +148,7 @@ def discard(request: DeskRequest, pk: int) -> HttpResponse:
     try:
         asking.discard_draft(request=asked, actor=request.user)
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return detail(request, pk, status=409)
+        return detail(request, pk, status=explain(request, refusal))
     messages.success(request, "Draft discarded. Its bookings can be asked about again.")
     return redirect("requests-intermediary", asked.intermediary_id)
 

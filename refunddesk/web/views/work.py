@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from cases.errors import NotAllowed, Refused
+from cases.errors import Refused
 from cases.models import Assignment, Case
 from cases.services import corrections, desk, history
 from refunddesk.web.forms.work import (
@@ -22,6 +22,7 @@ from refunddesk.web.forms.work import (
     VersionedForm,
 )
 from refunddesk.web.http import DeskRequest
+from refunddesk.web.refusals import explain
 from refunddesk.web.views.cases import find_case, render_case
 
 
@@ -36,10 +37,7 @@ def act(
     try:
         service(case=case, actor=request.user, **form.cleaned_data)
     except Refused as refusal:
-        messages.error(request, str(refusal))
-        return render_case(
-            request, case.pk, 403 if isinstance(refusal, NotAllowed) else 409, **sent
-        )
+        return render_case(request, case.pk, explain(request, refusal), **sent)
     messages.success(request, done)
     return redirect(case)
 

@@ -96,7 +96,7 @@ def _shows_plainly(flag: Flag, note: Note) -> bool:
 def _hints_at(flag: Flag, note: Note) -> bool:
     match flag:
         case Flag.SAFETY:
-            signs = (("harm",), ("body",), ("fault",), ("premises", "property", "we"))
+            signs = (("harm",), ("body",), ("fault",), ("premises", "property", "we", "you"))
             return sum(note.has(*each) for each in signs) > 1 and not note.has("elsewhere")
         case Flag.HARDSHIP:
             return note.has("need") and not note.has("at_ease")

@@ -158,7 +158,7 @@ def _may_take_over(model: type[Job], now: datetime) -> Q:
     """Last attempts after a crash take turns, so a job that kills its process fails alone."""
     last = model.max_attempts
     running = model._default_manager.filter(is_claimed=True, due_at__gt=now, attempts=last)
-    return ~Q(attempts=last - 1) | ~Exists(running)
+    return ~Q(attempts=last - 1) | Q(~Exists(running))
 
 
 def _fresh_start() -> dict[str, object]:

@@ -39,7 +39,8 @@ class Original(AppendOnly):
             for digest, (name, content) in zip(digests, files, strict=True)
         ]
         # In a fixed order, or two uploads of the same files could deadlock.
-        cls.objects.bulk_create(sorted(given, key=lambda each: each.sha256), ignore_conflicts=True)
+        given.sort(key=lambda each: each.sha256)
+        Original.objects.bulk_create(given, ignore_conflicts=True)
         keys = dict(cls.objects.filter(sha256__in=digests).values_list("sha256", "pk"))
         return [keys[digest] for digest in digests]
 

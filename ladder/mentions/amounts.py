@@ -12,13 +12,16 @@ from text_to_num import text2num  # type: ignore[import-untyped]
 from ladder.money import Money, decimal_places
 
 _DOLLARS = ("USD", "AUD", "CAD", "NZD", "SGD", "HKD", "MXN", "FJD", "BBD", "BSD", "JMD", "TWD")
+_PESOS = ("MXN", "PHP", "CLP", "COP", "ARS", "UYU", "DOP")
+# At home, each of these is written with a plain "$".
+_DOLLAR_SIGN = (*_DOLLARS, "CLP", "COP", "ARS", "UYU", "DOP", "KYD", "BZD", "XCD", "TTD", "NAD")
 _CROWNS = ("SEK", "NOK", "DKK", "ISK", "CZK")
 _RUPEES = ("INR", "LKR", "PKR", "NPR", "MUR")
 
 # Each sign or name with the currencies that it can mean, the commonest first.
 _SIGNS: dict[str, tuple[str, ...]] = {
     "£": ("GBP",), "€": ("EUR",), "₹": ("INR",), "฿": ("THB",), "₩": ("KRW",), "₱": ("PHP",),
-    "₺": ("TRY",), "₪": ("ILS",), "₦": ("NGN",), "¥": ("JPY", "CNY"), "$": _DOLLARS,
+    "₺": ("TRY",), "₪": ("ILS",), "₦": ("NGN",), "¥": ("JPY", "CNY"), "$": _DOLLAR_SIGN,
     "us$": ("USD",), "u.s.$": ("USD",), "a$": ("AUD",), "au$": ("AUD",), "c$": ("CAD",),
     "ca$": ("CAD",), "can$": ("CAD",), "nz$": ("NZD",), "s$": ("SGD",), "sg$": ("SGD",),
     "hk$": ("HKD",), "mx$": ("MXN",), "r$": ("BRL",), "rs": _RUPEES, "rs.": _RUPEES,
@@ -29,6 +32,7 @@ _SIGNS: dict[str, tuple[str, ...]] = {
     "tt$": ("TTD",), "nt$": ("TWD",), "fj$": ("FJD",), "円": ("JPY",), "cdn$": ("CAD",),
     "cdn": ("CAD",), "canadian": ("CAD",), "australian": ("AUD",), "৳": ("BDT",), "₡": ("CRC",),
     "₴": ("UAH",), "元": ("CNY", "TWD"), "ec$": ("XCD",), "rd$": ("DOP",), "e£": ("EGP",),
+    "ci$": ("KYD",), "bz$": ("BZD",), "$u": ("UYU",),
 }  # fmt: skip
 # These also open references, so they count only before a figure with decimals or thousands.
 _LETTER_SIGNS = {
@@ -40,13 +44,13 @@ _LETTER_SIGNS = {
 }  # fmt: skip
 _NAMES: dict[str, tuple[str, ...]] = {
     "pound": ("GBP",), "pounds sterling": ("GBP",), "sterling": ("GBP",), "quid": ("GBP",),
-    "euro": ("EUR",), "dollar": _DOLLARS, "buck": _DOLLARS, "us dollar": ("USD",),
+    "euro": ("EUR",), "dollar": _DOLLAR_SIGN, "buck": _DOLLARS, "us dollar": ("USD",),
     "u.s. dollar": ("USD",), "australian dollar": ("AUD",), "canadian dollar": ("CAD",),
     "new zealand dollar": ("NZD",), "singapore dollar": ("SGD",), "hong kong dollar": ("HKD",),
     "franc": ("CHF",), "swiss franc": ("CHF",), "yen": ("JPY",), "rupee": _RUPEES,
     "yuan": ("CNY",), "rand": ("ZAR",), "baht": ("THB",), "dirham": ("AED", "MAD"),
     "kronor": ("SEK",),
-    "kroner": ("NOK", "DKK"), "ringgit": ("MYR",), "peso": ("MXN", "PHP", "CLP", "COP", "ARS"),
+    "kroner": ("NOK", "DKK"), "ringgit": ("MYR",), "peso": _PESOS,
     "naira": ("NGN",), "shilling": ("KES", "TZS", "UGX"), "rupiah": ("IDR",), "zloty": ("PLN",),
     "forint": ("HUF",), "reais": ("BRL",), "lira": ("TRY",), "crown": _CROWNS,
     "won": ("KRW",), "dinar": ("KWD", "BHD", "JOD", "TND", "RSD"), "riyal": ("SAR", "QAR"),

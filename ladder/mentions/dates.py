@@ -38,6 +38,7 @@ _END = r"(?![\d/]|[.,-]\d)"
 _NUMERIC_FORMS = (
     rf"{_FULL_YEAR}([-/.])\s?(?P<month>\d\d?)\2\s?(?P<day>\d\d?)(?!\d)",
     rf"(?P<one>\d\d?)([-/.])(?P<other>\d\d?)\2(?P<year>(?:19|20)?\d\d){_END}",
+    rf"(?P<day>\d\d?)\.\s(?P<month>\d\d?)\.\s{_YEAR}",
     rf"(?P<one>\d\d?)/(?P<other>\d\d?){_END}",
     # "On 22.04." differs from a price only by the word before it. The day always comes first.
     r"(?<=\b[Oo]n )(?P<day>[0-3]?\d)\.(?P<month>0\d|1[0-2])(?![\d%]|\.\d)(?:\.(?= [a-z]))?",

@@ -32,6 +32,12 @@ _PERIOD = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# "They have 30 days from our payment, and we 60 from the same" leaves the second unit unsaid.
+_UNIT_UNSAID = re.compile(
+    rf"\b(?:and|but|while)[ ](?:the[ ])?[a-z]+[ ](?:(?:has|have|gets?)[ ])?"
+    rf"(?P<count>{_IN_WORDS}|\d{{1,3}})(?=[ ](?:from|after)[ ](?:the[ ]same|it|that|then)\b)",
+    re.IGNORECASE,
+)
 _DAYS_OFF = r"(?:weekend|saturday|sunday|non-(?:working|business) day)s?\b"
 _SKIPS_DAYS_OFF = re.compile(
     rf"\b(?:exclu\w+(?: of)?|not (?:counting|including)|ignoring|disregarding|other than)"
@@ -75,14 +81,21 @@ def period_mentions(line: str) -> Iterator[PeriodMention]:
     """Words and figures that disagree, as in "ten (14) days", give two mentions of one span."""
     if not _ANY_UNIT.search(line.lower()):
         return
-    for match in _PERIOD.finditer(line.translate(_PLAIN_SPACING)):
+    matches = list(_PERIOD.finditer(line.translate(_PLAIN_SPACING)))
+    for match in matches:
         step = _step(match)
         if match["unit"] and match["unit"].lower() == "day" and skips_days_off(line):
             step = step if "calendar" in match[0].lower() else Period(1, Unit.WORKING_DAYS)
         spelt = filter(None, match.group("count", "again", "numbered", "plus"))
         for count in dict.fromkeys(map(_count, spelt)) or [1]:
-            if 0 < count * step.count <= LONGEST_COUNT:
-                yield PeriodMention(Period(count * step.count, step.unit), *match.span())
+            yield from _mention(count, step, match.span())
+        if match is matches[-1] and (echo := _UNIT_UNSAID.search(line, match.end())):
+            yield from _mention(_count(echo["count"]), step, echo.span("count"))
+
+
+def _mention(count: int, step: Period, span: tuple[int, int]) -> Iterator[PeriodMention]:
+    if 0 < count * step.count <= LONGEST_COUNT:
+        yield PeriodMention(Period(count * step.count, step.unit), *span)
 
 
 @lru_cache(maxsize=64)

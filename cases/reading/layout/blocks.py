@@ -12,10 +12,12 @@ from ladder.kinds import Part
 from ladder.mentions.amounts import amount_mentions
 
 # What opens an item of a list or an entry in a log.
-_ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?[:h]\d\d")
+_ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?[:h]\d\d|\d+ day\(s\) have elapsed")
+_NUMBERING = re.compile(r"(?:[a-z]{1,8}\.? )?\d\d?(?:\.\d\d?|[a-z]|[:)])(?=\s)", re.I)
 _CLAUSE = re.compile(
     r"(?:\(\w{1,3}\)|\d\d?(?:\.\d+)+\.?)\s+(?![A-Z]{3}\b|Business|Working|Calendar|Day)[A-Z]"
 )
+_LAST_PLACE = re.compile(r"(?:\d+|[a-z])(?=\W?$)")
 _CAPTIONED = re.compile(r"[A-Z][\w-]*(?: [\w-]+){0,2}: ")
 _BYLINE = re.compile(r"[^\d]{2,40}\d\d?:\d\d(?: ?[ap]m)?\]?", re.I)
 _FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*$")
@@ -98,13 +100,21 @@ def _continues_prose(run: list[Block], words: str, width: int) -> bool:
         return _breaks_off(run, words, width)
     if _dangles(above) or _is_stopped(above):
         return True
-    if _CLAUSE.match(words) or (_CAPTIONED.match(words) and _CAPTIONED.match(run[0].quote.text)):
+    if _CLAUSE.match(words) or _is_next_in_series(run[0].quote.text, words):
         return False
     # In a chat, where no message has a capital, a small letter shows nothing.
     uses_capitals = not run[0].quote.text[0].islower() and not _BYLINE.fullmatch(above)
     return _wraps(above, words, width) or (
         uses_capitals and words[0].islower() and not field_of(words)
     )
+
+
+def _is_next_in_series(first: str, words: str) -> bool:
+    """Both lines open with a caption, or are numbered alike, as "2.3" and "2.4" are."""
+    one, other = _NUMBERING.match(first), _NUMBERING.match(words)
+    if one and other:
+        return _LAST_PLACE.sub("", one[0]) == _LAST_PLACE.sub("", other[0])
+    return bool(_CAPTIONED.match(first) and _CAPTIONED.match(words))
 
 
 def _continues_field(so_far: str, above: str, words: str, width: int) -> bool:

@@ -11,14 +11,14 @@ from ladder.mentions.dates import date_mentions
 _LEAD_INS = word_list("""
     mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs
     smt shri sri kum mag ing dipl lic srta dra ssa avv engr atty cdr cmdr brig revd dna
-    eng er arch hj hjh bpk sh pt srs ir drs
+    eng er arch hj hjh bpk sh pt srs ir drs en pn
     attn approx incl excl viz vs cf
 """)
 # Nor after one of these, when a number or a reference follows.
 _BEFORE_NUMBERS = word_list(
     """
     no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel conf res aut auth
-    bkg n rp ksh sfr dhs adv loc stmt doc chq txn rem nro num
+    bkg n rp ksh sfr dhs adv loc stmt doc chq txn rem nro num abs pkt pos ziff
     jan feb mar apr jun jul aug sep sept oct nov dec
     """
 )
@@ -37,6 +37,7 @@ _CLAUSE_NUMBER = re.compile(
     r"(?:[a-z]?\d[\d.]*[a-z]?|[ivx]{1,4}|[a-z])(?:\s?\(\w{1,4}\))*",
     re.I,
 )
+_NUMBERED = re.compile(r"\d[\d.]*[:)]")
 _LONGEST_NUMBER = 30
 _LONGEST_ABBREVIATION = 4
 
@@ -70,7 +71,8 @@ def _ends_sentence(stop: re.Match[str], start: int) -> bool:
     is_short = 1 < len(word) <= _LONGEST_ABBREVIATION and word.isalpha()
     if following[0].islower() and (is_short or (word.isdigit() and len(word) <= 2)):
         return False
-    if plain in _BEFORE_NUMBERS or word in {"s", "ss", "p"}:
+    opens_a_clause = is_short and stop.start() - start == len(word) and _NUMBERED.match(following)
+    if plain in _BEFORE_NUMBERS or word in {"s", "ss", "p"} or opens_a_clause:
         return not any(map(str.isdigit, following))
     if plain in _EITHER or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
         return following[0].isupper() and following.casefold().rstrip(".,") in _OPENERS

@@ -54,6 +54,11 @@ def test_a_shared_sign_or_a_bare_figure_needs_the_currency(text):
     assert amounts_in(text, "SGD") == [Money.of("45", "SGD")]
 
 
+@pytest.mark.parametrize("currency", ["CLP", "ARS", "KYD", "XCD"])
+def test_a_dollar_sign_is_the_files_own_currency_where_that_is_written_so(currency):
+    assert amounts_in("$498.000", currency) == [Money.of("498000", currency)]
+
+
 def test_dollars_are_never_taken_for_the_files_pounds():
     assert amounts_in("$45.00", "GBP") == [Money.of("45", "USD")]
 

@@ -14,6 +14,7 @@ from ladder.mentions.dates import Order, dates_in, readings_of_dates
         "14/07/2026",
         "07/14/26",
         "14.07.2026",
+        "14. 7. 2026",
         "14-Jul-26",
         "14JUL2026",
         "Tuesday 14th July, 2026",

@@ -49,5 +49,13 @@ def test_words_and_figures_that_disagree_give_both_periods():
     assert periods_in("thirty (21) days") == [Period(30), Period(21)]
 
 
+def test_a_second_period_may_leave_its_unit_unsaid():
+    assert periods_in("They have 3 weeks from our payment, and we have ten from the same.") == [
+        Period(21),
+        Period(70),
+    ]
+    assert periods_in("They have 30 days, and clause 5 from the old terms applies.") == [Period(30)]
+
+
 def test_periods_come_in_the_order_written():
     assert periods_in("pay in two weeks, claim in 3 months") == [Period(14), Period(3, MONTHS)]

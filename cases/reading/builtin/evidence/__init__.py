@@ -138,7 +138,9 @@ class _Reader:
         day = min(filter(None, map(self.context.calendar.day_in_case, gist.dates)), default=None)
         if amount in self.amounts_seen and not (is_new or wording.on_guests_word):
             days = {fact.value.credited_on for fact in self.credits}
-            if day and days.isdisjoint({day, None}) and not gist.means("copy"):
+            advices = {fact.value.reference for fact in self.credits}
+            is_a_copy = gist.means("copy") and advices.issuperset(references)
+            if day and days.isdisjoint({day, None}) and not is_a_copy:
                 self.doubts.append(unsure(kinds.CREDIT, line))
             return
         self.amounts_seen.add(amount)

@@ -30,7 +30,7 @@ def reason_among(lines: Sequence[str]) -> str:
             return rest
     phrases = [phrase for line in lines for phrase in _PHRASE_BREAK.split(line)[1:]]
     implied = [*(rest for _, rest in cues), *phrases]
-    return next((each.strip(" .") for each in implied if _is_a_grievance(read(each))), "")
+    return next((_trimmed(each) for each in implied if _is_a_grievance(read(each))), "")
 
 
 def _is_a_label(lead: Sequence[Word]) -> bool:
@@ -47,7 +47,14 @@ def _cues(line: str) -> Iterator[tuple[Sequence[Word], str]]:
             lead = read(line[max(token.end() - _LONGEST_LEAD, 0) : token.end()])
             if lead[-1].means("reason", "weak_reason"):
                 rest = line[token.end() : token.end() + _LONGEST_REASON]
-                yield lead, _PREAMBLE.sub("", rest, count=1).rstrip(" .")
+                yield lead, _trimmed(_PREAMBLE.sub("", rest, count=1))
+
+
+def _trimmed(reason: str) -> str:
+    """A reason that was given in brackets ends with them."""
+    if ")" in reason.partition("(")[0]:
+        reason = reason.partition(")")[0]
+    return reason.strip(" .")
 
 
 def _first_phrase(words: Sequence[Word]) -> list[Word]:

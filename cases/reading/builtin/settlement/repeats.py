@@ -44,7 +44,8 @@ def read_repeats(entries: list[Entry], remitted_on: date | None, context: Contex
     chance = likeliest.chance(Says.DUPLICATE) if likeliest else 0.0
     if likeliest and likeliest.says is Says.DUPLICATE:
         certainty = certainty_from(chance, corroborated=bool(traces))
-        doubtful = explained or (chance < _CONVINCING and not traces)
+        is_bare = not any(_has_particulars(entry.gist) for entry in (likeliest, *traces))
+        doubtful = explained or is_bare or (chance < _CONVINCING and not traces)
         yield Fact(kinds.DUPLICATE, True, likeliest.line.quote, UNSURE if doubtful else certainty)
     elif not came_first and (cited := list(filter(_suggests_a_duplicate, traces))):
         yield Fact(kinds.DUPLICATE, True, cited[0].line.quote, UNSURE)
@@ -95,6 +96,10 @@ def _has_a_run_number(gist: Gist) -> bool:
     return gist.means("channel") and any(word.text == "0" for word in gist.words)
 
 
+def _has_particulars(gist: Gist) -> bool:
+    return bool(gist.dates or gist.references) or _has_a_run_number(gist)
+
+
 def _is_payment(entry: Entry) -> bool:
     return entry.gist.affirms(*PAYING) and not entry.stayed and not entry.gist.means("only")
 
@@ -110,5 +115,4 @@ def _is_distinct(entry: Entry) -> bool:
     gist = entry.gist
     if gist.affirms("approval", "other", "twice"):
         return True
-    particular = bool(gist.dates or gist.references) or _has_a_run_number(gist)
-    return entry.left and particular and not gist.means("stood", "receive")
+    return entry.left and _has_particulars(gist) and not gist.means("stood", "receive")

@@ -59,6 +59,10 @@ class Mention:
             cancels_it = word.text in {"cancel", "cancels"} and 0 < self.at - index <= 2
             is_cancelled = self.word(index - 1).means("be") and 0 < index - self.at <= 3
             return cancels_it or is_cancelled
+        if word.text == "excluded":
+            # "Keeping the fee is excluded" forbids it, while "the fee is excluded" keeps it.
+            is_last = not any(each.text.isalpha() for each in self.words[index + 1 :])
+            return is_last and "hold" in senses_of(self.words[: self.at])
         # A refund "reduced by" or "for" commission leaves the commission whole.
         is_the_cause = self.word(index + 1).text in {"by", "for"} and index < self.at
         return word.means("undo") and not is_the_cause

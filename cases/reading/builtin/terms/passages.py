@@ -10,7 +10,7 @@ from ladder.mentions.names import without_firm
 
 _CLAUSE_NUMBER = re.compile(
     r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|point"
-    r"|cipher|stipulation)\.? ?"
+    r"|cipher|stipulation|numeral|pkt|ziff)\.? ?"
     r"|§ ?|^\W?(?=\d+\.\d|\d+[.)] ))(\d+(?:\.\d+)*)",
     re.IGNORECASE,
 )

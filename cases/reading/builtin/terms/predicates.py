@@ -37,6 +37,8 @@ def _governs(mention: Mention, index: int) -> bool:
         return mention.word(index + 1).text == "to"
     if not word.means(*PREDICATES) or _is_the_refund(mention, index):
         return False
+    if word.means("less") and index in mention.undoings:
+        return False
     if word.text in _ACCOMPANYING and mention.is_done_away:
         return False
     return _takes_it(mention, index) if index < mention.at else _is_said_of_it(mention, index)

@@ -22,6 +22,19 @@ def test_an_advice_gives_its_amount_reference_and_date():
     assert credits_in(advice) == [Credit(pounds("600"), "26/8812", date(2026, 7, 20))]
 
 
+@pytest.mark.parametrize(
+    "second",
+    [
+        "Advice WB-9 shows £320.00 credited to him on 23 July, same booking.",
+        "Advice WB-9 again shows £320.00 credited to him on 23 July.",
+    ],
+)
+def test_an_equal_credit_under_another_advice_and_date_is_never_passed_over(second):
+    row = row_of(case_file(evidence=f"Advice WB-8 shows £320.00 credited on 9 July. {second}"))
+
+    assert row["state"] == "needs-agency-confirmation" or row["requires_human"]
+
+
 def test_the_guests_own_word_is_evidence():
     assert credits_in("Mr Ash writes that he has received £600.") == [
         Credit(pounds("600"), on_guests_word=True)

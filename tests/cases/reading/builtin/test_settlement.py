@@ -28,6 +28,7 @@ def remitted(settlement, **parts):
         "Remitted on 6 July 2026. A first attempt on 3 July was rejected.",
         "Sent on 6 July 2026. It reached their bank on 8 July.",
         "Paid 6 July 2026. We looked for an earlier payment and there is none.",
+        "Paid 6 July 2026. Duplicate check run: clear.",
         "Paid 6 July 2026. RA-2026-119, another guest's, was paid in an earlier run.",
         "A transfer on 3 July was returned by the bank. It was sent afresh on 6 July 2026.",
     ],
@@ -64,6 +65,10 @@ def test_a_duplicate_is_dated_by_the_later_remittance():
 
     assert facts.values(kinds.DUPLICATE) == [True]
     assert facts.values(kinds.REMITTED_ON) == [SIXTH_OF_JULY]
+
+
+def test_a_duplicate_with_no_date_or_reference_goes_to_a_person():
+    assert row_of(remitted("Paid on 6 July 2026. It was paid twice."))["requires_human"]
 
 
 def test_the_first_of_two_remittances_is_not_the_duplicate():

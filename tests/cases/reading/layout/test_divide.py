@@ -38,10 +38,22 @@ def causes(text):
         ["We paid Acme Ltd. on Sept. 8.", "We also paid Birch Inc.", "They replied."],
         ['She wrote: "It has arrived."', "We filed it."],
         ["It went on 3. March 2026.", "12 days passed."],
+        ["Pto. 6.1: The Agent shall pay.", "It replaces Ziff. 5 of the old terms."],
+        ["It went on 3. 7. 2026.", "No reply came."],
     ],
 )
 def test_sentences_end_where_a_reader_would_end_them(sentences):
     assert words_in(case_file(terms=" ".join(sentences)), Part.TERMS) == sentences
+
+
+@pytest.mark.parametrize("numbers", [("2.3", "2.4"), ("3a", "3b"), ("sec 4:", "sec 5:")])
+def test_lines_numbered_alike_are_sentences_without_a_full_stop(numbers):
+    clauses = [
+        f"{numbers[0]} agent keeps its commission on any cancelled booking, whatever its cause",
+        f"{numbers[1]} guest to be paid 14 days from our transfer",
+    ]
+
+    assert words_in(case_file(terms="\n".join(clauses)), Part.TERMS) == clauses
 
 
 def test_captioned_lines_are_sentences_without_a_full_stop():

@@ -12,6 +12,11 @@ def demands(*texts, part=Part.NOTES):
     return read_notes(sentences(part, *texts), date(2026, 6, 1), ["Tripwell"]).values(DEMAND)
 
 
+def test_a_reason_in_brackets_ends_with_them():
+    [demand] = demands("Demand sent, approved by Orla Keane (reason: paid short) on 4 May.")
+    assert demand.reason == "paid short"
+
+
 def test_a_record_may_span_sentences():
     record = ["Demand sent to Tripwell on 4 May.", "Approved by Orla Keane.", "Reason: paid short."]
     assert demands(*record) == [Demand("Orla Keane", "paid short", date(2026, 5, 4))]

@@ -47,6 +47,8 @@ def test_a_plain_clause_is_sure_enough_to_claim_on(clause, term):
         ("The Agent may reimburse itself its commission on a cancellation.", RETAINED),
         ("The Operator may recover its commission from the refund.", RETAINED),
         ("If the booking is cancelled, our commission goes away.", REBATED),
+        ("Any deduction of commission from a refund is excluded.", REBATED),
+        ("Commission is excluded from the refund.", RETAINED),
     ],
 )
 def test_the_party_and_the_occasion_can_turn_a_verb_around(clause, term):

@@ -47,8 +47,9 @@ class Trap:
 
 
 def _storing(instance, **_):
-    """In the web process, with some of an upload's files stored."""
-    Trap(os.environ["FAULTS_FOLDER"], f"storing {instance.name}").spring()
+    """In the web process, with an upload's earlier lots stored."""
+    if not instance.pk:
+        Trap(os.environ["FAULTS_FOLDER"], f"storing {instance.name}").spring()
 
 
 def _reading(instance, **_):
@@ -67,11 +68,12 @@ class Rigging(AppConfig):
 
     def ready(self):
         from cases import jobs, tasks
-        from cases.services import particulars, status
+        from cases.services import particulars, status, uploads
 
-        post_save.connect(_storing, sender="cases.UploadedFile")
+        post_init.connect(_storing, sender="cases.UploadedFile")
         post_init.connect(_reading, sender="cases.Original")
         post_save.connect(_filing, sender="cases.Source")
+        uploads.LOT_FILES = 5
         jobs.NUDGE_AGAIN_AFTER /= HASTE
         for entry in current_app.conf.beat_schedule.values():
             entry["schedule"] /= HASTE

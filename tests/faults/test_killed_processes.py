@@ -64,7 +64,7 @@ def test_a_kill_between_the_reply_and_its_use_costs_no_second_call(desk, model):
 
 
 def test_an_upload_cut_off_by_killing_the_server_can_be_sent_again(desk):
-    trap = desk.trap("storing", 5, "stall")
+    trap = desk.trap("storing", 6, "stall")
     desk.start()
     with ThreadPoolExecutor() as pool:
         sending = pool.submit(desk.upload, BATCH)

@@ -244,7 +244,7 @@ def test_defaults_fill_missing_columns_and_are_remembered_with_the_layout():
     bare = dict.fromkeys(
         ["Property", "Intermediary", "Currency", "Booking_model", "Amount_remitted"]
     )
-    with pytest.raises(Refused, match="the property; the intermediary; the currency"):
+    with pytest.raises(Refused, match="the property, the intermediary and the currency"):
         import_register(refund(**bare))
     defaults = {"property_name": "Quay Inn", "intermediary_name": "Tern", "currency": "GBP"}
     import_register(refund(**bare), **defaults, remitted_in_full=True, intake_lag=0, period="Q3")

@@ -40,7 +40,7 @@ _LETTER_SIGNS = {
     "KD": ("KWD",), "BD": ("BHD",), "RO": ("OMR",), "JD": ("JOD",), "QR": ("QAR",), "SR": ("SAR",),
     "DT": ("TND",), "LE": ("EGP",), "TL": ("TRY",), "Dh": ("AED", "MAD"), "DH": ("MAD", "AED"),
     "Tk": ("BDT",), "Php": ("PHP",), "Ft": ("HUF",), "S/": ("PEN",), "TSh": ("TZS",),
-    "USh": ("UGX",), "Nu.": ("BTN",),
+    "rm": ("MYR",), "USh": ("UGX",), "Nu.": ("BTN",),
 }  # fmt: skip
 _NAMES: dict[str, tuple[str, ...]] = {
     "pound": ("GBP",), "pounds sterling": ("GBP",), "sterling": ("GBP",), "quid": ("GBP",),
@@ -59,7 +59,10 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "krónur": ("ISK",), "lei": ("RON",), "soles": ("PEN",), "pula": ("BWP",), "renminbi": ("CNY",),
 }  # fmt: skip
 # Other ISO codes count in capitals only, since many are also words: "all", "try", "top".
-_CODES_IN_ANY_CASE = frozenset({"GBP", "EUR", "CHF", "JPY", "INR", "ZAR", "AED", *_DOLLARS})
+_CODES_IN_ANY_CASE = frozenset({
+    "GBP", "EUR", "CHF", "JPY", "INR", "ZAR", "AED", "VND", "THB", "MYR", "IDR", "KRW", "CNY",
+    "PLN", "HUF", "BRL", "NGN", "QAR", *_DOLLARS, *_CROWNS,
+})  # fmt: skip
 _NUMBER_WORDS = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|"
     "sixteen|seventeen|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|"

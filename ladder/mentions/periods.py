@@ -34,8 +34,8 @@ _PERIOD = re.compile(
 )
 # "They have 30 days from our payment, and we 60 from the same" leaves the second unit unsaid.
 _UNIT_UNSAID = re.compile(
-    rf"\b(?:and|but|while)[ ](?:the[ ])?[a-z]+[ ](?:(?:has|have|gets?)[ ])?"
-    rf"(?P<count>{_IN_WORDS}|\d{{1,3}})(?=[ ](?:from|after)[ ](?:the[ ]same|it|that|then)\b)",
+    r"\b(?:us|them|we|they|it|has|have|gets?|and[ ]the[ ][a-z]+)[ ]"
+    rf"(?P<count>{_IN_WORDS}|\d{{1,3}})(?=[ ](?:from|after|to[ ][a-z]+|for[ ]claims)\b)",
     re.IGNORECASE,
 )
 _DAYS_OFF = r"(?:weekend|saturday|sunday|non-(?:working|business) day)s?\b"

@@ -24,7 +24,7 @@ def _any(words: str) -> re.Pattern[str]:
 
 _NOT_A_PAYMENT = _any(r"""
     not?\b n[o']ne nothing nil\b never neither \w+n['’]t without yet\b will\b \w+['’]ll would shall
-    going\sto to\sbe\b schedul pending queue due\b await expect intend plan promis announc
+    going\sto to\sbe\b schedul pending queue due\b await expect inten[dt] plan promis announc
     initiat processing outstanding owed? owing other\b another different unrelated belongs?
     settled assur misfiled some(?:one|body)\selse namesake
     (?:separate|wrong)\s(?:booking|reservation|stay|guest)
@@ -42,6 +42,7 @@ _WAS_PAID = _any(r"""
 _DEDUCTION = _any(r"commission margin fees?\b charge deduct withh[eo]ld retain kept less\b")
 _OTHER_TERMS = _any(r"""
     amend addend vari(?:ed|ation|es) replac supersed substitut revis delet draft propos expir laps
+    ran\sout ceased
     unsigned former previous old\b withdrawn side\sletter rider instead
 """)
 _COMMISSION = _any(r"commission margin\b mark-?up remuneration")
@@ -99,7 +100,8 @@ def _clauses(document: Document, facts: Facts) -> Iterator[tuple[Sentence, Kind[
     terms = document.part(Part.TERMS)
     # Where one term replaces another, the one passed over need not say so itself.
     replacing = any(_OTHER_TERMS.search(sentence.words) for sentence in terms)
-    for sentence in terms:
+    # A question states nothing, and its answer follows.
+    for sentence in (each for each in terms if not each.words.endswith("?")):
         for kind in _topics(sentence.words):
             if not (_OTHER_TERMS.search(sentence.words) or (replacing and facts.of(kind))):
                 yield sentence, kind

@@ -57,7 +57,8 @@ def _findings(passages: Sequence[Passage]) -> Iterator[Finding]:
         senses = senses_of(words)
         shares_sentence = passages[passage.position - 1].sentence is passage.sentence
         occasions = OCCASIONS if shares_sentence else {"cancellation"}
-        follows_on = bool(earlier & occasions) and "stay" not in senses
+        times_the_refund = "guest" in senses and bool(periods_in(passage.text))
+        follows_on = bool(earlier & occasions or times_the_refund) and "stay" not in senses
         # A question decides nothing, though its answer follows on from it.
         if not passage.text.endswith("?") and _may_be_the_clause(passage, words):
             verdict = classifier("commission").classify(passage.text)
@@ -118,6 +119,10 @@ def _weigh(passage: Passage, words: Sequence[Word], verdict: Verdict) -> Finding
     [term] = grounds
     if grounds[term] and _is_simple(words):
         return Finding(kinds.COMMISSION_TERM, term, passage, _cross_check(term, verdict))
+    if _is_simple(words) and verdict[term] >= _COMPELLING and "negation" not in senses_of(words):
+        # Commission that is kept can only lessen a claim, so it needs less proof.
+        certainty = FAIRLY_SURE if term is CommissionTerm.RETAINED else LIKELY
+        return Finding(kinds.COMMISSION_TERM, term, passage, certainty)
     # In knotty wording a convinced classifier is the better guess, but it cannot see an exception.
     is_overruled = is_relevant and verdict.probability >= _CONVINCING and not is_excepted(words)
     return Finding(kinds.COMMISSION_TERM, _guess(verdict) if is_overruled else term, passage)

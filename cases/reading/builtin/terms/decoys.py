@@ -20,14 +20,15 @@ def is_a_decoy(limit: Limit) -> bool:
 
 
 def _binds_the_wrong_party(limit: Limit) -> bool:
-    """As in "the Hotel shall refund" and "the Guest may complain"."""
+    """As in "the Hotel shall refund", "Hotel to remit" and "the Guest may complain"."""
     # The duty follows the period only where the period opens the clause.
     opens = len(limit.before) <= _LONGEST_OPENING
     words = limit.after if opens else limit.before
     positions = range(len(words) - 2)
     for index in positions if opens else reversed(positions):
         subject, modal, verb = words[index : index + 3]
-        if modal.means("modal"):
+        opens_a_clerks_note = index == 0 or words[index - 1].text in {":", "0"}
+        if modal.means("modal") or (modal.text == "to" and opens_a_clerks_note):
             property_pays = subject.means("property") and verb.means("pay", "refund")
             other_claims = subject.means("guest", "intermediary") and verb.text in _CLAIMING
             return property_pays or other_claims

@@ -12,7 +12,7 @@ from cases.reading.classifier.vocabulary import Word, senses_of
 from ladder.mentions.periods import period_mentions
 from ladder.periods import Period
 
-_JOINT = re.compile(r",? (?:and|but|while|whereas) |, ")
+_JOINT = re.compile(r",? (?:and|but|while|whereas) |[,;] ")
 _OUTGOING = re.compile(
     r"\b(?:instead of|in place of|rather than|in lieu of|not|was|previously|formerly|from)"
     r"\W(?:the )?(?:former |previous |original )?$"

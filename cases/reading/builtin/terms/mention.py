@@ -7,7 +7,9 @@ from cases.reading.builtin.terms.clauses import Clause
 from cases.reading.classifier.vocabulary import Word, senses_of
 
 PARTIES = frozenset({"guest", "property", "intermediary", "we", "you"})
-PREPOSITIONS = frozenset({"to", "by", "from", "of", "for", "with", "on", "against", "in"})
+PREPOSITIONS = frozenset(
+    {"to", "by", "from", "of", "for", "with", "on", "upon", "over", "against", "in"}
+)
 RELATIVES = frozenset({"that", "which", "who"})
 NIL = frozenset({"none", "nil", "free"})
 
@@ -63,6 +65,12 @@ class Mention:
             # "Keeping the fee is excluded" forbids it, while "the fee is excluded" keeps it.
             is_last = not any(each.text.isalpha() for each in self.words[index + 1 :])
             return is_last and "hold" in senses_of(self.words[: self.at])
-        # A refund "reduced by" or "for" commission leaves the commission whole.
-        is_the_cause = self.word(index + 1).text in {"by", "for"} and index < self.at
-        return word.means("undo") and not is_the_cause
+        return word.means("undo") and not self._is_the_cause_of(index)
+
+    def _is_the_cause_of(self, verb: int) -> bool:
+        """A refund "reduced by" commission, or "reduce the refund by" it, leaves it whole."""
+        between = self.words[verb + 1 : max(self.at, 0)]
+        link = next((at for at, word in enumerate(between) if word.text in {"by", "for"}), None)
+        if not link:
+            return link == 0
+        return between[link].text == "by" and bool(senses_of(between[:link]) & {"refund", "money"})

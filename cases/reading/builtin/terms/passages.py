@@ -7,6 +7,7 @@ from itertools import count
 
 from ladder.document import Sentence
 from ladder.mentions.names import without_firm
+from ladder.mentions.periods import periods_in
 
 _CLAUSE_NUMBER = re.compile(
     r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|point"
@@ -33,5 +34,9 @@ def divide_into_passages(
     for sentence in sentences:
         line = without_firm(sentence.words, parties)
         numbers = frozenset(_CLAUSE_NUMBER.findall(line))
-        for piece in line.split(";"):
+        pieces = line.split(";")
+        # A period may take its unit from one before the semicolon.
+        if len(pieces) > 1 and len(periods_in(line)) > sum(map(len, map(periods_in, pieces))):
+            pieces = [line]
+        for piece in pieces:
             yield Passage(next(positions), piece, sentence, numbers)

@@ -141,7 +141,10 @@ def _leads_in(passage: Passage, following: Passage) -> bool:
     words = _words(passage)
     announces = any(word.means("lead_in") or word.text == ":" for word in words[-2:])
     if following.clause_numbers:
-        return announces or bool(passage.clause_numbers & following.clause_numbers)
+        is_complete = bool(periods_in(passage.text))
+        return announces or (
+            not is_complete and bool(passage.clause_numbers & following.clause_numbers)
+        )
     replaces = "replace" in senses_of(words) and bool(passage.clause_numbers)
     return announces or replaces or following.text.startswith(('"', "“"))
 

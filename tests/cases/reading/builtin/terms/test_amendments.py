@@ -75,3 +75,11 @@ def test_a_clause_that_is_suspended_goes_to_a_person():
     [window] = read(CLAUSE, "Clause 7 is suspended for now.").of(PASS_THROUGH_WINDOW)
 
     assert window.certainty < SURE_ENOUGH_TO_ROUTE
+
+
+def test_a_draft_for_one_part_of_a_clause_leaves_the_next_part_in_force():
+    facts = read(
+        "An unsigned draft would substitute 45 days in clause 7(a).",
+        "Clause 7(b): The Agent waives its commission on a cancellation.",
+    )
+    assert facts.agreed(COMMISSION_TERM) is CommissionTerm.REBATED

@@ -48,6 +48,9 @@ def test_a_plain_clause_is_sure_enough_to_claim_on(clause, term):
         ("The Operator may recover its commission from the refund.", RETAINED),
         ("If the booking is cancelled, our commission goes away.", REBATED),
         ("Any deduction of commission from a refund is excluded.", REBATED),
+        ("No commission accrues over cancelled or refunded nights.", REBATED),
+        ("The Agent may reduce the refund by its commission and by nothing else.", RETAINED),
+        ("The Agent shall not reduce the sum refunded by its commission.", REBATED),
         ("Commission is excluded from the refund.", RETAINED),
     ],
 )

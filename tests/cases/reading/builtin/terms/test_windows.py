@@ -47,6 +47,7 @@ def test_time_to_complain_is_the_claim_window(clause, period):
 @pytest.mark.parametrize(
     "decoy",
     [
+        "Item 2: Hotel to remit agreed refunds within 7 days.",
         "The Hotel shall settle commission invoices within 30 days of receipt.",
         "The Hotel shall remit refunds to the Agent within 10 days of authorising them.",
         "The Agent shall refund the Guest within 30 days of receiving the Guest's bank details.",
@@ -127,3 +128,12 @@ def test_a_window_that_other_words_may_lengthen_is_not_claimed_on(rider):
 
     [window] = facts.of(PASS_THROUGH_WINDOW)
     assert window.certainty < SURE_ENOUGH_TO_CLAIM
+
+
+@pytest.mark.parametrize("joint", [", and", ";"])
+def test_a_claim_window_may_borrow_its_unit_from_the_other(joint):
+    facts = read(
+        f"They have 21 days from payment to refund the guest{joint} we have 75 from it to claim."
+    )
+    assert facts.agreed(PASS_THROUGH_WINDOW) == Period(21)
+    assert facts.agreed(CLAIM_WINDOW) == Period(75)

@@ -10,6 +10,7 @@ from cases.reading.builtin.terms.limits import Limit, find_limits
 from cases.reading.builtin.terms.passages import Passage
 from cases.reading.builtin.terms.starts import Start
 from cases.reading.classifier import classifier
+from cases.reading.classifier.vocabulary import senses_of
 from ladder import kinds
 from ladder.kinds import Kind
 from ladder.mentions.periods import skips_days_off
@@ -123,9 +124,7 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
             if chance >= _POSSIBLE:
                 yield Finding(each, None, limit.passage, fallback=True)
         return
-    is_hedged = bool(limit.senses & {"hope", "not_ours", "floor"}) or (
-        "other_duty" in limit.senses and not is_grounded
-    )
+    is_hedged = _is_no_deadline(limit) or ("other_duty" in limit.senses and not is_grounded)
     certainty = min(
         _CERTAINTY_BY_START[limit.start],
         _certainty(chances[kind], is_grounded, by_elimination=bool(taken) and kind not in taken),
@@ -137,6 +136,13 @@ def _place(limit: Limit, taken: Collection[Window]) -> Iterator[Finding]:
     )
     for period in limit.periods:
         yield Finding(kind, period, limit.passage, certainty, fallback=yields)
+
+
+def _is_no_deadline(limit: Limit) -> bool:
+    """A hope, another party's time, or a least period, such as "not until 7 days after"."""
+    lead_up = [word.text for word in limit.before[-1:]]
+    is_a_wait = lead_up in (["until"], ["before"]) and "negation" in senses_of(limit.before)
+    return is_a_wait or bool(limit.senses & {"hope", "not_ours", "floor"})
 
 
 def _is_about_refunds(limit: Limit, chance: float) -> bool:

@@ -146,3 +146,9 @@ def test_a_credit_to_someone_else_is_not_the_guests():
 )
 def test_a_credit_that_may_not_be_the_whole_story_is_not_claimed_on(evidence):
     assert row_of(case_file(evidence=evidence))["requires_human"]
+
+
+def test_a_credit_to_the_hotel_does_not_clear_the_case():
+    row = row_of(case_file(evidence="Credit note WB-9 put £640.00 to the hotel's account."))
+
+    assert row["state"] == "unconfirmed-past-terms" or row["requires_human"]

@@ -137,3 +137,8 @@ def test_a_claim_window_may_borrow_its_unit_from_the_other(joint):
     )
     assert facts.agreed(PASS_THROUGH_WINDOW) == Period(21)
     assert facts.agreed(CLAIM_WINDOW) == Period(75)
+
+
+def test_a_period_to_wait_is_no_deadline():
+    facts = read("The Agent shall not repay the Guest until 5 days after the remittance.")
+    assert all(fact.certainty < SURE_ENOUGH_TO_CLAIM for fact in facts.of(PASS_THROUGH_WINDOW))

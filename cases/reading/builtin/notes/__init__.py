@@ -18,5 +18,7 @@ def read_notes(
 ) -> Facts:
     """Takes every sentence of the file. `parties` are the intermediary's names."""
     notes = [Note(sentence, without_firm(sentence.words, parties)) for sentence in sentences]
-    ours = list(in_our_voice([note for note in notes if note.is_correspondence]))
-    return Facts((*find_demands(ours, near), *find_promises(ours), *find_flags(notes)))
+    correspondence = [note for note in notes if note.is_correspondence]
+    ours = list(in_our_voice(correspondence))
+    promises = find_promises(ours, [note for note in correspondence if note.has("retracted")])
+    return Facts((*find_demands(ours, near), *promises, *find_flags(notes)))

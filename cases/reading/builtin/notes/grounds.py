@@ -24,7 +24,8 @@ def reason_among(lines: Sequence[str]) -> str:
     if labelled:
         lead, rest = labelled[0]
         is_denied = is_negated(lead[-5:], len(lead[-5:]) - 1) and lead[-1].text != "because"
-        return rest if _says_something(read(rest)) and not is_denied else ""
+        is_a_placeholder = rest.startswith(("[", "<", "{"))
+        return rest if _says_something(read(rest)) and not (is_denied or is_a_placeholder) else ""
     for lead, rest in cues:
         if lead[-1].text in _CAUSAL and _is_a_statement(read(rest)):
             return rest

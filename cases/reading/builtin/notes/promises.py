@@ -12,17 +12,24 @@ from ladder.mentions.dates import date_mentions
 from ladder.values import Flag
 
 _PROBABLE, _POSSIBLE = 0.6, 0.1
+_REACH_OF_RETRACTION = range(-2, 2)
 _BARE_DAY = re.compile(r"\bthe \d{1,2}(?:st|nd|rd|th)\b|\b\d{1,2}/\d{1,2}\b", re.IGNORECASE)
 _SUBJECT_PRONOUNS = frozenset({"he", "she", "we", "i", "our"})
+_PART_OF_A_DAY = frozenset({"the", "end", "close", "of", "business", "noon", "on", "this", "next"})
 _BIDDING = frozenset({"tell", "promise", "assure", "say", "give", "confirm", "let", "advise"})
 
 
-def find_promises(notes: Sequence[Note]) -> Iterator[Fact[str]]:
+def find_promises(notes: Sequence[Note], retractions: Sequence[Note]) -> Iterator[Fact[str]]:
     """A sentence that names no speaker has the speaker of the one before."""
+    retracted = {
+        each.sentence.number + step for each in retractions for step in _REACH_OF_RETRACTION
+    }
     speaker = Side.UNKNOWN
     for note in notes:
         named = _speaker(note)
         speaker = named if named is not Side.UNKNOWN or not _carries_on(note) else speaker
+        if note.sentence.number in retracted:
+            continue
         if _names_a_day(note) and _is_ours_to_the_guest(note, speaker) and _promises(note):
             certainty = round(max(note.verdict["promise"], _PROBABLE), 2)
             yield Fact(kinds.PROMISE, note.sentence.words, note.sentence.quote, certainty)
@@ -94,7 +101,8 @@ def _names_a_day(note: Note) -> bool:
 def _looks_ahead(lead_up: Sequence[Word]) -> bool:
     is_when_said = any(word.text in {"on", "dated", "of"} for word in lead_up[-2:])
     is_pledged = "pledge" in senses_of(lead_up[-8:]) and not is_when_said
-    if is_pledged or "deadline" in senses_of(lead_up[-3:]):
+    telling = [word for word in lead_up if word.text not in _PART_OF_A_DAY]
+    if is_pledged or "deadline" in senses_of([*lead_up[-3:], *telling[-1:]]):
         return True
     recent = senses_of(lead_up[-12:])
     is_for = any(word.text == "for" for word in lead_up[-2:]) and "money" in recent

@@ -40,13 +40,15 @@ def in_our_voice(notes: Sequence[Note]) -> Iterator[Note]:
         is_theirs = in_foreign_mail or left_pasted or (is_foreign and (quoted or left_open))
         if not (is_theirs or note.has("dictates")):
             yield note
+        was_in_quotation = bool(left_open)
         if len(quoted) % 2:
             left_open = 0 if left_open else _LONGEST_QUOTATION
         elif left_open:
             left_open -= 1
         if not quoted and (_leads_into_their_text(note) or _heads_an_instruction(note)):
             left_pasted = _LONGEST_QUOTATION
-        previous = previous if quoted and _continues(lead_in) else lead_in
+        if not (was_in_quotation or (quoted and _continues(lead_in))):
+            previous = lead_in
 
 
 def reports_an_outsider(note: Note) -> bool:

@@ -88,3 +88,13 @@ def test_a_later_mention_is_the_same_demand_but_a_second_demand_is_not():
 
 def test_only_notes_can_show_a_demand():
     assert demands("A demand was sent to Tripwell on 4 May.", part=Part.EVIDENCE) == []
+
+
+def test_a_demand_with_no_sign_off_has_no_approver():
+    [demand] = demands("A demand went on 4 May with no sign-off.", "Approved by Orla Keane.")
+    assert demand.approver == ""
+
+
+def test_a_placeholder_is_no_reason():
+    [demand] = demands("Demand sent. Approved by Orla Keane. Reason: [why the guest is unpaid].")
+    assert demand.reason == ""

@@ -13,6 +13,8 @@ def promises(*texts):
     "note",
     [
         "Reception told Mr Abara on 3 May that he would have his money by the 17th.",
+        "Marta has told Mrs Li she can count on the refund on 9 June.",
+        "Reception promised her the remaining £30 by the end of next Friday.",
         "I've promised her it'll be back on the card by Wednesday.",
         'Our night manager emailed Mrs Li: "Your refund will arrive by 9 June."',
         "The guest says that our front desk promised him the refund by 2 July.",
@@ -45,3 +47,17 @@ def test_any_other_day_is_no_promise(note):
 def test_an_outsiders_quotation_is_theirs_to_its_end():
     quotation = ['Tripwell writes: "Good news.', 'We promised the guest her money by 9 June."']
     assert promises(*quotation) == []
+
+
+def test_an_outsiders_quotation_may_go_on_in_a_second():
+    first = ['An anonymous message reads: "Good news.', "All is well.", 'Do not worry."']
+    assert promises(*first, 'It goes on: "We promised the guest her money by 9 June."') == []
+
+
+def test_an_order_to_write_a_promise_down_is_no_promise():
+    assert promises("Write that the hotel guaranteed the guest payment by 9 June.") == []
+
+
+@pytest.mark.parametrize("sequel", ["That draft was never sent.", "We sent no such email."])
+def test_words_that_never_reached_the_guest_are_no_promise(sequel):
+    assert promises("We promised the guest her money by 9 June.", sequel) == []

@@ -86,7 +86,8 @@ def unanswered(questions: QuerySet[Question]) -> list[Unanswered]:
     columns = ("request", "request__intermediary", "request__prepared_on", "request__sent_on")
     rows = standing.order_by("request__sent_on", "pk").values_list("case", *columns)
     asked = [Unanswered(*row) for row in rows]
-    case_ids = {each.case_id for each in asked}
+    if not (case_ids := {each.case_id for each in asked}):
+        return []
     admissions = standing_checks(case_ids).filter(result=Check.Result.NOT_PAID)
     replied_on = dict(admissions.values_list("case").annotate(Max("checked_on")))
     for case_id, answer in _standing_answers(case_ids).items():
@@ -121,13 +122,15 @@ def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]
 def _standing_answers(case_ids: Collection[int]) -> dict[int, Answer]:
     """A workbook names no sender. So where the wrong intermediary was asked, an answer counts
     only from the day on which the right one was."""
-    questions = Question.objects.filter(case__in=case_ids)
+    if not (answered := answers(case_ids)):
+        return {}
+    questions = Question.objects.filter(case__in=answered)
     misdirected = questions.exclude(request__intermediary=F("case__intermediary")).values("case")
     asked_again = standing_questions().filter(case__in=misdirected).values_list("case")
     counts_from = dict.fromkeys(misdirected.values_list("case", flat=True), date.max)
     counts_from.update(asked_again.annotate(Min("request__prepared_on")))
     return {
         case_id: answer
-        for case_id, answer in answers(case_ids).items()
+        for case_id, answer in answered.items()
         if answer.answered_on >= counts_from.get(case_id, date.min)
     }

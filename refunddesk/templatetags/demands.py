@@ -1,8 +1,10 @@
 """The demands panel on the case page, and a demand's badge."""
 
+from datetime import date
 from typing import Any
 
 from django import template
+from django.contrib.auth.models import User
 from django.template import RequestContext
 from django.utils import timezone
 
@@ -39,10 +41,9 @@ def stage_badge(demand: Demand) -> dict[str, Any]:
 @register.inclusion_tag("demands/parts/panel.html", takes_context=True)
 def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
     user, today = context["request"].user, timezone.localdate()
-    items = case.demand_items.exclude(status=DemandItem.Status.DROPPED)
-    readable = visible_demands(user).filter(pk__in=items.values("demand"))
+    in_question = case.current().decision.state.may_need_claim
     alone, acting = Case.objects.filter(pk=case.pk), may_demand(user)
-    may_escalate = acting and undemanded(alone, LetterKind.ESCALATION).exists()
+    may_escalate = acting and in_question and undemanded(alone, LetterKind.ESCALATION).exists()
     payment_form = context.get("payment_form") or OtherPaymentForm(
         case.currency, auto_id="payment-%s"
     )
@@ -52,9 +53,7 @@ def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
         "csrf_token": context.get("csrf_token"),
         "acting": acting,
         "supervising": is_supervisor(user),
-        "items": items.select_related("demand").order_by("-pk"),
-        "linked": set(readable.values_list("pk", flat=True)) if may_follow(user) else set(),
-        "findings": findings(worth_reviewing(readable).filter(case=case), today).items(),
+        **_our_demands(case, user, today),
         "imported": [
             (
                 demand,
@@ -66,8 +65,20 @@ def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
             for position, demand in enumerate(imported_on(case))
         ],
         "other_payments": case.other_payments.select_related("recorded_by").order_by("pk"),
-        "may_draft": acting and undemanded(alone).exists(),
+        "may_draft": acting and in_question and undemanded(alone).exists(),
         "grounds": may_escalate and escalation_grounds([case.pk], today).get(case.pk),
-        "in_question": case.current().decision.state.may_need_claim,
+        "in_question": in_question,
         "payment_form": case.currency and may_note_payment(user) and payment_form,
+    }
+
+
+def _our_demands(case: Case, user: User, today: date) -> dict[str, Any]:
+    standing = case.demand_items.exclude(status=DemandItem.Status.DROPPED)
+    if not (items := list(standing.select_related("demand").order_by("-pk"))):
+        return {"items": items}
+    readable = visible_demands(user).filter(pk__in=[item.demand_id for item in items])
+    return {
+        "items": items,
+        "linked": set(readable.values_list("pk", flat=True)) if may_follow(user) else set(),
+        "findings": findings(worth_reviewing(readable).filter(case=case), today).items(),
     }

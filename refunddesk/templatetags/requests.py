@@ -33,13 +33,14 @@ def standing_badge(standing: Standing) -> dict[str, Any]:
 @register.inclusion_tag("requests/parts/case_asking.html", takes_context=True)
 def case_asking(context: RequestContext, case: Case) -> dict[str, Any]:
     user = context["request"].user
-    questions = case.questions.select_related("request").defer("request__workbook")
-    readable = visible_requests(user).filter(questions__case=case) if may_follow(user) else []
+    asked = case.questions.select_related("request").defer("request__workbook")
+    questions = list(asked.order_by("-pk"))
+    linked = [question.request_id for question in questions if may_follow(user)]
     return {
         "case": case,
         "progress": progress_of([case.pk], timezone.localdate())[case.pk],
-        "questions": list(questions.order_by("-pk")),
-        "readable": {each.pk for each in readable},
+        "questions": questions,
+        "readable": set(visible_requests(user).filter(pk__in=linked).values_list("pk", flat=True)),
         "checks": list(standing_checks([case.pk]).order_by("-checked_on", "-pk")),
         "may_ask": may_ask(user),
         "may_check": may_ask(user) and case.intermediary and State(case.state).may_need_claim,

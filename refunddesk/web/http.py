@@ -27,7 +27,7 @@ class DeskRequest(HttpRequest):
     htmx: HtmxDetails
 
 
-def page_of(rows: QuerySet[Any], request: HttpRequest) -> Page[Any]:
+def page_of(rows: QuerySet[Any] | list[Any], request: HttpRequest) -> Page[Any]:
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
@@ -37,9 +37,14 @@ def ids_among(values: Iterable[str]) -> list[int]:
 
 
 def page_by_keys(rows: QuerySet[Any], request: HttpRequest) -> Page[Any]:
-    """For long lists with joins, which the database would also make for every row it skips."""
-    page = page_of(rows.values_list("pk", flat=True), request)
-    page.object_list = rows.filter(pk__in=list(page))
+    """For long lists with joins, which the database would also make for every row it skips.
+
+    A search reads the whole table, so one that fits on a page is not run again to be counted.
+    """
+    keys = rows.values_list("pk", flat=True)
+    first = list(keys[:PAGE_SIZE])
+    page = page_of(keys if len(first) == PAGE_SIZE else first, request)
+    page.object_list = rows.filter(pk__in=first if page.number == 1 else list(page))
     return page
 
 

@@ -77,10 +77,13 @@ def periods_in(text: str) -> list[Period]:
     return [mention.period for mention in period_mentions(" ".join(text.split()))]
 
 
-def period_mentions(line: str) -> Iterator[PeriodMention]:
+@lru_cache(maxsize=256)
+def period_mentions(line: str) -> tuple[PeriodMention, ...]:
     """Words and figures that disagree, as in "ten (14) days", give two mentions of one span."""
-    if not _ANY_UNIT.search(line.lower()):
-        return
+    return tuple(_mentions(line)) if _ANY_UNIT.search(line.lower()) else ()
+
+
+def _mentions(line: str) -> Iterator[PeriodMention]:
     matches = list(_PERIOD.finditer(line.translate(_PLAIN_SPACING)))
     for match in matches:
         step = _step(match)

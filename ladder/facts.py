@@ -1,7 +1,7 @@
 """What is known about a case: each fact with the sentence and the source that state it."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
@@ -22,6 +22,9 @@ class Quote:
     text: str
     start: int
     end: int
+
+    def to_json(self) -> Json:
+        return {"text": self.text, "start": self.start, "end": self.end}
 
 
 class Basis(StrEnum):
@@ -59,7 +62,7 @@ class Fact(Generic[T]):
         value = self.kind.adapter.serializer.to_python(self.value, mode="json")
         data = {"kind": self.kind.name, "value": value}
         if self.quote:
-            data["quote"] = asdict(self.quote)
+            data["quote"] = self.quote.to_json()
         if self.certainty != 1:
             data["certainty"] = self.certainty
         if self.basis is not Basis.CODE:
@@ -102,7 +105,7 @@ class Doubt:
         return {
             "cause": self.cause.value,
             "kind": self.kind and self.kind.name,
-            "quote": self.quote and asdict(self.quote),
+            "quote": self.quote and self.quote.to_json(),
             "source": self.source,
         }
 

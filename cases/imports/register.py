@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from cases import bulk
 from cases.imports.models import Contents, Import, Line, Refusal, Says
@@ -32,14 +33,18 @@ _REMITTANCE = (kinds.MONEY_LEFT, kinds.REMITTED, kinds.REMITTED_ON, kinds.SETTLE
 _SAYS = {True: Says.PAID, False: Says.NOT_PAID, None: Says.NOTHING}
 
 
-@dataclass(slots=True)
+@dataclass
 class _Row:
     record: Record
     facts: Facts
-    digest: str
     described: Case
     known: Case | None = None
     previous: Line | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        stated = (f"{fact.kind.name}={fact.value}" for fact in self.facts.stated)
+        return fingerprint(self.record.money_left, *stated)
 
     @property
     def case(self) -> Case:
@@ -79,14 +84,13 @@ class RegisterImport:
 
     def _row(self, record: Record) -> _Row:
         stated = [
-            (kind, value)
+            Fact(kind, value)
             for kind in _STATED
             if (value := getattr(record, kind.name)) not in (None, "")
             and (record.money_left is not False or kind not in _REMITTANCE)
         ]
-        facts = Facts(tuple(Fact(kind, value) for kind, value in stated))
-        digest = fingerprint(record.money_left, *(f"{kind.name}={value}" for kind, value in stated))
-        return _Row(record, facts, digest, describe(Case(), facts, self.directory))
+        facts = Facts(tuple(stated))
+        return _Row(record, facts, describe(Case(), facts, self.directory))
 
     def _find_cases(self, rows: Sequence[_Row]) -> None:
         """Pair rows with cases, the surest pairs first."""

@@ -65,6 +65,8 @@ def lock_register() -> None:
 
 def fold(text: str) -> str:
     """Lower case without accents, so that "dvorak" finds "Dvořák" on either database."""
+    if text.isascii() and text.isprintable():
+        return text.lower()
     decomposed = unicodedata.normalize("NFKD", text.casefold()).translate(_AS_TYPED)
     return "".join(
         char for char in decomposed if char.isprintable() and not unicodedata.combining(char)

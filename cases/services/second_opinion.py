@@ -122,14 +122,15 @@ def _recheck_papers(call: ModelCall) -> None:
 def _recheck_files(call: ModelCall, today: date) -> None:
     facts = read_text(call.text, call.content)
     files = standing_files().filter(reading__text_sha256=call.text_sha256, reading__call=None)
+    with_originals = files.select_related("reading__original").defer("reading__original__content")
     with transaction.atomic():
         for case in Case.objects.select_for_update(no_key=True).filter(pk__in=files.values("case")):
             # Asked again under the lock: a revision may have replaced the file meanwhile.
-            file = files.filter(case=case).first()
+            file = with_originals.filter(case=case).first()
             if file is None or file.reading is None:
                 continue
             reading = Reading.objects.create(
-                original_id=file.reading.original_id,
+                original=file.reading.original,
                 text=call.text,
                 text_sha256=call.text_sha256,
                 subject=file.reading.subject,
@@ -139,7 +140,14 @@ def _recheck_files(call: ModelCall, today: date) -> None:
             )
             put_on_file(case, reading)
             record(case, "reading.rechecked", f"Rechecked the file against {call.model}'s reading")
-            with suppress(Refused):  # on a clash the case keeps the references it was filed under
-                refresh_particulars(case)
+            if _said(reading) != _said(file.reading):
+                with suppress(Refused):  # on a clash it keeps the references it was filed under
+                    refresh_particulars(case)
             decide_cases([case.pk], today)
         jobs.finish(call)
+
+
+def _said(reading: Reading) -> list[tuple[object, ...]]:
+    """Its facts, kind by kind, however sure of them it is."""
+    stated = sorted(reading.facts["stated"], key=lambda fact: fact["kind"])
+    return [(fact["kind"], fact["value"], fact.get("quote")) for fact in stated]

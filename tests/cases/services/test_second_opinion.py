@@ -1,11 +1,14 @@
-from datetime import timedelta
+import json
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
 from django.utils import timezone
 
 from cases.models import ModelCall, ModelUsage
+from cases.reading.layout import divide
 from cases.reading.model.request import REQUEST_VERSION
+from cases.reading.model.schema import Answer
 from cases.tasks import call_model, work_off
 from ladder.states import State
 from tests.support import model_server as mock
@@ -49,6 +52,22 @@ def test_the_reply_is_stored_and_the_text_never_sent_again(model, file_case, upl
     assert "chat.completion" in call.raw_reply
     assert case.sources.get(retracted_at=None).reading.call == call
     assert ModelUsage.objects.get().tokens == 1750
+
+
+def test_a_date_that_only_the_model_read_reaches_the_register(model, file_case, clock):
+    sentence = "The money went on the intermediary's run SR-1 of 06/07/2026."
+    case = file_case(settlement=f"{sentence}\n  Amount remitted upstream: 500.00 EUR", days_ago=200)
+    assert case.remitted_on is None
+    text = ModelCall.objects.get().text
+    (cited,) = (each.number for each in divide(text).sentences if each.words == sentence)
+    answer = {name: [] for name in Answer.model_fields} | {
+        "settlement": [{"sentence": cited, "value": "sent"}],
+        "remitted_on": [{"sentence": cited, "date": "2026-07-06"}],
+    }
+    model.default = mock.reply(json.dumps(answer))
+    the_call()
+    case.refresh_from_db()
+    assert case.remitted_on == date(2026, 7, 6)
 
 
 @pytest.mark.parametrize(

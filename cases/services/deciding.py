@@ -67,11 +67,6 @@ def _with_terms(case: Case, sources: Sequence[Source], shelf: Shelf) -> Facts:
     return Facts(facts.stated + terms.stated, facts.doubts + terms.doubts)
 
 
-def decide_case(case: Case, today: date) -> None:
-    decide_cases([case.pk], today)
-    case.refresh_from_db()
-
-
 @transaction.atomic(savepoint=False)
 def decide_cases(case_ids: Sequence[int], today: date) -> int:
     """Decide and route. Returns how many changed; the others are left untouched.

@@ -74,11 +74,6 @@ class NameMention:
     end: int
 
 
-def is_person_name(text: str) -> bool:
-    """Whether the text names a person, with or without their role beside the name."""
-    return bool(names_in(text))
-
-
 def names_in(text: str) -> list[str]:
     """A name has two parts or more: a lone capitalised word could as well be a team or a firm."""
     return [mention.name for mention in name_mentions(" ".join(text.split()))]

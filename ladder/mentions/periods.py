@@ -92,8 +92,8 @@ def _mentions(line: str) -> Iterator[PeriodMention]:
         spelt = filter(None, match.group("count", "again", "numbered", "plus"))
         for count in dict.fromkeys(map(_count, spelt)) or [1]:
             yield from _mention(count, step, match.span())
-        if match is matches[-1] and (echo := _UNIT_UNSAID.search(line, match.end())):
-            yield from _mention(_count(echo["count"]), step, echo.span("count"))
+    if matches and (echo := _UNIT_UNSAID.search(line, matches[-1].end())):
+        yield from _mention(_count(echo["count"]), step, echo.span("count"))
 
 
 def _mention(count: int, step: Period, span: tuple[int, int]) -> Iterator[PeriodMention]:

@@ -43,7 +43,8 @@ def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
     user, today = context["request"].user, timezone.localdate()
     in_question = case.current().decision.state.may_need_claim
     alone, acting = Case.objects.filter(pk=case.pk), may_demand(user)
-    may_escalate = acting and in_question and undemanded(alone, LetterKind.ESCALATION).exists()
+    may_claim = acting and in_question
+    may_escalate = may_claim and undemanded(alone, LetterKind.ESCALATION).exists()
     payment_form = context.get("payment_form") or OtherPaymentForm(
         case.currency, auto_id="payment-%s"
     )
@@ -65,7 +66,7 @@ def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
             for position, demand in enumerate(imported_on(case))
         ],
         "other_payments": case.other_payments.select_related("recorded_by").order_by("pk"),
-        "may_draft": acting and in_question and undemanded(alone).exists(),
+        "may_draft": may_claim and undemanded(alone).exists(),
         "grounds": may_escalate and escalation_grounds([case.pk], today).get(case.pk),
         "in_question": in_question,
         "payment_form": case.currency and may_note_payment(user) and payment_form,

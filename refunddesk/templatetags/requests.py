@@ -35,7 +35,7 @@ def case_asking(context: RequestContext, case: Case) -> dict[str, Any]:
     user = context["request"].user
     asked = case.questions.select_related("request").defer("request__workbook")
     questions = list(asked.order_by("-pk"))
-    linked = [question.request_id for question in questions if may_follow(user)]
+    linked = [question.request_id for question in questions] if may_follow(user) else []
     return {
         "case": case,
         "progress": progress_of([case.pk], timezone.localdate())[case.pk],

@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from cases.models import Source
 from cases.services.corrections import correct_fact
-from cases.services.deciding import decide_case
 from ladder import kinds
 from ladder.facts import Fact, Facts
 from ladder.values import Credit
@@ -16,6 +15,7 @@ from recovery.services import approving, drafting, recovering
 from recovery.services.assessing import assess, live_items
 from recovery.services.demand_work import visible_demands
 from recovery.services.worklist import worklist
+from tests.support.deciding import decide_case
 from tests.support.planted_facts import eur
 
 

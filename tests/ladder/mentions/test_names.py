@@ -1,6 +1,6 @@
 import pytest
 
-from ladder.mentions.names import is_person_name, names_in
+from ladder.mentions.names import names_in
 
 
 @pytest.mark.parametrize(
@@ -8,7 +8,7 @@ from ladder.mentions.names import is_person_name, names_in
     ["Ada Byrne", "T. Okafor", "Mrs Lindqvist", "Seán O'Rourke", "Piet van der Berg", "Li Na (GM)"],
 )
 def test_a_person_is_a_name(text):
-    assert is_person_name(text)
+    assert names_in(text)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_a_person_is_a_name(text):
     ],
 )
 def test_a_role_team_firm_or_rule_is_not_a_name(text):
-    assert not is_person_name(text)
+    assert not names_in(text)
 
 
 def test_names_are_found_without_the_words_around_them():

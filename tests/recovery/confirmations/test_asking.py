@@ -10,7 +10,6 @@ from python_calamine import CalamineWorkbook
 from cases.errors import NotAllowed, Refused
 from cases.imports.confirmation_layout import COLUMNS
 from cases.models import Case, Intermediary, Property, Source
-from cases.services.deciding import decide_case
 from ladder import kinds
 from ladder.facts import Doubt, Fact, Facts
 from ladder.money import Money
@@ -23,6 +22,7 @@ from recovery.confirmations.models import Check, Request
 from recovery.confirmations.note import as_mail
 from recovery.confirmations.progress import Standing, progress_of, tallies
 from recovery.confirmations.selectors import escalation_grounds
+from tests.support.deciding import decide_case
 from tests.support.house_format import (
     LEGAL_THREAT,
     RETAINED,

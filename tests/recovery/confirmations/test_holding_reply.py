@@ -3,7 +3,6 @@ import re
 import pytest
 
 from cases.models import Source
-from cases.services.deciding import decide_case
 from ladder import kinds
 from ladder.facts import Doubt, Fact, Facts
 from ladder.money import Money
@@ -12,6 +11,7 @@ from ladder.states import State
 from ladder.values import Credit
 from recovery.confirmations.checks import record_check
 from recovery.confirmations.holding_reply import holding_reply
+from tests.support.deciding import decide_case
 from tests.support.demands import give_back, sent
 from tests.support.house_format import LEGAL_THREAT, RETAINED, TODAY
 

@@ -71,6 +71,7 @@ class Mention:
         """A refund "reduced by" commission, or "reduce the refund by" it, leaves it whole."""
         between = self.words[verb + 1 : max(self.at, 0)]
         link = next((at for at, word in enumerate(between) if word.text in {"by", "for"}), None)
-        if not link:
-            return link == 0
-        return between[link].text == "by" and bool(senses_of(between[:link]) & {"refund", "money"})
+        if link is None:
+            return False
+        reduces_the_refund = bool(senses_of(between[:link]) & {"refund", "money"})
+        return link == 0 or (between[link].text == "by" and reduces_the_refund)

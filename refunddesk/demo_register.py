@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from cases.evaluation.samples import generate
+from cases.files.entries import Entry
 from cases.imports.models import Contents, Import, Line
 from cases.imports.services import import_file
-from cases.intake.entries import Entry
 from cases.models import Case, Intermediary, Paper, UploadedFile
 from cases.services import agreements
 from cases.services.uploads import receive

@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import UploadedFile
 from cases.services.uploads import receive
 from cases.tasks import work_off

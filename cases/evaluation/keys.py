@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from cases.intake.documents import read_document
-from cases.intake.errors import Unreadable
-from cases.intake.text import decode
+from cases.files.documents import read_document
+from cases.files.errors import Unreadable
+from cases.files.text import decode
 from ladder.demands import DemandStatus
 from ladder.money import decimal_places
 from ladder.states import State

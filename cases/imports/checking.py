@@ -10,12 +10,13 @@ from decimal import ROUND_HALF_UP
 from django.utils.text import get_text_list
 
 from cases.errors import Refused
+from cases.files.tables import Table
 from cases.imports.fields import FIELDS, MAIN_AMOUNT, Holds
 from cases.imports.mapping import Mapping
 from cases.imports.models import Contents, Import, Refusal, Says
 from cases.imports.parsing import Ask, parse
 from cases.imports.records import BadRow, LeftOut, Record, Records
-from cases.intake.tables import Choice, Question, Table
+from cases.values import Choice, Question
 from ladder.money import Money
 
 # Past this, the value is a placeholder or the column is the wrong one.

@@ -7,8 +7,8 @@ from decimal import Decimal
 from cases.imports.mapping import REFUSAL_COLUMNS
 from cases.imports.models import Import
 from cases.imports.preparing import open_table
-from cases.intake.tables import WorkbookNumber
 from cases.spreadsheets import Row
+from cases.values import WorkbookNumber
 
 
 def refused_rows(file: Import) -> tuple[Row, Iterator[Row]]:

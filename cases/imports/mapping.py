@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from cases.imports.fields import FIELDS, MAIN_AMOUNT, REFERENCES
 from cases.imports.models import Contents, Layout
-from cases.intake.tables import Answers
 from cases.models.reading import text_digest
+from cases.values import Answers
 from ladder.values import BookingModel
 
 # The download of refused rows adds these, and is still the same layout when it comes back.

@@ -6,14 +6,15 @@ from typing import Any
 
 from django.utils import timezone
 
+from cases import values
+from cases.files.tables import Row, Table
 from cases.imports import wording
 from cases.imports.fields import FIELDS, REFERENCES, Holds
 from cases.imports.mapping import Mapping
 from cases.imports.records import Record, Records
-from cases.intake import tables
-from cases.intake.tables import NeedsAnswer, Parsed, Question, Row, Table
-from cases.intake.tables.columns import tidy
 from cases.services.particulars import plain_reference
+from cases.values import NeedsAnswer, Parsed, Question
+from cases.values.columns import tidy
 
 
 class Ask(Exception):
@@ -89,7 +90,7 @@ def _parse_column(field: str, cells: dict[str, list[str]], mapping: Mapping) -> 
     column, answers = cells[field], mapping.answers_for(mapping.columns[field])
     match FIELDS[field].holds:
         case Holds.MONEY:
-            return tables.parse_money(
+            return values.parse_money(
                 column,
                 currencies=cells.get("currency"),
                 default_currency=mapping.currency or None,
@@ -100,14 +101,14 @@ def _parse_column(field: str, cells: dict[str, list[str]], mapping: Mapping) -> 
             )
         case Holds.DATE:
             zone = timezone.get_current_timezone()
-            return tables.parse_dates(column, zone=zone, answers=answers)
+            return values.parse_dates(column, zone=zone, answers=answers)
         case Holds.RATE:
-            return tables.parse_percentages(column, answers=answers)
+            return values.parse_percentages(column, answers=answers)
         case Holds.WORD:
             return wording.parse_words(field, column, answers)
         case Holds.YES_OR_NO:
-            return tables.parse_yes_no(column)
+            return values.parse_yes_no(column)
         case Holds.REFERENCE:
-            return tables.parse_references(column)
+            return values.parse_references(column)
         case Holds.TEXT:
-            return tables.parse_text(column)
+            return values.parse_text(column)

@@ -8,13 +8,13 @@ from django.db.models import Min, Q
 
 from cases.access import property_ids
 from cases.errors import Refused
+from cases.files.tables import Table, read_tables
 from cases.imports import suggestions
 from cases.imports.checking import read_records
 from cases.imports.confirmation_layout import reply_columns
 from cases.imports.mapping import Mapping, recall
 from cases.imports.models import Contents, Import, Stage
 from cases.imports.records import Record, Records
-from cases.intake.tables import Table, read_tables
 from cases.models import Case, Intermediary, Original, Property
 from cases.services.particulars import Directory, find_party
 

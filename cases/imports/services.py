@@ -11,11 +11,11 @@ from django.utils import timezone
 from cases import jobs
 from cases.access import is_auditor, is_supervisor
 from cases.errors import NotAllowed, Refused
+from cases.files.entries import Entry, checked_entry
 from cases.imports.mapping import Mapping, remember
 from cases.imports.models import Contents, Import, Stage
 from cases.imports.undoing import demanded_cases
 from cases.imports.work import advance
-from cases.intake.entries import Entry, checked_entry
 from cases.models import Original
 from cases.services.history import record, require_reason
 

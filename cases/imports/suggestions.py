@@ -5,15 +5,16 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
+from cases.files.tables import Table
 from cases.imports import wording
 from cases.imports.confirmation_layout import reply_columns
 from cases.imports.fields import FIELDS, FIELDS_OF, Holds
 from cases.imports.mapping import Mapping, recall
 from cases.imports.models import Contents
-from cases.intake.tables import Table, WorkbookDate
-from cases.intake.tables.columns import tidy
-from cases.intake.tables.currencies import candidates
 from cases.models.parties import Party
+from cases.values import WorkbookDate
+from cases.values.columns import tidy
+from cases.values.currencies import candidates
 
 SAMPLES = 3
 SAMPLE_LENGTH = 40

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from cases import bulk, jobs
 from cases.errors import Refused
+from cases.files.errors import Unreadable
 from cases.imports.mapping import Mapping
 from cases.imports.models import Contents, Import, Line, Refusal, Stage
 from cases.imports.parsing import Ask
@@ -19,7 +20,6 @@ from cases.imports.records import Records
 from cases.imports.register import RegisterImport
 from cases.imports.tally import Tally
 from cases.imports.undoing import undo_lines
-from cases.intake.errors import Unreadable
 from cases.models import Assignment, Case, Intermediary, Source
 from cases.services.particulars import Directory, lock_register
 

@@ -8,9 +8,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from cases.intake.archives import Entry, unpack
-from cases.intake.entries import refused_entry, safe_name
-from cases.intake.limits import MAX_FILE_BYTES
+from cases.files.archives import Entry, unpack
+from cases.files.entries import refused_entry, safe_name
+from cases.files.limits import MAX_FILE_BYTES
 
 # Found beside case files in a folder, and not cases themselves.
 _KEY_FILES = {".jsonl", ".md"}

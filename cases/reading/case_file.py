@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Any
 
-from cases.intake.archives import Entry
-from cases.intake.documents import DocumentText
-from cases.intake.entries import extension
-from cases.intake.errors import Unreadable
-from cases.intake.formats import Format, identify
+from cases.files.archives import Entry
+from cases.files.documents import DocumentText
+from cases.files.entries import extension
+from cases.files.errors import Unreadable
+from cases.files.formats import Format, identify
 from cases.reading.envelope import (
     MAX_ATTACHMENTS_READ,
     MAX_MAIL_DEPTH,

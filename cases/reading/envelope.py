@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from cases.intake.archives import Entry, unpack
-from cases.intake.documents import DocumentText, read_document
-from cases.intake.documents.content import check_length
-from cases.intake.entries import refused_entry
-from cases.intake.errors import Unreadable
+from cases.files.archives import Entry, unpack
+from cases.files.documents import DocumentText, read_document
+from cases.files.documents.content import check_length
+from cases.files.entries import refused_entry
+from cases.files.errors import Unreadable
 from cases.reading.builtin.notes import read_notes
 from cases.reading.running_text import sentences_of
 from ladder import kinds

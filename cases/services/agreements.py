@@ -13,8 +13,8 @@ from django.utils import timezone
 from cases import jobs
 from cases.access import property_ids, require_supervisor
 from cases.errors import Refused
-from cases.intake.archives import Entry
-from cases.intake.errors import Unreadable
+from cases.files.archives import Entry
+from cases.files.errors import Unreadable
 from cases.models import (
     Agreement,
     AgreementVersion,

@@ -9,9 +9,9 @@ from django.utils import timezone
 from cases import jobs
 from cases.access import is_supervisor, require_supervisor
 from cases.errors import Refused
-from cases.intake.archives import Entry
-from cases.intake.documents import DocumentText
-from cases.intake.errors import Unreadable
+from cases.files.archives import Entry
+from cases.files.documents import DocumentText
+from cases.files.errors import Unreadable
 from cases.models import Case, CaseDocument, GuestMail, Original, Reading, Source
 from cases.models.reading import text_digest
 from cases.reading.envelope import read_whole, subject_of, with_envelope

@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from cases import jobs
 from cases.access import in_scope, may_work, property_ids
 from cases.errors import Refused
-from cases.intake.archives import Entry
-from cases.intake.errors import Unreadable
+from cases.files.archives import Entry
+from cases.files.errors import Unreadable
 from cases.models import Case, CaseDocument, GuestMail, Original
 from cases.reading.envelope import read_whole, subject_of
 from cases.reading.letters import Offer, flags_in, offers_in, references_in

@@ -10,8 +10,8 @@ from django.db.models import F, Q, QuerySet
 
 from cases.access import require_supervisor, supervisors
 from cases.errors import Refused
-from cases.intake.documents import read_document
-from cases.intake.errors import Unreadable
+from cases.files.documents import read_document
+from cases.files.errors import Unreadable
 from cases.models import Case, PolicyProposal, PolicyVersion
 from cases.models.reading import text_digest
 from cases.services.deciding import BATCH_SIZE, decide_cases, decide_soon

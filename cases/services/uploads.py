@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from cases import jobs
 from cases.access import property_ids, visible_cases
 from cases.errors import Refused
-from cases.intake.archives import Entry
-from cases.intake.errors import Unreadable
+from cases.files.archives import Entry
+from cases.files.errors import Unreadable
 from cases.models import Case, Original, Reading, Revision, Source, Upload, UploadedFile
 from cases.models.reading import text_digest
 from cases.reading.case_file import CaseFile, Contents, open_file

@@ -18,8 +18,8 @@ from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cases.intake import limits
-from cases.intake.limits import MEGABYTE
+from cases.files import limits
+from cases.files.limits import MEGABYTE
 from tests.support.documents import make_docx, make_eml, make_msg, make_pdf, make_zip
 
 MOST_MEGABYTES = 500
@@ -28,8 +28,8 @@ ROOT = Path(__file__).resolve().parents[2]
 LINE = "The guest asked again about the refund of £120.00 for her stay.\n"
 READ_TABLE = """
 import pathlib, sys
-from cases.intake.errors import Unreadable
-from cases.intake.tables.files import read_tables
+from cases.files.errors import Unreadable
+from cases.files.tables.files import read_tables
 file = pathlib.Path(sys.argv[1])
 try:
     read_tables(file.name, file.read_bytes())

@@ -9,9 +9,9 @@ from django.test import Client
 from django.utils import timezone
 
 from cases.access import SUPERVISORS
+from cases.files.entries import Entry
 from cases.imports.models import Contents
 from cases.imports.services import import_file
-from cases.intake.entries import Entry
 from cases.models import Assignment, Case, Intermediary, Outcome, Property, Queue, UploadedFile
 from cases.services import agreements
 from cases.services.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark

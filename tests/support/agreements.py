@@ -1,6 +1,6 @@
 """An agreement for tests, and cases that have no terms of their own."""
 
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import Paper
 from cases.models.agreement import Answer, Terms
 from cases.services.agreements import propose

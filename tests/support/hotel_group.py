@@ -5,10 +5,10 @@ from types import SimpleNamespace
 from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
+from cases.files.archives import Entry
 from cases.imports import services as imports
 from cases.imports.models import Contents, Import, Stage
 from cases.imports.waiting import match_line
-from cases.intake.archives import Entry
 from cases.models import ModelCall, Pulse, UploadedFile
 from cases.services import agreements, desk, policy_changes
 from cases.services.case_files import request_opinion

@@ -1,6 +1,6 @@
 """Adding documents to a case, and dropping in guests' mail, with the reading done."""
 
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import CaseDocument, GuestMail
 from cases.services.documents import add_document
 from cases.services.guest_mail import receive_mail

@@ -14,8 +14,8 @@ from cases.evaluation.keys import BadFolder, KeyedCase, load_cases
 from cases.evaluation.replies import SavedReplies
 from cases.evaluation.report import ModelRun, evaluate
 from cases.evaluation.tables import render
-from cases.intake.errors import Unreadable
-from cases.intake.text import decode
+from cases.files.errors import Unreadable
+from cases.files.text import decode
 from cases.management.terminal import PIPED_WIDTH
 from ladder.policy import InvalidPolicy, Policy, default_policy, parse_policy
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from rich.console import Console
 from rich.progress import track
 
-from cases.intake.archives import Entry
-from cases.intake.errors import Unreadable
+from cases.files.archives import Entry
+from cases.files.errors import Unreadable
 from cases.management.base import entries_at
 from cases.management.opinions import second_opinion
 from cases.management.terminal import print_table

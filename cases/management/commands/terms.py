@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from cases.intake.errors import Unreadable
-from cases.intake.limits import MAX_FILE_BYTES
+from cases.files.errors import Unreadable
+from cases.files.limits import MAX_FILE_BYTES
 from cases.management.opinions import second_opinion
 from cases.management.terminal import print_table
 from cases.reading.agreement import Proposal, Suggestion, candidate_clauses, read_agreement

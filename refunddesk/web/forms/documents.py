@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
-from cases.intake.limits import MAX_TEXT_CHARACTERS
+from cases.files.limits import MAX_TEXT_CHARACTERS
 from cases.models import CaseDocument
 from cases.reading.letters import Offer
 from refunddesk.web.forms.facts import date_field

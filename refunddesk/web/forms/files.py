@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 from django.core.files import File
 
-from cases.intake.archives import unpack
-from cases.intake.documents import DOCUMENT_EXTENSIONS
-from cases.intake.entries import Entry, checked_entry
-from cases.intake.limits import MAX_FILE_BYTES
+from cases.files.archives import unpack
+from cases.files.documents import DOCUMENT_EXTENSIONS
+from cases.files.entries import Entry, checked_entry
+from cases.files.limits import MAX_FILE_BYTES
 
 
 class DocumentField(forms.FileField):

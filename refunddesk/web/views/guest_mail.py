@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, is_supervisor, visible_cases
 from cases.errors import Refused
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import Case, GuestMail
 from cases.reading.letters import Offer, offers_in
 from cases.services import guest_mail

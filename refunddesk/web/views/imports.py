@@ -15,6 +15,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, property_ids, queues_of
 from cases.errors import NotAllowed, Refused
+from cases.files.entries import checked_entry
+from cases.files.limits import MAX_FILE_BYTES, MAX_ROWS
+from cases.files.tables import TABLE_EXTENSIONS
 from cases.imports import services
 from cases.imports.downloads import refused_rows
 from cases.imports.fields import template_header
@@ -22,9 +25,6 @@ from cases.imports.mapping import Mapping
 from cases.imports.models import Contents, Import, Stage
 from cases.imports.selectors import visible_imports, visible_lines
 from cases.imports.tally import Effect, Tally
-from cases.intake.entries import checked_entry
-from cases.intake.limits import MAX_FILE_BYTES, MAX_ROWS
-from cases.intake.tables import TABLE_EXTENSIONS
 from cases.models import AgreementVersion, Assignment, Case, Intermediary, Property, Queue
 from ladder.states import State
 from refunddesk.accounts import is_demo_database

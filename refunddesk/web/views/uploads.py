@@ -5,7 +5,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from cases.intake.limits import MAX_FILE_BYTES
+from cases.files.limits import MAX_FILE_BYTES
 from cases.models import UploadedFile
 from cases.services.uploads import receive, visible_uploads
 from refunddesk.web.forms.files import entries_in

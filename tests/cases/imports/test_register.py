@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.errors import Refused
+from cases.files.entries import Entry
 from cases.imports import services
 from cases.imports.models import Contents, Import, Line
-from cases.intake.entries import Entry
 from cases.models import Assignment, Case, Intermediary, Property, Source
 from ladder import kinds
 from ladder.money import Money

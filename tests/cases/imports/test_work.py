@@ -5,9 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from cases.files.entries import Entry
 from cases.imports import preparing, register, services
 from cases.imports.models import Contents, Line
-from cases.intake.entries import Entry
 from cases.models import Assignment, Case
 from ladder.states import State
 from tests.support.house_format import TODAY

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 
 from cases.errors import NotAllowed, Refused, Stale
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import Case, CaseDocument, Original
 from cases.services import agreements
 from cases.services.corrections import confirm_reading

@@ -1,7 +1,7 @@
 import pytest
 
 from cases.errors import NotAllowed, Refused
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import Alert, Case, GuestMail, Mail
 from cases.reading.letters import offers_in
 from cases.services.documents import remove_document

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from cases.intake.archives import Entry
+from cases.files.archives import Entry
 from cases.models import Alert, Case, GuestMail, UploadedFile
 from cases.reading.case_file import open_file
 from cases.services.uploads import receive

@@ -7,13 +7,13 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from cases.errors import Refused
+from cases.files.limits import MAX_FILE_BYTES
 from cases.imports.models import Contents
 from cases.imports.services import import_file
 from cases.imports.tally import Effect, Tally
-from cases.intake.limits import MAX_FILE_BYTES
-from cases.intake.tables.currencies import candidates
 from cases.management.base import DatabaseCommand
 from cases.management.terminal import print_table
+from cases.values.currencies import candidates
 
 _CHOICES = {
     "--intermediary": ("intermediary_name", "NAME"),

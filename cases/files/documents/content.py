@@ -1,0 +1,56 @@
+"""What reading a document gives."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from cases.files import limits
+from cases.files.entries import Entry
+from cases.files.errors import Unreadable
+from cases.files.text import decode, storable
+
+_MOST_BYTES_IN_A_CHARACTER = 4
+
+
+@dataclass(frozen=True)
+class MailHeaders:
+    """Each text is one line, and empty where the mail lacks it. The date has a time zone."""
+
+    sender: str
+    subject: str
+    date: datetime | None
+
+
+@dataclass(frozen=True)
+class DocumentText:
+    """`warnings` name parts of the file that `text` lacks, such as scanned pages."""
+
+    text: str
+    attachments: tuple[Entry, ...] = ()
+    mail: MailHeaders | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def checked_text(raw: str) -> str:
+    check_length(len(raw))
+    text = storable(raw)
+    if not text.strip():
+        raise Unreadable("The file has no text in it. Check that it is the right file.")
+    return text
+
+
+def decode_within_limit(content: bytes) -> str:
+    check_encoded_length(content)
+    return decode(content)
+
+
+def check_encoded_length(content: bytes) -> None:
+    """Refuse a text that is too long in any encoding, without the cost of decoding it."""
+    check_length(len(content) // _MOST_BYTES_IN_A_CHARACTER)
+
+
+def check_length(characters: int) -> None:
+    if characters > limits.MAX_TEXT_CHARACTERS:
+        raise Unreadable(
+            f"The document is longer than {limits.MAX_TEXT_CHARACTERS:,} characters. "
+            "Upload only the part that matters."
+        )

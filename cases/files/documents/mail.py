@@ -1,0 +1,54 @@
+"""What the two mail formats share: choosing the body and checking the attachments."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from cases.files import limits
+from cases.files.documents.content import DocumentText, MailHeaders, checked_text
+from cases.files.documents.webpage import visible_text
+from cases.files.entries import Entry, checked_entry, refused_entry
+from cases.files.errors import Unreadable
+from cases.files.formats import WINMAIL_REFUSAL, WINMAIL_SIGNATURE
+from cases.files.text import storable
+
+SEALED_REFUSAL = (
+    "The mail is encrypted or sealed with a certificate. "
+    "Open it in your mail program, print it to PDF and upload that."
+)
+
+
+def body_text(plain: str, markup: str) -> str:
+    """The plain version, unless it is only a stub that points to the HTML one."""
+    rendered = visible_text(markup, mark_quotes=True) if markup.strip() else ""
+    return plain if 2 * len(plain.split()) >= len(rendered.split()) else rendered
+
+
+def attachment(name: str, content: bytes) -> Entry:
+    name = name.replace("\\", "/").rpartition("/")[2]
+    if content.startswith(WINMAIL_SIGNATURE):
+        return refused_entry(name, WINMAIL_REFUSAL)
+    return checked_entry(name, content)
+
+
+def headers(sender: str, subject: str, date: datetime | None) -> MailHeaders:
+    if date and date.tzinfo is None:
+        date = date.replace(tzinfo=UTC)
+    return MailHeaders(_one_line(sender), _one_line(subject), date)
+
+
+def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> DocumentText:
+    if len(attachments) > limits.MAX_ATTACHMENTS:
+        raise Unreadable(
+            f"The mail has more than {limits.MAX_ATTACHMENTS} attachments. "
+            "Save them and upload them as a zip."
+        )
+    # A subject alone can be urgent.
+    if storable(body).strip() or not (attachments or mail.subject):
+        return DocumentText(checked_text(body), tuple(attachments), mail)
+    if attachments and all(entry.error for entry in attachments):
+        raise Unreadable(attachments[0].error)
+    return DocumentText("", tuple(attachments), mail)
+
+
+def _one_line(header: str) -> str:
+    return " ".join(storable(header).split())

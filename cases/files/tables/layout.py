@@ -1,0 +1,147 @@
+"""Find the header among a sheet's rows, and make a table of what lies below it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from string import ascii_uppercase
+
+from cases.files import limits
+from cases.files.errors import Unreadable
+from cases.files.tables.table import Row, Table
+
+HEADER_SEARCH_ROWS = 60
+# Amounts, dates and references have digits like these; "Address 2" and "VAT 20%" do not.
+_VALUE = re.compile(r"^\W*\d[\W\d]*$|\d{3}|\d[.,/:-]\d")
+_HEADING_WORD = re.compile(
+    r"\b(?:amount|booking|commission|currency|date|guest|id|name|number|ref|reference|"
+    r"reservation|status|betrag|buchung|datum|fecha|importe|importo|montant|reserva)\b",
+    re.IGNORECASE,
+)
+_SPLIT_ROW = (
+    "The row has more cells than the header, so its values may be under the wrong columns. "
+    "Put quotation marks round any value that contains the separator."
+)
+
+
+class Allowance:
+    """Counts rows and cells across the sheets of one file."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self.cells = 0
+
+    def filled_rows(self, grid: Iterable[tuple[str, ...]]) -> list[Row]:
+        rows = []
+        for number, cells in enumerate(grid, start=1):
+            if any(cells):
+                self.rows += 1
+                self.cells += len(cells)
+                check_shape(rows=self.rows, columns=len(cells), cells=self.cells)
+                rows.append(Row(number, cells))
+        return rows
+
+
+def check_shape(*, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
+    if rows > limits.MAX_ROWS:
+        excess = f"{limits.MAX_ROWS:,} rows"
+    elif columns > limits.MAX_COLUMNS:
+        excess = f"{limits.MAX_COLUMNS:,} columns"
+    elif cells > limits.MAX_CELLS:
+        excess = f"{limits.MAX_CELLS:,} cells"
+    else:
+        return
+    raise Unreadable(
+        f"The file has more than {excess}. Export a shorter period or fewer columns at a time."
+    )
+
+
+def find_header(rows: Sequence[Row]) -> int | None:
+    """The position of the row that reads most like names of columns, if any does."""
+    sample = rows[:HEADER_SEARCH_ROWS]
+    scores = [_header_score(row.cells) for row in sample]
+    best = max(scores)
+    widest = max(sum(map(bool, row.cells)) for row in sample)
+    if best <= 0 or 3 * best <= widest:
+        return None
+    # A title, or a row of nothing but words, can be as wide as the header. Their words differ.
+    tied = [position for position, score in enumerate(scores) if score == best]
+    return max(tied, key=lambda position: _heading_words(sample[position].cells))
+
+
+def _heading_words(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if _HEADING_WORD.search(cell))
+
+
+def _header_score(cells: Sequence[str]) -> int:
+    values = sum(1 for cell in cells if _VALUE.search(cell))
+    names = sum(1 for cell in cells if any(map(str.isalpha, cell)) and not _VALUE.search(cell))
+    # "Property:" introduces a value, unless every column is headed that way.
+    captions = sum(1 for cell in cells if cell.endswith(":"))
+    return names - values - (captions if captions < names else 0)
+
+
+def build_table(sheet: str, rows: Sequence[Row], *, hidden: bool = False) -> Table:
+    position = find_header(rows)
+    if position is None:
+        width = max(len(row.cells) for row in rows)
+        return Table(sheet, _column_names([""] * width), _fitted(rows, width), None, (), hidden)
+    header = rows[position]
+    heading = _folded(header.cells)
+    body = [row for row in rows[position + 1 :] if not _repeats(row.cells, heading)]
+    usual_width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
+    # Some exports end every row but the header with a separator.
+    width = len(header.cells)
+    fitting = [row for row in body if len(row.cells) <= usual_width]
+    allowed = width if any(any(row.cells[width:]) for row in fitting) else max(width, usual_width)
+    if any(any(row.cells[len(heading) : width]) for row in body):
+        names = header.cells
+    else:
+        names = header.cells[: len(heading)]
+    return Table(
+        sheet=sheet,
+        columns=_column_names(names),
+        rows=_fitted(body, len(names), allowed),
+        header_row=header.number,
+        title_lines=tuple(" ".join(filter(None, row.cells)) for row in rows[:position]),
+        hidden=hidden,
+    )
+
+
+def _folded(cells: Sequence[str]) -> list[str]:
+    folded = [cell.casefold() for cell in cells]
+    while folded and not folded[-1]:
+        folded.pop()
+    return folded
+
+
+def _repeats(cells: Sequence[str], heading: list[str]) -> bool:
+    return cells[0].casefold() == heading[0] and _folded(cells) == heading
+
+
+def _fitted(rows: Sequence[Row], width: int, allowed: int | None = None) -> tuple[Row, ...]:
+    def fit(row: Row) -> Row:
+        if len(row.cells) == width:
+            return row
+        split = len(row.cells) > (allowed or width) or any(row.cells[width:])
+        cells = row.cells[:width] + ("",) * (width - len(row.cells))
+        return Row(row.number, cells, _SPLIT_ROW if split else "")
+
+    check_shape(cells=len(rows) * width)
+    return tuple(map(fit, rows))
+
+
+def _column_names(cells: Sequence[str]) -> tuple[str, ...]:
+    names: dict[str, str] = {}
+    for position, cell in enumerate(cells):
+        name = base = " ".join(cell.split()) or f"Column {_letters(position)}"
+        copy = 1
+        while name.casefold() in names:
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name.casefold()] = name
+    return tuple(names.values())
+
+
+def _letters(position: int) -> str:
+    rounds, letter = divmod(position, len(ascii_uppercase))
+    return (_letters(rounds - 1) if rounds else "") + ascii_uppercase[letter]

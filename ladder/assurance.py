@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from ladder import kinds
+from ladder.evidence import standing_credits
 from ladder.facts import Basis, Facts
 from ladder.kinds import Kind
 from ladder.reasons import Cause, Reason
@@ -16,6 +17,8 @@ from ladder.values import CommissionTerm
 SURE_ENOUGH_TO_CLAIM = 0.9
 SURE_ENOUGH_TO_ROUTE = 0.7
 CONFIDENCE_IN_DOUBT = 0.5
+# Paperwork may follow the money by this long.
+AUTHORISED_LATE = timedelta(days=14)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,8 @@ def assess(facts: Facts, climb: Climb, as_of: date) -> Assurance:
     )
     doubted = [
         *(doubt.reason for doubt in doubts if doubt.kind is None or doubt.kind in deciding),
-        *_oddities(facts, climb, as_of),
+        *_impossible_dates(facts, as_of),
+        *_short_remittance(facts, climb),
     ]
     confidence = min([*certainty.values(), CONFIDENCE_IN_DOUBT if doubted else 1.0])
     misgivings = (*doubted, *_weak_facts(facts, certainty, climb.state.is_recoverable))
@@ -74,16 +78,25 @@ def _weak_facts(
             yield Reason(Cause.LOW_CONFIDENCE, kind.name)
 
 
-def _oddities(facts: Facts, climb: Climb, as_of: date) -> Iterator[Reason]:
-    """Facts that the rules accept and a clerk would query, until a person vouches for them."""
-    remitted_on = facts.agreed(kinds.REMITTED_ON)
-    if (
-        remitted_on
-        and remitted_on > as_of
-        and facts.agreed(kinds.MONEY_LEFT)
-        and not _vouched_for(facts, kinds.REMITTED_ON)
-    ):
-        yield Reason(Cause.FUTURE_DATE, kinds.REMITTED_ON.name)
+def _impossible_dates(facts: Facts, as_of: date) -> Iterator[Reason]:
+    """What cannot be so, until a person vouches for it."""
+    authorised_on = facts.agreed(kinds.AUTHORISED_ON)
+    remitted_on = facts.agreed(kinds.REMITTED_ON) if facts.agreed(kinds.MONEY_LEFT) else None
+    for dated, day in ((kinds.AUTHORISED_ON, authorised_on), (kinds.REMITTED_ON, remitted_on)):
+        if day and day > as_of and not _vouched_for(facts, dated):
+            yield Reason(Cause.FUTURE_DATE, dated.name)
+    if authorised_on is None or authorised_on > as_of:
+        return
+    earliest = authorised_on - AUTHORISED_LATE
+    if remitted_on and remitted_on < earliest and not _vouched_for(facts, kinds.REMITTED_ON):
+        yield Reason(Cause.BEFORE_AUTHORISATION, kinds.REMITTED_ON.name)
+    for credit in standing_credits(facts.of(kinds.CREDIT)):
+        if (credit.value.credited_on or earliest) < earliest and credit.basis is not Basis.PERSON:
+            yield Reason(Cause.BEFORE_AUTHORISATION, kinds.CREDIT.name)
+
+
+def _short_remittance(facts: Facts, climb: Climb) -> Iterator[Reason]:
+    """The rules accept it on a net rate, and a clerk would query it."""
     remitted, authorised = facts.agreed(kinds.REMITTED), facts.agreed(kinds.AUTHORISED)
     if (
         climb.state.is_recoverable

@@ -4,6 +4,7 @@ import json
 from hashlib import sha256
 
 from ladder import kinds
+from ladder.commission import known_commission
 from ladder.decision import Decision
 from ladder.evidence import distinct_credits
 from ladder.facts import Facts
@@ -15,6 +16,7 @@ _BESIDE_THE_CLAIM = frozenset(
     {
         *(kinds.DEMAND, kinds.DEMAND_FLAGGED, kinds.DEMAND_SEEN_ON),
         *(kinds.PROMISE, kinds.FLAG, kinds.PERIOD, kinds.INTAKE_LAG, kinds.INTAKE_ON),
+        *(kinds.CONFIRMS_PAYMENTS, kinds.CONFIRMATION_REFERENCE),
     }
 )
 
@@ -35,7 +37,7 @@ def credited_in_all(facts: Facts, decision: Decision) -> Money | None:
     """Every standing credit added up, unless one is unread or in another currency."""
     if decision.credited or not decision.currency:
         return decision.credited
-    amounts = [fact.value.amount for fact in distinct_credits(facts.of(kinds.CREDIT))]
+    amounts = [fact.value.worth for fact in distinct_credits(facts.of(kinds.CREDIT))]
     if facts.unread(kinds.CREDIT) or any(each.currency != decision.currency for each in amounts):
         return None
     return sum(amounts, Money(0, decision.currency))
@@ -75,8 +77,7 @@ def _unaccounted_for(facts: Facts, decision: Decision) -> Money | None:
     if {remitted.currency, due.currency} != {credited.currency}:
         return None
     if CommissionTerm.RETAINED in facts.values(kinds.COMMISSION_TERM):
-        commission = facts.agreed(kinds.COMMISSION)
-        if commission is None or commission.currency != due.currency:
+        if (commission := known_commission(facts, due)) is None:
             return None
         due -= commission
     return (Money(min(remitted.minor, due.minor), due.currency) - credited).at_least_zero()

@@ -4,8 +4,10 @@ from datetime import date, timedelta
 
 from ladder import kinds
 from ladder.assurance import assess
+from ladder.commission import known_commission
 from ladder.decision import Decision
 from ladder.demands import demand_status, was_wrongfully_demanded
+from ladder.due_to_property import due_to_property
 from ladder.exposure import project_recovery, unclaimed
 from ladder.face import Face, read_face
 from ladder.facts import Facts
@@ -13,12 +15,15 @@ from ladder.kinds import Kind
 from ladder.money import Money
 from ladder.periods import Period
 from ladder.policy import Policy
+from ladder.reasons import Cause, Reason
 from ladder.rungs import Climb
 from ladder.states import State
 from ladder.values import CommissionTerm
 
 # Stored with each determination. Raise it when the same facts could give another decision.
-LADDER_VERSION = 1
+LADDER_VERSION = 2
+
+_NO_WINDOW = Reason(Cause.MISSING, kinds.PASS_THROUGH_WINDOW.name)
 
 
 def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
@@ -28,9 +33,13 @@ def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
     assurance = assess(facts, climb, as_of)
     obstacles = (climb.obstacle,) if climb.obstacle else ()
     shortfall = _shortfall(climb)
-    window_ends_on = _last_day(facts, kinds.PASS_THROUGH_WINDOW)
+    window_ends_on = _last_day(facts, kinds.PASS_THROUGH_WINDOW, facts.agreed(kinds.LAST_PART_ON))
     claim_deadline = _last_day(facts, kinds.CLAIM_WINDOW)
     reference = facts.latest(kinds.CASE_REFERENCE)
+    due, flags = due_to_property(facts, climb.state), tuple(sorted(facts.values(kinds.FLAG)))
+    cannot_be_confirmed = (
+        climb.obstacle == _NO_WINDOW and facts.agreed(kinds.CONFIRMS_PAYMENTS) is False
+    )
     return Decision(
         case=reference and reference.upper(),
         state=climb.state,
@@ -48,7 +57,10 @@ def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
         owed=climb.owed,
         credited=climb.credited,
         shortfall=shortfall,
-        claimable=shortfall and _claimable(facts, shortfall),
+        claimable=shortfall and _claimable(facts, climb, shortfall),
+        due_to_property=due,
+        is_against_net=climb.is_against_net,
+        may_be_watched=cannot_be_confirmed and not (assurance.misgivings or due or flags),
         exposure=project_recovery(facts, shortfall, route.service_days, claim_deadline)
         if shortfall
         else unclaimed(climb.state, face.shortfall),
@@ -58,7 +70,7 @@ def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
         demand_status=demand_status(facts),
         wrongfully_demanded=was_wrongfully_demanded(facts, as_of),
         guest_date_promise=facts.latest(kinds.PROMISE),
-        flags=tuple(sorted(facts.values(kinds.FLAG))),
+        flags=flags,
     )
 
 
@@ -73,27 +85,31 @@ def _shortfall(climb: Climb) -> Money | None:
     return climb.owed - climb.credited if climb.credited else climb.owed
 
 
-def _claimable(facts: Facts, shortfall: Money) -> Money | None:
-    term, commission = facts.agreed(kinds.COMMISSION_TERM), facts.agreed(kinds.COMMISSION)
-    if term is CommissionTerm.REBATED:
+def _claimable(facts: Facts, climb: Climb, shortfall: Money) -> Money | None:
+    term = facts.agreed(kinds.COMMISSION_TERM)
+    if term is CommissionTerm.REBATED or climb.is_against_net:
         return shortfall
-    if term is CommissionTerm.RETAINED and commission and commission.currency == shortfall.currency:
+    commission = climb.mark_up or (climb.owed and known_commission(facts, climb.owed))
+    if term is CommissionTerm.RETAINED and commission:
         return (shortfall - commission).at_least_zero()
     return None
 
 
-def _last_day(facts: Facts, window: Kind[Period]) -> date | None:
+def _last_day(facts: Facts, window: Kind[Period], not_before: date | None = None) -> date | None:
     period, remitted_on = facts.agreed(window), facts.agreed(kinds.REMITTED_ON)
     if not (period and remitted_on and facts.agreed(kinds.MONEY_LEFT)):
         return None
-    return period.last_day(remitted_on, facts.agreed(kinds.COUNTRY))
+    return period.last_day(max(remitted_on, not_before or date.min), facts.agreed(kinds.COUNTRY))
 
 
 def _next_change(
     facts: Facts, state: State, face: Face, window_ends_on: date | None, as_of: date
 ) -> date | None:
     """The first day on which these same facts give another decision."""
-    turning_days = [face.turns_late_on, facts.agreed(kinds.REMITTED_ON)]
+    turning_days = [
+        face.turns_late_on,
+        *map(facts.agreed, (kinds.REMITTED_ON, kinds.AUTHORISED_ON)),
+    ]
     if state is State.WITHIN_TERMS and window_ends_on:
         turning_days.append(window_ends_on + timedelta(days=1))
     return min((day for day in turning_days if day and day > as_of), default=None)

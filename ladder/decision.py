@@ -50,6 +50,9 @@ class Decision:
     shortfall: Money | None
     claimable: Money | None
     exposure: Exposure | None
+    due_to_property: Money | None = None
+    is_against_net: bool = False
+    may_be_watched: bool = False
 
     window_ends_on: date | None
     claim_deadline: date | None

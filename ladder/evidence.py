@@ -16,6 +16,7 @@ from ladder.values import Credit
 class Payment:
     amount: Money
     quote: Quote | None
+    leeway: int = 0  # minor units that a conversion's rounding may account for
 
 
 def distinct_credits(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
@@ -45,15 +46,29 @@ def find_payment(enquiry: Enquiry, owed: Money) -> Payment | None:
         detail = " and ".join(map(str, credits + unexplained))
         raise Undecided(Cause.SEVERAL_CREDITS, kinds.CREDIT, detail)
     for credit in credits:
-        if credit.amount.currency != owed.currency:
+        if credit.worth.currency != owed.currency:
             raise Undecided(Cause.OTHER_CURRENCY, kinds.CREDIT, str(credit))
-    amounts = [credit.amount for credit in credits]
-    if len(credits) > 1 and set(credits) <= set(enquiry.facts.values(kinds.INSTALMENT)):
-        enquiry.asked.append(kinds.INSTALMENT)
-        return Payment(sum(amounts[1:], amounts[0]), pieces[-1].quote)
-    if len(credits) == 1 or set(amounts) == {owed}:
-        return Payment(amounts[0], pieces[0].quote)
-    raise Undecided(Cause.SEVERAL_CREDITS, kinds.CREDIT, " and ".join(map(str, credits)))
+    amounts = [credit.worth for credit in credits]
+    if add_up(credits, enquiry.facts):
+        if not all(credit.is_line for credit in credits):
+            enquiry.asked.append(kinds.INSTALMENT)
+        total, quote = sum(amounts[1:], amounts[0]), pieces[-1].quote
+    elif len(credits) == 1 or set(amounts) == {owed}:
+        total, quote = amounts[0], pieces[0].quote
+    else:
+        raise Undecided(Cause.SEVERAL_CREDITS, kinds.CREDIT, " and ".join(map(str, credits)))
+    if total.minor <= 0 and any(amount.minor < 0 for amount in amounts):
+        return None
+    leeway = int(any(credit.converted for credit in credits))
+    return Payment(owed if abs(total.minor - owed.minor) <= leeway else total, quote, leeway)
+
+
+def add_up(credits: Sequence[Credit], facts: Facts) -> bool:
+    """Whether these are separate payments: a statement's lines, or marked as instalments."""
+    return len(credits) > 1 and (
+        all(credit.is_line for credit in credits)
+        or set(credits) <= set(facts.values(kinds.INSTALMENT))
+    )
 
 
 def _each_once(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
@@ -61,7 +76,19 @@ def _each_once(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
     for fact in sorted(stated, key=lambda fact: fact.value.on_guests_word):
         if not any(_repeats(fact.value, earlier.value) for earlier in distinct):
             distinct.append(fact)
-    return distinct
+    lines = [fact for fact in stated if fact.value.is_line]
+    if len(lines) < 2:
+        return distinct
+    others = [fact for fact in distinct if not fact.value.is_line]
+    return lines + [fact for fact in others if not _is_sum_of(lines, fact.value)]
+
+
+def _is_sum_of(lines: Sequence[Fact[Credit]], credit: Credit) -> bool:
+    return any(
+        {amount.currency for amount in amounts} == {credit.amount.currency}
+        and sum(amount.minor for amount in amounts) == credit.amount.minor
+        for amounts in ([each.value.amount for each in lines], [each.value.worth for each in lines])
+    )
 
 
 def _apply_reversals(stated: Sequence[Fact[Credit]]) -> tuple[list[Fact[Credit]], list[Credit]]:
@@ -73,9 +100,14 @@ def _apply_reversals(stated: Sequence[Fact[Credit]]) -> tuple[list[Fact[Credit]]
         earlier = [fact.value for fact in standing if not _follows(fact.value, reversal)]
         if undone := _undone_by(reversal, earlier):
             standing = [fact for fact in standing if fact.value not in undone]
-        elif earlier:
+        elif earlier and not _stands_alone(reversal, earlier):
             unexplained.append(reversal)
     return standing, unexplained
+
+
+def _stands_alone(reversal: Credit, credits: Sequence[Credit]) -> bool:
+    """A line that failed by itself: no earlier credit is large enough to hold it."""
+    return reversal.is_line and all(each.amount.minor < reversal.amount.minor for each in credits)
 
 
 def _follows(credit: Credit, reversal: Credit) -> bool:
@@ -97,7 +129,7 @@ def _undone_by(reversal: Credit, credits: Sequence[Credit]) -> list[Credit]:
         for credit in alike
         if credit == payment
         or _repeats(credit, payment)
-        or not (credit.credited_on or credit.trace)
+        or not (credit.credited_on or credit.trace or credit.is_line)
     ]
 
 
@@ -106,6 +138,9 @@ def _same_trace(one: Credit, other: Credit) -> bool:
 
 
 def _repeats(credit: Credit, earlier: Credit) -> bool:
+    if credit.is_line or earlier.is_line:
+        same_sum = {credit.amount, credit.worth} & {earlier.amount, earlier.worth}
+        return credit.is_line != earlier.is_line and bool(same_sum)
     if credit.amount != earlier.amount:
         return False
     if credit.on_guests_word:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from decimal import ROUND_HALF_UP, Decimal
 
 from ladder import kinds
-from ladder.evidence import standing_credits
+from ladder.evidence import add_up, distinct_credits, standing_credits
 from ladder.facts import Facts
-from ladder.money import Money, decimal_places
+from ladder.money import Money
 from ladder.states import State
 from ladder.values import Credit
 
@@ -27,7 +26,8 @@ def read_face(facts: Facts, screen_days: int, as_of: date) -> Face:
     remitted = facts.latest(kinds.REMITTED) or facts.latest(kinds.AUTHORISED)
     credits = list(dict.fromkeys(fact.value for fact in standing_credits(facts.of(kinds.CREDIT))))
     if credits and remitted:
-        return _compare(remitted, _latest(credits).amount.amount)
+        parts = [fact.value for fact in distinct_credits(facts.of(kinds.CREDIT))]
+        return _compare(remitted, parts if add_up(parts, facts) else [_latest(credits)])
     remitted_on = facts.latest(kinds.REMITTED_ON)
     late_on = remitted_on and remitted_on + timedelta(days=screen_days + 1)
     if late_on and as_of >= late_on:
@@ -42,11 +42,13 @@ def _latest(credits: list[Credit]) -> Credit:
     return credits[-1]
 
 
-def _compare(remitted: Money, printed: Decimal) -> Face:
+def _compare(remitted: Money, credits: list[Credit]) -> Face:
     """A screen compares bare figures, whatever their currencies."""
+    printed = sum(credit.amount.amount for credit in credits)
     if printed == remitted.amount:
-        return Face(State.PASSED_IN_FULL)
-    if printed > remitted.amount:
-        return Face(State.OVER)
-    gap = (remitted.amount - printed).scaleb(decimal_places(remitted.currency))
-    return Face(State.SHORT, Money(int(gap.to_integral_value(ROUND_HALF_UP)), remitted.currency))
+        state = State.PASSED_IN_FULL
+    else:
+        state = State.OVER if printed > remitted.amount else State.SHORT
+    comparable = [each.worth for each in credits if each.worth.currency == remitted.currency]
+    gap = remitted - sum(comparable, Money(0, remitted.currency))
+    return Face(state, gap if gap.minor > 0 else None)

@@ -8,7 +8,15 @@ from pydantic import TypeAdapter
 
 from ladder.money import Money
 from ladder.periods import Period
-from ladder.values import BookingModel, CommissionTerm, Credit, Demand, Flag
+from ladder.values import (
+    BookingModel,
+    CommissionRate,
+    CommissionTerm,
+    Credit,
+    Demand,
+    Flag,
+    Pricing,
+)
 
 T = TypeVar("T")
 
@@ -56,6 +64,7 @@ PROPERTY_CODE = Kind("property_code", "property code", str, Part.HEADER)
 INTERMEDIARY_NAME = Kind("intermediary_name", "intermediary", str, Part.HEADER)
 INTERMEDIARY_CODE = Kind("intermediary_code", "intermediary code", str, Part.HEADER)
 BOOKING_REFERENCE = Kind("booking_reference", "booking reference", str, *_FRONT)
+CONFIRMATION_REFERENCE = Kind("confirmation_reference", "hotel's confirmation number", str)
 GUEST_NAME = Kind("guest_name", "guest", str, *Part)
 AUTHORISATION_REFERENCE = Kind("authorisation_reference", "authorisation", str, *_FRONT)
 AUTHORISED_ON = Kind("authorised_on", "authorisation date", date, *_FRONT)
@@ -75,11 +84,20 @@ DUPLICATE = Kind("duplicate", "earlier remittance of this authorisation", bool, 
 MONEY_LEFT = Kind("money_left", "record of whether money left the property", bool, Part.SETTLEMENT)
 REMITTED = Kind("remitted", "amount remitted", Money, Part.SETTLEMENT)
 REMITTED_ON = Kind("remitted_on", "remittance date", date, Part.SETTLEMENT)
+# Of part payments, the first gives the remittance date.
+LAST_PART_ON = Kind("last_part_on", "date of the last part payment", date)
+# Stated, if only as zero, for a deduction from a payout that accounts for commission.
+COMMISSION_RETURNED = Kind("commission_returned", "commission given back", Money)
+
+# The intermediary's profile. It fills only what a case's own sources leave unknown.
+PRICING = Kind("pricing", "intermediary's pricing", Pricing)
+CONFIRMS_PAYMENTS = Kind("confirms_payments", "intermediary's habit of confirming payments", bool)
 
 # The agreement.
 COMMISSION_TERM = Kind(
     "commission_term", "clause on commission after a cancellation", CommissionTerm, Part.TERMS
 )
+COMMISSION_RATE = Kind("commission_rate", "commission rate", CommissionRate)
 PASS_THROUGH_WINDOW = Kind("pass_through_window", "pass-through window", Period, Part.TERMS)
 CLAIM_WINDOW = Kind("claim_window", "claim window", Period, Part.TERMS)
 # Where the terms that have no source come from: see `ladder.agreements`.

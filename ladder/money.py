@@ -1,7 +1,7 @@
 """Exact amounts of one currency."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from typing import Self
 
@@ -48,6 +48,11 @@ class Money:
 
     def __sub__(self, other: "Money") -> "Money":
         return self + -other
+
+    def share(self, per_cent: Decimal) -> "Money":
+        """Rounded half up."""
+        minor = (self.minor * per_cent / 100).to_integral_value(ROUND_HALF_UP)
+        return Money(int(minor), self.currency)
 
     def at_least_zero(self) -> "Money":
         return Money(max(self.minor, 0), self.currency)

@@ -14,6 +14,9 @@ class Cause(StrEnum):
     SEVERAL_CREDITS = "several-credits"
     UNDER_REMITTED = "under-remitted"
     NEITHER_GROSS_NOR_NET = "neither-gross-nor-net"
+    # An imported line needs a person.
+    NOT_MONEY = "not-money"
+    LINE_WAITS = "line-waits"
     # We could not read what it says.
     UNREAD = "unread"
     REJECTED = "rejected"
@@ -28,6 +31,8 @@ class Cause(StrEnum):
     QUOTED_MAIL = "quoted-mail"
     NO_HEADINGS = "no-headings"
     FUTURE_DATE = "future-date"
+    BEFORE_AUTHORISATION = "before-authorisation"
+    OTHER_GUEST = "other-guest"
     LESS_THAN_AUTHORISED = "less-than-authorised"
     STRAY_REMARK = "stray-remark"
     PARTLY_READ = "partly-read"
@@ -44,6 +49,8 @@ class Cause(StrEnum):
 
 
 _LEAVE_UNREAD = {
+    Cause.NOT_MONEY,
+    Cause.LINE_WAITS,
     Cause.UNREAD,
     Cause.REJECTED,
     Cause.READERS_DISAGREE,
@@ -62,10 +69,14 @@ _FILE_DOES_NOT_SAY = {
 _WORDS = {
     Cause.MISSING: "No {fact} is on file.",
     Cause.CONFLICT: "The {fact} is stated in conflicting ways.",
-    Cause.OTHER_CURRENCY: "The {fact} is in another currency, and nothing is converted.",
+    Cause.OTHER_CURRENCY: "The {fact} is in another currency, and no rate is stated.",
     Cause.SEVERAL_CREDITS: "There is more than one piece of evidence, and they do not agree.",
     Cause.UNDER_REMITTED: "The property remitted less than it authorised, so the gap may be ours.",
     Cause.NEITHER_GROSS_NOR_NET: "The amount authorised is neither the gross nor the net.",
+    Cause.NOT_MONEY: "A statement shows a voucher or the like, which is not money to the guest.",
+    Cause.LINE_WAITS: "A statement line that may be this guest's payment waits for a person.",
+    Cause.BEFORE_AUTHORISATION: "The {fact} lies well before the refund was authorised.",
+    Cause.OTHER_GUEST: "A statement credits this booking in another guest's name.",
     Cause.UNREAD: "We could not read the {fact}.",
     Cause.REJECTED: "The {fact} that a reader proposed is not in the sentence it cited.",
     Cause.READERS_DISAGREE: "The two readers disagree on the {fact}.",

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from ladder import kinds
+from ladder.commission import Commission, commission_by_rate
 from ladder.enquiry import Enquiry, Undecided
 from ladder.evidence import Payment, find_payment
 from ladder.facts import Facts, Quote
@@ -13,7 +15,10 @@ from ladder.money import Money
 from ladder.periods import spell_date
 from ladder.reasons import Cause, Reason
 from ladder.states import State
-from ladder.values import BookingModel, CommissionTerm
+from ladder.values import BookingModel, CommissionTerm, Pricing
+
+# Beyond this share of the guest's price, the rest is likelier a fee kept than a mark-up.
+LARGEST_MARK_UP = Decimal(35)
 
 QUESTIONS = {
     "RP-1": "Was it refunded twice?",
@@ -57,7 +62,9 @@ class Climb:
     def __init__(self, facts: Facts, as_of: date) -> None:
         self._as_of = as_of
         self._ask = Enquiry(facts)
-        self._collects: BookingModel | None = None
+        self._owes_the_gross = False
+        self.is_against_net = False
+        self.mark_up: Money | None = None
         self._payment: Payment | None = None
         self.owed: Money | None = None
         self.trace: list[Step] = []
@@ -115,26 +122,57 @@ class Climb:
         return _Outcome("The property remitted the refund.")
 
     def _establish_owed(self) -> _Outcome:
-        authorised = self._ask.need(kinds.AUTHORISED).value
+        facts, authorised = self._ask.facts, self._ask.need(kinds.AUTHORISED).value
         model = self._ask.find(kinds.BOOKING_MODEL)
-        self._collects = model.value if model else None
-        if self._collects is BookingModel.PROPERTY_COLLECT:
-            self.owed = authorised
-            return _Outcome(f"Property-collect: the guest is owed the {authorised} authorised.")
-        if self._collects is None:
-            paid = self._ask.find(kinds.GUEST_PAID)
-            if paid is None or paid.value != authorised:
-                raise Undecided(Cause.MISSING, kinds.BOOKING_MODEL)
-            self.owed = authorised
-            return _Outcome(f"Whoever collected, the guest is owed the {authorised} they paid.")
+        collects, pricing = model.value if model else None, facts.agreed(kinds.PRICING)
+        if collects is BookingModel.PROPERTY_COLLECT:
+            finding = f"Property-collect: the guest is owed the {authorised} authorised."
+        elif pricing is Pricing.COMMISSION and not (collects and self._states_a_net(authorised)):
+            finding = f"Sold on commission: the guest is owed the {authorised} authorised."
+        elif pricing is Pricing.NET and not self._ask.find(kinds.GUEST_PAID):
+            self.is_against_net = True
+            finding = (
+                "Sold at a net rate, and the guest's price is not on file: "
+                f"the guest is owed at least the {authorised} authorised."
+            )
+        elif collects or pricing:
+            return self._establish_gross(authorised, pricing)
+        elif (paid := self._ask.find(kinds.GUEST_PAID)) and paid.value == authorised:
+            finding = f"Whoever collected, the guest is owed the {authorised} they paid."
+        else:
+            raise Undecided(Cause.MISSING, kinds.BOOKING_MODEL)
+        self.owed = authorised
+        return _Outcome(finding)
+
+    def _states_a_net(self, authorised: Money) -> bool:
+        gross, commission = map(self._ask.facts.agreed, (kinds.GUEST_PAID, kinds.COMMISSION))
+        return bool(gross and commission and gross.minor - commission.minor == authorised.minor)
+
+    def _establish_gross(self, authorised: Money, pricing: Pricing | None) -> _Outcome:
         gross = self._ask.need_money(kinds.GUEST_PAID, authorised.currency)
-        if authorised != gross:
-            net = gross - self._ask.need_money(kinds.COMMISSION, gross.currency)
-            if authorised != net:
-                detail = f"{authorised} against {gross} gross and {net} net"
-                raise Undecided(Cause.NEITHER_GROSS_NOR_NET, detail=detail)
-        self.owed = gross
+        margin = gross - authorised
+        is_mark_up = (
+            pricing is Pricing.NET
+            and not self._ask.facts.of(kinds.COMMISSION)
+            and not self._ask.facts.of(kinds.COMMISSION_RATE)
+            and 0 < margin.minor <= gross.share(LARGEST_MARK_UP).minor
+        )
+        if is_mark_up:
+            self.mark_up = margin
+        elif margin.minor and not (commission := self._commission_on(gross)).explains(margin):
+            detail = f"{authorised} against {gross} gross and {gross - commission.amount} net"
+            raise Undecided(Cause.NEITHER_GROSS_NOR_NET, detail=detail)
+        self.owed, self._owes_the_gross = gross, True
         return _Outcome(f"Agency-collect: the guest is owed the gross {gross} they paid.")
+
+    def _commission_on(self, refund: Money) -> Commission:
+        if self.mark_up:
+            return Commission(self.mark_up)
+        by_rate = commission_by_rate(self._ask.facts, refund)
+        if by_rate and not self._ask.every(kinds.COMMISSION):
+            self._ask.asked.append(kinds.COMMISSION_RATE)
+            return by_rate
+        return Commission(self._ask.need_money(kinds.COMMISSION, refund.currency))
 
     def _commission(self) -> _Outcome:
         assert self.owed
@@ -145,12 +183,16 @@ class Climb:
         if gap.minor <= 0:
             return _Outcome("The guest did not get less than is owed.")
         self._require_remitted_in_full(self.owed)
+        if self.is_against_net:
+            return _Outcome("A net rate holds no commission.")
         clause = self._ask.need(kinds.COMMISSION_TERM)
         if clause.value is CommissionTerm.REBATED:
             return _Outcome("The agreement gives commission back on a cancellation.")
-        commission = self._ask.need_money(kinds.COMMISSION, gap.currency)
-        if gap != commission:
-            return _Outcome(f"The intermediary may keep {commission}, but the gap is {gap}.")
+        commission = self._commission_on(self.owed)
+        if not commission.explains(gap, self._payment.leeway):
+            if commission.lacks_its_base:
+                raise Undecided(Cause.MISSING, kinds.GUEST_PAID, "commission is a share of it")
+            return _Outcome(f"The intermediary may keep {commission.amount}, but the gap is {gap}.")
         finding = (
             f"The guest got {self._payment.amount} of {self.owed}. The gap of {gap} is exactly "
             "the commission, which the agreement lets the intermediary keep."
@@ -163,6 +205,9 @@ class Climb:
             return _Outcome("There is no evidence of payment to compare.")
         credited, quote = self._payment.amount, self._payment.quote
         gap = self.owed - credited
+        if self.is_against_net and gap.minor <= 0:
+            finding = f"The guest got {credited}: at least the net rate, their price being unknown."
+            return _Outcome(finding, State.PASSED_IN_FULL, quote)
         if gap.minor == 0:
             return _Outcome(f"The guest got the full {credited} owed.", State.PASSED_IN_FULL, quote)
         got = f"The guest got {credited} of the {self.owed} owed"
@@ -175,6 +220,7 @@ class Climb:
         self._require_remitted_in_full(self.owed)
         window = self._ask.need(kinds.PASS_THROUGH_WINDOW)
         remitted_on = self._ask.need(kinds.REMITTED_ON).value
+        remitted_on = max(remitted_on, self._ask.facts.agreed(kinds.LAST_PART_ON) or remitted_on)
         last_day = window.value.last_day(remitted_on, self._ask.facts.agreed(kinds.COUNTRY))
         allowed = (
             f"Nothing shows that the guest was paid. The agreement allows {window.value} "
@@ -187,7 +233,7 @@ class Climb:
         return _Outcome(finding, State.PAST_TERMS, window.quote)
 
     def _require_remitted_in_full(self, owed: Money) -> None:
-        if self._collects is BookingModel.AGENCY_COLLECT:
+        if self._owes_the_gross:
             return
         remitted = self._ask.need_money(kinds.REMITTED, owed.currency)
         if remitted.minor < owed.minor:

@@ -1,11 +1,19 @@
 """The values that a fact can hold, besides money, dates, periods and plain text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from enum import StrEnum
+from operator import not_
+from typing import Annotated
+
+from pydantic import Field
 
 from ladder.money import Money
 from ladder.periods import spell_date
+
+# Keeps a value as it is stored, and so the digest to which an approval of it is bound.
+_UNLESS_EMPTY = Field(exclude_if=not_)
 
 
 class BookingModel(StrEnum):
@@ -18,6 +26,32 @@ class CommissionTerm(StrEnum):
 
     RETAINED = "retained"
     REBATED = "rebated"
+
+
+class CommissionBase(StrEnum):
+    REFUND = "refund"
+    BOOKING = "booking"
+
+
+@dataclass(frozen=True, slots=True)
+class CommissionRate:
+    per_cent: Decimal
+    base: CommissionBase = CommissionBase.REFUND
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.per_cent <= 100:
+            raise ValueError("a commission rate must lie between 0 and 100 per cent")
+
+    def __str__(self) -> str:
+        base = "the refund" if self.base is CommissionBase.REFUND else "the booking's price"
+        return f"{self.per_cent.normalize():f}% of {base}"
+
+
+class Pricing(StrEnum):
+    """Whether an intermediary earns commission on the hotel's price, or marks up a net rate."""
+
+    COMMISSION = "commission"
+    NET = "net"
 
 
 class Flag(StrEnum):
@@ -35,7 +69,9 @@ class Flag(StrEnum):
 class Credit:
     """One piece of evidence that an amount reached the guest or, as a reversal, was taken back.
 
-    `trace` is the payment's own number, with which the guest's bank can find it.
+    `trace` is the payment's own number, with which the guest's bank can find it. A statement's
+    lines are separate payments, and `occurrence` tells identical ones apart. `converted` is the
+    amount in the case's currency, by a rate that the line or a person gives.
     """
 
     amount: Money
@@ -44,11 +80,26 @@ class Credit:
     on_guests_word: bool = False
     trace: str = ""
     is_reversal: bool = False
+    is_line: Annotated[bool, _UNLESS_EMPTY] = field(default=False, compare=False)
+    occurrence: Annotated[int, _UNLESS_EMPTY] = 0
+    converted: Annotated[Money | None, _UNLESS_EMPTY] = None
+
+    @property
+    def worth(self) -> Money:
+        return self.converted or self.amount
+
+    @property
+    def rate(self) -> str:
+        if not (self.converted and self.converted.minor):
+            return ""
+        rate = (self.amount.amount / self.converted.amount).quantize(Decimal("0.0001")).normalize()
+        return f"{rate:f} {self.amount.currency} to the {self.converted.currency}"
 
     def __str__(self) -> str:
         day = f" on {spell_date(self.credited_on)}" if self.credited_on else ""
         witness = "the guest's word" if self.on_guests_word else self.reference
-        details = ", ".join(filter(None, (witness, self.trace and f"trace {self.trace}")))
+        worth = f"{self.converted} at {self.rate}" if self.converted else ""
+        details = ", ".join(filter(None, (worth, witness, self.trace and f"trace {self.trace}")))
         payment = f"{self.amount}{' reversed' if self.is_reversal else ''}{day}"
         return f"{payment} ({details})" if details else payment
 

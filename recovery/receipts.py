@@ -20,6 +20,12 @@ from ladder.policy import InvalidPolicy
 
 FORMAT = "refunddesk-receipt/1"
 
+# All that a later ladder must replay. It may word a finding anew, or doubt more.
+_CODES_AND_AMOUNTS = (
+    *("state", "register_code", "queue", "demand_status", "flags"),
+    *("shortfall", "currency", "claimable", "claim_deadline"),
+)
+
 _PARTS = {
     "facts": "The stored facts differ from the receipt's.",
     "row": "The stored row differs from the receipt's.",
@@ -148,8 +154,9 @@ def _inconsistencies(determination: Determination) -> Iterator[str]:
         if sha256(original.content).hexdigest() != original.sha256:
             yield f"The original {original.name} no longer matches its hash."
     replayed = decide(determination.facts, policy.policy, determination.as_of)
-    if replayed.to_row() != determination.decision.to_row():
-        older = determination.ladder_version != LADDER_VERSION
+    older = determination.ladder_version != LADDER_VERSION
+    then, now = determination.decision.to_row(), replayed.to_row()
+    if any(then[name] != now[name] for name in (_CODES_AND_AMOUNTS if older else then)):
         yield "The stored facts do not replay to the stored row." + (
             " It was decided by an earlier version of the ladder." if older else ""
         )

@@ -4,7 +4,7 @@ import re
 
 from cases.imports.models import Line
 from cases.models import Case
-from cases.services.particulars import fold
+from ladder.names import fold
 
 # Fewer digits than this turn up in unrelated references.
 FEWEST_DIGITS = 4

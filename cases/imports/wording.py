@@ -9,9 +9,9 @@ from typing import Any
 
 from cases.imports.fields import FIELDS
 from cases.imports.models import Contents, Says
-from cases.services.particulars import fold
 from cases.values import Answers, Choice, Parsed, Question
 from cases.values.columns import BadCell, parse_each, tidy
+from ladder.names import fold
 from ladder.values import BookingModel
 
 # A column with more unknown words than this is the wrong column, and not worth asking about.

@@ -8,6 +8,7 @@ from cases.models.event import Event
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
 from cases.models.policy_proposal import PolicyProposal
+from cases.models.profile import Profile
 from cases.models.proxies import Desk, SilentDemand
 from cases.models.pulse import Pulse
 from cases.models.reading import ModelCall, ModelUsage, Original, Reading
@@ -38,6 +39,7 @@ __all__ = [
     "PolicyProposal",
     "PolicyVersion",
     "Preview",
+    "Profile",
     "Property",
     "Pulse",
     "Queue",

@@ -18,14 +18,14 @@ from ladder import kinds
 from ladder.facts import Basis, Fact, Facts, Json, Quote
 from ladder.kinds import Kind
 from ladder.periods import Period, spell_date
-from ladder.values import CommissionTerm
+from ladder.values import CommissionRate, CommissionTerm
 
 
 @dataclass(frozen=True)
 class Answer:
     """One term and its source. With no value, the agreement states none."""
 
-    value: CommissionTerm | Period | None = None
+    value: CommissionTerm | CommissionRate | Period | None = None
     paper: int | None = None
     quote: Quote | None = None
     note: str = ""
@@ -41,6 +41,7 @@ class Terms:
     starts_on: date | None = None
     ends_on: date | None = None
     properties: tuple[int, ...] = ()
+    commission_rate: Answer = field(default_factory=Answer)
 
     @property
     def answers(self) -> dict[Kind[Any], Answer]:
@@ -49,7 +50,10 @@ class Terms:
     def as_facts(self, version: int) -> Facts:
         stated = (
             Fact(kind, answer.value, answer.quote, basis=Basis.PERSON)
-            for kind, answer in self.answers.items()
+            for kind, answer in (
+                *self.answers.items(),
+                (kinds.COMMISSION_RATE, self.commission_rate),
+            )
             if answer.value
         )
         return Facts((*stated, Fact(kinds.AGREEMENT_VERSION, version)))

@@ -44,11 +44,17 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
 
 
 class Assignment(models.Model):
-    """A row in a queue. A person finishes it with an outcome, or a new routing replaces it."""
+    """A row in a queue. A person finishes it with an outcome, or a new routing replaces it.
+
+    A watched case has one that is closed from the start, which says whose case it would be.
+    """
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="assignments")
     queue = models.CharField(max_length=20, choices=Queue)
     state = models.CharField(max_length=40, choices=STATE_CHOICES)
+    turn = models.PositiveIntegerField(
+        default=0, help_text="A case's highest is its present one. An undo can bring one back."
+    )
     owner = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
     opened_at = models.DateTimeField("opened")
     first_touched_at = models.DateTimeField(null=True, blank=True)
@@ -66,6 +72,7 @@ class Assignment(models.Model):
     objects = AssignmentQuerySet.as_manager()
 
     class Meta:
+        get_latest_by = ["turn", "pk"]
         indexes = [
             models.Index(
                 fields=["queue", "-is_urgent", "has_lapsed", "deadline", "id"],

@@ -43,11 +43,15 @@ class Case(models.Model):
     Its sources are the truth. Every other column is a copy, kept for lists and sums: the
     particulars by `services.particulars`, and the rest by `services.deciding`.
 
-    A case whose import was undone is withdrawn. It keeps its history, but `objects` leaves it out.
+    A case whose import was undone, or that was merged, is withdrawn. It keeps its history, but
+    `objects` leaves it out.
     """
 
     created_at = models.DateTimeField("filed", default=timezone.now, editable=False)
     withdrawn_at = models.DateTimeField("withdrawn", null=True, blank=True, editable=False)
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="merged", db_index=False
+    )
     version = models.PositiveIntegerField(default=0, help_text="Rises with every change.")
     determination = models.ForeignKey(
         "Determination", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
@@ -62,6 +66,9 @@ class Case(models.Model):
     booking_reference = models.CharField("booking", max_length=REFERENCE_LENGTH, blank=True)
     authorisation_reference = models.CharField(
         "authorisation", max_length=REFERENCE_LENGTH, blank=True
+    )
+    confirmation_reference = models.CharField(
+        "hotel's confirmation", max_length=REFERENCE_LENGTH, blank=True
     )
     authorised_on = models.DateField(null=True, blank=True)
     remitted_on = models.DateField(null=True, blank=True)
@@ -87,6 +94,10 @@ class Case(models.Model):
     state = models.CharField(max_length=40, choices=STATE_CHOICES)
     face_reading = models.CharField("screen reading", max_length=40, choices=STATE_CHOICES)
     requires_human = models.BooleanField("reading needs a check", default=False)
+    is_watched = models.BooleanField(
+        "watching", default=False, help_text="Nobody can confirm it, so it has no open task."
+    )
+    is_against_net = models.BooleanField("checked against the net rate", default=False)
     flags = models.JSONField(default=list, blank=True)
     has_promise = models.BooleanField("date promised to guest", default=False)
     demand_status = models.CharField(
@@ -106,6 +117,7 @@ class Case(models.Model):
     credited = models.BigIntegerField(null=True, blank=True)
     shortfall = models.BigIntegerField(default=0)
     claimable = models.BigIntegerField(null=True, blank=True)
+    due_to_property = models.BigIntegerField(default=0)
     screen_shortfall = models.BigIntegerField(default=0)
     figure = models.CharField(
         "RD-1 figure",
@@ -138,6 +150,10 @@ class Case(models.Model):
             models.Index(fields=["property", "id"], name="case_property"),
             # The rare cases that RD-1 and the list of silent demands look for.
             models.Index(fields=["currency"], condition=Q(currency=""), name="case_no_amounts"),
+            models.Index(fields=["currency"], condition=Q(due_to_property__gt=0), name="case_due"),
+            models.Index(
+                fields=["merged_into"], condition=Q(merged_into__isnull=False), name="case_merged"
+            ),
             models.Index(
                 fields=["currency"],
                 condition=Q(figure=Figure.UNDETERMINED.value),

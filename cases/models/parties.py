@@ -9,10 +9,11 @@ from ladder.periods import public_holidays
 
 
 class Party(models.Model):
-    """Known by its code where it has one, and otherwise by its name."""
+    """Known by its code where it has one, and otherwise by its name or an alias."""
 
     name = models.CharField(max_length=NAME_LENGTH)
     code = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
+    aliases = models.JSONField(default=list, blank=True, help_text="Other names that files use.")
 
     class Meta:
         abstract = True
@@ -34,6 +35,10 @@ class Party(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def spellings(self) -> list[str]:
+        return [self.name, *self.aliases]
 
 
 def validate_country(country: str) -> None:

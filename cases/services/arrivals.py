@@ -5,7 +5,8 @@ from datetime import date
 
 from django.db import transaction
 
-from cases.imports.lines import retry_lines
+from cases.imports.lines import match_again, retry_lines
+from cases.imports.models import Line
 from cases.models import Case
 from cases.services.deciding import decide_cases
 from cases.services.duplicates import review_duplicates
@@ -17,6 +18,11 @@ def settle_in(case_ids: Collection[int], today: date) -> None:
     """Give them the lines that were waiting for them, look for duplicates, and decide."""
     touched = {*case_ids, *retry_lines(case_ids)}
     decide_cases(sorted(touched | review_duplicates(touched)), today)
+
+
+def names_changed(today: date) -> None:
+    """Call it after an intermediary or an alias is added: lines may have been waiting for it."""
+    settle_in(match_again(list(Line.objects.waiting())), today)
 
 
 def follow_change(case: Case, today: date) -> None:

@@ -2,9 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import date
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -21,7 +20,7 @@ from ladder.agreements import terms_for
 from ladder.decide import LADDER_VERSION, decide
 from ladder.demands import DemandStatus, demands_on_file
 from ladder.evidence import days_to_pass_on
-from ladder.facts import Fact, Facts
+from ladder.facts import Fact, Facts, Json
 from ladder.money import Money
 from ladder.sources import Statement, pool
 
@@ -47,8 +46,8 @@ def facts_of(
     case: Case, sources: Sequence[Source], today: date, shelf: Shelf | None = None
 ) -> Facts:
     """What these sources say, with what only the register knows. Pass a `shelf` for a batch."""
-    facts = _with_terms(case, sources, shelf_for([case]) if shelf is None else shelf)
-    known: list[Fact[Any]] = []
+    shelf = shelf or shelf_for([case])
+    facts, known = _with_terms(case, sources, shelf), list(shelf.profile_facts(case))
     if case.property and case.property.country:
         known.append(Fact(kinds.COUNTRY, case.property.country))
     if demands_on_file(facts):
@@ -58,7 +57,7 @@ def facts_of(
 
 def _with_terms(case: Case, sources: Sequence[Source], shelf: Shelf) -> Facts:
     facts = pool_sources(sources)
-    if not (versions := shelf.get(case.intermediary_id)):
+    if not (versions := shelf.versions.get(case.intermediary_id)):
         return facts
     terms = terms_for(facts, versions, case.agreement_id, case.property_id)
     if any(source.type == Source.Type.CORRECTION for source in sources):
@@ -68,11 +67,11 @@ def _with_terms(case: Case, sources: Sequence[Source], shelf: Shelf) -> Facts:
 
 
 @transaction.atomic(savepoint=False)
-def decide_cases(case_ids: Sequence[int], today: date) -> int:
+def decide_cases(case_ids: Sequence[int], today: date, back_to: datetime | None = None) -> int:
     """Decide and route. Returns how many changed; the others are left untouched.
 
     The rows stay locked from before their sources are read, so a slower worker can never
-    point a case back at older facts.
+    point a case back at older facts. An undo goes `back_to` the tasks of an earlier moment.
     """
     cases = list(
         Case.objects.select_for_update(of=["self"], no_key=True)
@@ -83,7 +82,7 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
     sources = standing_sources(case_ids)
     shelf = shelf_for(cases)
     policy = active_policy()
-    current = _current_digests(cases)
+    current = _current_digests(cases, sources)
     changed, settled = [], []
     for case in cases:
         facts = facts_of(case, sources[case.pk], today, shelf)
@@ -97,17 +96,28 @@ def decide_cases(case_ids: Sequence[int], today: date) -> int:
     bulk.update(settled, ["changes_on"])
     if changed:
         bulk.insert(changed)
-        route(changed, today)
+        route(changed, today, back_to)
         raise_alerts(changed)
         _make_current(changed)
     return len(changed)
 
 
-def _current_digests(cases: Sequence[Case]) -> set[tuple[int, str]]:
-    ids = [case.determination_id for case in cases if case.determination_id]
-    if not ids:
+def _current_digests(
+    cases: Sequence[Case], sources: Mapping[int, Sequence[Source]]
+) -> set[tuple[int, str]]:
+    """An earlier ladder's result is digested anew, so that it stands unless this one differs."""
+    if not (ids := [case.determination_id for case in cases if case.determination_id]):
         return set()
-    return set(Determination.objects.filter(pk__in=ids).values_list("case_id", "digest"))
+    current = Determination.objects.filter(pk__in=ids)
+    digests = set(current.filter(ladder_version=LADDER_VERSION).values_list("case_id", "digest"))
+    if len(digests) < len(ids):
+        earlier = current.exclude(ladder_version=LADDER_VERSION).select_related("policy")
+        for each in earlier:
+            digest = _digest(
+                each.facts_json, each.decision.to_json(), each.policy, sources[each.case_id]
+            )
+            digests.add((each.case_id, digest))
+    return digests
 
 
 def age_cases(today: date) -> int:
@@ -139,17 +149,18 @@ def _determine(
         facts_json=facts.to_json(),
         decision_json=decision.to_json(),
     )
-    content: list[object] = [
-        determination.facts_json,
-        determination.decision_json,
-        policy.sha256,
-        LADDER_VERSION,
-    ]
-    # A receipt lists the added documents, so even one that gives no fact makes a new record.
-    content += [source.pk for source in sources if source.type == Source.Type.DOCUMENT]
-    determination.digest = text_digest(json.dumps(content, sort_keys=True))
+    determination.digest = _digest(
+        determination.facts_json, determination.decision_json, policy, sources
+    )
     determination.facts, determination.decision = facts, decision
     return determination
+
+
+def _digest(facts: Json, decision: Json, policy: PolicyVersion, sources: Sequence[Source]) -> str:
+    # A receipt lists the added documents, so even one that gives no fact makes a new record.
+    documents = [source.pk for source in sources if source.type == Source.Type.DOCUMENT]
+    content = [facts, decision, policy.sha256, LADDER_VERSION, *documents]
+    return text_digest(json.dumps(content, sort_keys=True))
 
 
 def _make_current(determinations: Sequence[Determination]) -> None:
@@ -185,6 +196,9 @@ def _columns(determination: Determination) -> dict[str, object]:
         "credited": minor(decision.credited),
         "shortfall": minor(decision.shortfall) or 0,
         "claimable": minor(decision.claimable) if decision.shortfall else 0,
+        "due_to_property": minor(decision.due_to_property) or 0,
+        "is_against_net": decision.is_against_net,
+        "is_watched": case.is_watched,
         "screen_shortfall": minor(decision.screen_shortfall) or 0,
         "figure": exposure.figure.value if exposure else "",
         "figure_amount": (exposure and minor(exposure.amount)) or 0,

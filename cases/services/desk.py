@@ -32,7 +32,7 @@ def lock_cases(case_ids: Collection[int]) -> None:
 def start_work(case: Case, actor: User, version: int) -> Assignment:
     """Lock the case for someone who may work its latest row, and return that row."""
     Case.objects.select_for_update(no_key=True).only("pk").get(pk=case.pk)
-    row = case.assignments.latest("pk")
+    row = case.assignments.latest()
     require_desk(actor, row.queue)
     if row.is_open and row.owner and row.owner != actor and not is_supervisor(actor):
         raise Refused(f"{person(row.owner)} has this row. Ask them to hand it over.")

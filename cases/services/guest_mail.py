@@ -119,7 +119,7 @@ def read(mail: GuestMail) -> None:
 
 def may_file(user: User, mail: GuestMail, case: Case) -> bool:
     """Whether an amount is evidence is for the case's own desk to say."""
-    return not mail.names_an_amount or may_work(user, case.assignments.latest("pk").queue)
+    return not mail.names_an_amount or may_work(user, case.assignments.latest().queue)
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from operator import or_
 from django.db.models import Q, QuerySet
 
 from cases.models import Case, GuestMail
-from cases.services.particulars import fold
+from ladder.names import fold
 
 MOST_SUGGESTED = 5
 _REFERENCES = ("reference", "authorisation_reference", "booking_reference")

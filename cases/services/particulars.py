@@ -1,7 +1,6 @@
 """Which refund a set of facts is about: its parties, its references, and the case that holds it."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
@@ -19,6 +18,7 @@ from cases.services.deciding import pool_sources, standing_sources
 from ladder import kinds
 from ladder.facts import Facts
 from ladder.kinds import Kind
+from ladder.names import fold
 
 P = TypeVar("P", Property, Intermediary)
 
@@ -31,6 +31,7 @@ PARTICULARS = [
     "guest_name",
     "booking_reference",
     "authorisation_reference",
+    "confirmation_reference",
     "authorised_on",
     "remitted_on",
     "settlement_reference",
@@ -41,11 +42,6 @@ PARTICULARS = [
 
 _REGISTER_LOCK = 2026
 LONGEST_SILENCE = "60s"
-
-# Unicode does not take these apart into a plain character and an accent.
-_AS_TYPED = str.maketrans(
-    dict(zip("øłđðħı’ʼ", "olddhi''", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}  # noqa: RUF001
-)
 
 
 def lock_register() -> None:
@@ -63,16 +59,6 @@ def lock_register() -> None:
             )
 
 
-def fold(text: str) -> str:
-    """Lower case without accents, so that "dvorak" finds "Dvořák" on either database."""
-    if text.isascii() and text.isprintable():
-        return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text.casefold()).translate(_AS_TYPED)
-    return "".join(
-        char for char in decomposed if char.isprintable() and not unicodedata.combining(char)
-    )
-
-
 def plain_reference(reference: str | None) -> str:
     """As references are stored and compared: in capitals, with no spaces."""
     return "".join((reference or "").split()).upper()[:REFERENCE_LENGTH]
@@ -88,10 +74,10 @@ def find_party(model: type[P], name: str, code: str = "") -> P | None:
 
 
 def _typed_differently(parties: QuerySet[P], name: str) -> P | None:
-    """The one party whose name differs from this only in accents, capitals or punctuation."""
-    wanted, names = _words_of(name), parties.order_by().values_list("pk", "name")
-    alike = [pk for pk, known in names if _words_of(known) == wanted] if wanted else []
-    return parties.get(pk=alike[0]) if len(alike) == 1 else None
+    """The one party with this name or alias, whatever its accents, capitals or punctuation."""
+    wanted = _words_of(name)
+    alike = [party for party in parties if wanted in map(_words_of, party.spellings)]
+    return alike[0] if wanted and len(alike) == 1 else None
 
 
 @lru_cache(maxsize=2**14)
@@ -166,18 +152,19 @@ def describe(case: Case, facts: Facts, directory: Directory | None = None) -> Ca
         else None
     )
     case.reference = plain_reference(text(kinds.CASE_REFERENCE))
-    case.period = label(kinds.PERIOD)
     case.guest_name = text(kinds.GUEST_NAME)[:NAME_LENGTH]
     case.booking_reference = plain_reference(text(kinds.BOOKING_REFERENCE))
     case.authorisation_reference = plain_reference(text(kinds.AUTHORISATION_REFERENCE))
     case.authorised_on = facts.latest(kinds.AUTHORISED_ON)
+    case.confirmation_reference = plain_reference(text(kinds.CONFIRMATION_REFERENCE))
+    case.period = label(kinds.PERIOD) or str(case.authorised_on or "")[: len("2026-10")]
     case.remitted_on = facts.latest(kinds.REMITTED_ON) if facts.latest(kinds.MONEY_LEFT) else None
     case.settlement_reference = plain_reference(text(kinds.SETTLEMENT_REFERENCE))
     # A file can be about a duplicate that was paid on the same day as the remittance it repeats.
     again = any(fact.value and fact.quote for fact in facts.of(kinds.DUPLICATE))
     case.remittance_key = f"{case.remitted_on or ''}{' again' if again else ''}"
     findable = (case.reference, case.authorisation_reference, case.booking_reference)
-    case.search_text = fold(" ".join((*findable, case.guest_name)))
+    case.search_text = fold(" ".join((*findable, case.confirmation_reference, case.guest_name)))
     if case.pk is None and (authorised := facts.latest(kinds.AUTHORISED)):
         case.authorised, case.currency = authorised.minor, authorised.currency
     return case

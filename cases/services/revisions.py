@@ -19,7 +19,7 @@ from ladder.decision import Decision
 
 
 def may_settle(user: User, case: Case) -> bool:
-    return may_work(user, Queue.REVIEW) or may_work(user, case.assignments.latest("pk").queue)
+    return may_work(user, Queue.REVIEW) or may_work(user, case.assignments.latest().queue)
 
 
 def preview(revision: Revision, today: date) -> Decision:

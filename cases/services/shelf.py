@@ -1,27 +1,47 @@
-"""The confirmed versions of agreements, fetched once for a whole batch of cases."""
+"""Intermediaries' confirmed terms and profiles, fetched once for a whole batch of cases."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from cases.models import AgreementVersion, Case
+from cases.models import AgreementVersion, Case, Profile
 from cases.models.agreement import Terms
+from ladder import kinds
 from ladder.agreements import Version
+from ladder.facts import Basis, Fact
+from ladder.values import Pricing
 
-# By intermediary, in the order of confirmation.
-Shelf = Mapping[int | None, Sequence[Version]]
+
+@dataclass(frozen=True)
+class Shelf:
+    """`versions` are by intermediary, in the order of confirmation."""
+
+    versions: Mapping[int | None, Sequence[Version]]
+    profiles: Mapping[tuple[int | None, int | None], Profile]
+
+    def profile_facts(self, case: Case) -> Iterator[Fact[Any]]:
+        """The property's exception answers first."""
+        keys = ((case.intermediary_id, case.property_id), (case.intermediary_id, None))
+        profiles = [self.profiles[key] for key in keys if key in self.profiles]
+        if pricing := [each.pricing for each in profiles if each.pricing]:
+            yield Fact(kinds.PRICING, Pricing(pricing[0]), basis=Basis.PERSON)
+        confirms = [each.confirms_payments for each in profiles]
+        if next((answer for answer in confirms if answer is not None), None) is False:
+            yield Fact(kinds.CONFIRMS_PAYMENTS, False, basis=Basis.PERSON)
 
 
 def shelf_for(cases: Iterable[Case]) -> Shelf:
-    versions = (
-        AgreementVersion.objects.standing()
-        .filter(agreement__intermediary__in={case.intermediary_id for case in cases} - {None})
-        .select_related("agreement")
+    intermediaries = {case.intermediary_id for case in cases} - {None}
+    confirmed = AgreementVersion.objects.standing().filter(
+        agreement__intermediary__in=intermediaries
     )
-    shelf: dict[int | None, list[Version]] = defaultdict(list)
-    for version in versions.order_by("confirmed_at", "pk"):
-        shelf[version.agreement.intermediary_id].append(shelved(version, version.terms))
-    return shelf
+    versions: dict[int | None, list[Version]] = defaultdict(list)
+    for version in confirmed.select_related("agreement").order_by("confirmed_at", "pk"):
+        versions[version.agreement.intermediary_id].append(shelved(version, version.terms))
+    profiles = Profile.objects.filter(intermediary__in=intermediaries)
+    return Shelf(versions, {(each.intermediary_id, each.property_id): each for each in profiles})
 
 
 def shelved(version: AgreementVersion, terms: Terms) -> Version:

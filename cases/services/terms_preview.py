@@ -83,8 +83,11 @@ def work_out(preview: Preview, today: date) -> None:
     """It stops early once a newer preview, or the confirmation, has taken its place."""
     version = preview.version
     intermediary = version.agreement.intermediary_id
-    on_file = shelf_for([Case(intermediary_id=intermediary)]).get(intermediary, ())
-    shelf: Shelf = {intermediary: [*on_file, shelved(version, Terms.from_json(preview.terms_json))]}
+    on_file = shelf_for([Case(intermediary_id=intermediary)])
+    draft = shelved(version, Terms.from_json(preview.terms_json))
+    shelf = Shelf(
+        {intermediary: [*on_file.versions.get(intermediary, ()), draft]}, on_file.profiles
+    )
     ids = list(Case.objects.filter(intermediary=intermediary).values_list("pk", flat=True))
     claim = Preview.objects.filter(pk=preview.pk, attempts=preview.attempts, due_at__isnull=False)
     tally = _Tally(version.pk)

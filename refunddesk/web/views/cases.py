@@ -39,7 +39,7 @@ def render_case(
     case = find_case(request, pk)
     determination = case.current()
     facts, decision = determination.facts, determination.decision
-    row = case.assignments.select_related("owner", "finished_by").latest("pk")
+    row = case.assignments.select_related("owner", "finished_by").latest()
     sources = list(
         case.sources.filter(retracted_at=None)
         .select_related("reading__original")

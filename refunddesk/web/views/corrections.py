@@ -20,7 +20,7 @@ from refunddesk.web.views.cases import find_case
 def correct(request: DeskRequest, pk: int, name: str, position: int | None = None) -> HttpResponse:
     """`position` picks one value of a kind that repeats; without it, one is added."""
     case = find_case(request, pk)
-    require_desk(request.user, case.assignments.latest("pk").queue)
+    require_desk(request.user, case.assignments.latest().queue)
     if name not in CORRECTABLE:
         raise Http404
     kind, determination = CORRECTABLE[name], case.current()

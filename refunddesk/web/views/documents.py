@@ -88,7 +88,7 @@ def _render(
     request: DeskRequest, document: CaseDocument, status: int = 200, **sent: forms.Form
 ) -> HttpResponse:
     supervising, facts = is_supervisor(request.user), supplied_by(document)
-    on_desk = may_work(request.user, document.case.assignments.latest("pk").queue)
+    on_desk = may_work(request.user, document.case.assignments.latest().queue)
     context = {
         "case": document.case,
         "document": document,

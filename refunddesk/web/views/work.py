@@ -43,7 +43,7 @@ def act(
 
 
 def _row(case: Case) -> Assignment:
-    return case.assignments.latest("pk")
+    return case.assignments.latest()
 
 
 @require_POST

@@ -174,7 +174,7 @@ def test_entering_one_credit_does_not_answer_for_two_unread_sentences(file_case,
 def test_a_finished_review_reopens_only_for_a_new_question(file_case, recoverer):
     case = file_case(window=None)
     desk.finish(case=case, actor=recoverer, version=case.version, outcome=Outcome.ASKED)
-    do(correct_fact, case, recoverer, kind=kinds.AUTHORISED, value=eur(450), reason="Misread.")
+    do(correct_fact, case, recoverer, kind=kinds.COMMISSION, value=eur(45), reason="Misread.")
     assert not case.assignments.open().exists()
     row = Facts((Fact(kinds.AUTHORISED, eur(500)),))
     case.sources.create(type="register-row", facts=row.to_json())

@@ -15,6 +15,9 @@ from ladder.money import Money
 Row = Sequence[object]
 
 COLUMN_WIDTH = 20
+# Excel's limit, which counts an emoji as two characters.
+LONGEST_CELL = 32_767
+CUT_MARK = "… [cut: too long for a cell]"
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
@@ -64,7 +67,7 @@ WRITERS = {"csv": csv_file, "xlsx": xlsx_file}
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> Any:
     """Left to itself, XlsxWriter takes "{=...}" for a formula whatever its options say."""
-    return (sheet.write_string if text else sheet.write_blank)(row, column, text, style)
+    return (sheet.write_string if text else sheet.write_blank)(row, column, _cut(text), style)
 
 
 def major_units(minor: int | None, currency: str) -> Decimal | None:
@@ -72,4 +75,15 @@ def major_units(minor: int | None, currency: str) -> Decimal | None:
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    return _cut(f"'{cell}" if _FORMULA.match(cell) else cell)
+
+
+def _cut(text: str) -> str:
+    if 2 * len(text) <= LONGEST_CELL:
+        return text
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * LONGEST_CELL:
+        return text
+    return units[: 2 * (LONGEST_CELL - len(CUT_MARK))].decode("utf-16-le", "ignore") + CUT_MARK

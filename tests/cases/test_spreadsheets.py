@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from cases.spreadsheets import csv_file, xlsx_file
+from cases.spreadsheets import CUT_MARK, LONGEST_CELL, csv_file, xlsx_file
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1"]
 
@@ -25,3 +25,13 @@ def test_text_stays_text_in_a_workbook():
     rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
     assert [cell for (cell,) in rows[1:]] == texts
     assert b"<f" not in ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+
+
+@pytest.mark.parametrize("letter", ["a", "🙂"])
+def test_an_overlong_cell_is_cut_visibly_and_keeps_its_row(letter):
+    content = xlsx_file(["a", "b"], [[letter * 40_000, "kept"]])
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
+    cut, kept = rows[1]
+    assert (cut[0], cut.endswith(CUT_MARK), kept) == (letter, True, "kept")
+    assert len(cut.encode("utf-16-le")) <= 2 * LONGEST_CELL
+    assert csv_file(["a", "b"], [[letter * 40_000, "kept"]]).endswith(f"{cut},kept\r\n".encode())

@@ -1,7 +1,7 @@
 """Amounts, dates, rates and references, read from a column of cells."""
 
 from cases.values.amounts import parse_money
-from cases.values.cells import WorkbookDate, WorkbookNumber
+from cases.values.cells import NumberWithUnit, WorkbookDate, WorkbookNumber
 from cases.values.columns import Answers, Choice, NeedsAnswer, Parsed, Question
 from cases.values.dates import parse_dates
 from cases.values.percentages import parse_percentages
@@ -11,6 +11,7 @@ __all__ = [
     "Answers",
     "Choice",
     "NeedsAnswer",
+    "NumberWithUnit",
     "Parsed",
     "Question",
     "WorkbookDate",

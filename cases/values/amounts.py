@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
 from cases.values import numerals
-from cases.values.cells import WorkbookNumber
+from cases.values.cells import NumberWithUnit, WorkbookNumber
 from cases.values.columns import (
     NO_ANSWERS,
     Answers,
@@ -86,6 +86,9 @@ def parse_money(
 
 
 def _take_apart(cell: str) -> _Written | None:
+    if isinstance(cell, NumberWithUnit):
+        unit = tidy(cell.unit)
+        return None if unit == "%" else _Written(numerals.native_readings(cell), currency=unit)
     if isinstance(cell, WorkbookNumber):
         return _Written(numerals.native_readings(cell))
     match = _AMOUNT.fullmatch(cell)

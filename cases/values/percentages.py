@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from cases.values import numerals
-from cases.values.cells import WorkbookNumber
+from cases.values.cells import NumberWithUnit, WorkbookNumber
 from cases.values.columns import (
     NO_ANSWERS,
     Answers,
@@ -30,7 +30,7 @@ def parse_percentages(cells: Sequence[str], *, answers: Answers = NO_ANSWERS) ->
         if (rate := rates[position]) is None or not 0 <= rate[0] <= 100:
             raise BadCell("is not a percentage from 0 to 100")
         number, signed = rate
-        # A workbook stores a cell shown as 15% as 0.15, whatever its neighbours hold.
+        # Where its format is unknown, a workbook's 0.15 may be shown as 15% beside any others.
         in_doubt = isinstance(cell, WorkbookNumber) or not shows_per_cent
         if signed or not in_doubt or not 0 < number <= 1:
             return number
@@ -50,6 +50,8 @@ def parse_percentages(cells: Sequence[str], *, answers: Answers = NO_ANSWERS) ->
 
 def _take_apart(cell: str) -> tuple[Decimal, bool] | None:
     """The number, and whether the cell itself says that it is a percentage."""
+    if isinstance(cell, NumberWithUnit):
+        return (Decimal(cell), True) if cell.unit == "%" else None
     if isinstance(cell, WorkbookNumber):
         return Decimal(cell), False
     match = _RATE.fullmatch(cell)

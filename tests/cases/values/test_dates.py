@@ -34,6 +34,24 @@ def test_a_date_that_settles_itself_ignores_the_remembered_order(cell):
     assert dates(cell) == dates(cell, answers={"date_order": "day_first"}) == ["2026-09-05"]
 
 
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("21 sept. 2026", "2026-09-21"),
+        ("2. Okt. 2026", "2026-10-02"),
+        ("9 févr. 2026", "2026-02-09"),
+        ("12 mrt. 2026", "2026-03-12"),
+        ("7 de out. de 2026", "2026-10-07"),
+        ("04-Dec-26", "2026-12-04"),
+        ("2026-03-04T21:15:00-08:00", "2026-03-04"),
+        ("2026-03-04 21:15:00 +0100", "2026-03-04"),
+        ("2026-03-04T21:15-08:00", "2026-03-04"),
+    ],
+)
+def test_dates_are_read_as_exports_spell_them(cell, expected):
+    assert dates(cell) == [expected]
+
+
 def test_an_iso_date_is_not_swapped_in_a_day_first_column():
     assert dates("2026-03-04", "23/03/2026", answers={"date_order": "day_first"})[0] == "2026-03-04"
 

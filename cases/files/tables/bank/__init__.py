@@ -1,0 +1,1 @@
+"""Bank statements, which come out under the same columns whatever their format."""

@@ -1,0 +1,1 @@
+"""The financial journal (finjrnlbytrans) of the OPERA hotel system."""

@@ -18,7 +18,7 @@ _STAMP_WORDS = 8
 
 
 def read(content: bytes) -> DocumentText:
-    pdf = _open(content)
+    pdf = open_pdf(content)
     pages: list[str] = []
     scanned: list[int] = []
     for index in range(len(pdf)):
@@ -37,7 +37,7 @@ def read(content: bytes) -> DocumentText:
     return DocumentText(checked_text(_mend_words(text)), warnings=_scan_warnings(scanned))
 
 
-def _open(content: bytes) -> pdfium.PdfDocument:
+def open_pdf(content: bytes) -> pdfium.PdfDocument:
     try:
         pdf = pdfium.PdfDocument(content)
     except pdfium.PdfiumError as fault:

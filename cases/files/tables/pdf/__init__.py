@@ -1,0 +1,1 @@
+"""Tables in a PDF, ruled or merely aligned. This runs in a child process."""

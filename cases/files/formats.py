@@ -52,6 +52,7 @@ _COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ZIP_PARTS = {
     b"word/document": Format.DOCX,
     b"xl/workbook": Format.WORKBOOK,
+    b"workbook.xml.rels": Format.WORKBOOK,
     b"opendocument.spreadsheet": Format.WORKBOOK,
     b"opendocument.text": Format.OTHER_DOCUMENT,
 }

@@ -1,22 +1,17 @@
 """Find the header among a sheet's rows, and make a table of what lies below it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from string import ascii_uppercase
 
 from cases.files import limits
 from cases.files.errors import Unreadable
+from cases.files.tables.headings import header_score, known_headings
+from cases.files.tables.opera.journal import is_journal_header, journal_table
 from cases.files.tables.table import Row, Table
 
 HEADER_SEARCH_ROWS = 60
-# Amounts, dates and references have digits like these; "Address 2" and "VAT 20%" do not.
-_VALUE = re.compile(r"^\W*\d[\W\d]*$|\d{3}|\d[.,/:-]\d")
-_HEADING_WORD = re.compile(
-    r"\b(?:amount|booking|commission|currency|date|guest|id|name|number|ref|reference|"
-    r"reservation|status|betrag|buchung|datum|fecha|importe|importo|montant|reserva)\b",
-    re.IGNORECASE,
-)
 _SPLIT_ROW = (
     "The row has more cells than the header, so its values may be under the wrong columns. "
     "Put quotation marks round any value that contains the separator."
@@ -58,34 +53,29 @@ def check_shape(*, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
 def find_header(rows: Sequence[Row]) -> int | None:
     """The position of the row that reads most like names of columns, if any does."""
     sample = rows[:HEADER_SEARCH_ROWS]
-    scores = [_header_score(row.cells) for row in sample]
+    scores = [header_score(row.cells) for row in sample]
     best = max(scores)
     widest = max(sum(map(bool, row.cells)) for row in sample)
     if best <= 0 or 3 * best <= widest:
         return None
     # A title, or a row of nothing but words, can be as wide as the header. Their words differ.
     tied = [position for position, score in enumerate(scores) if score == best]
-    return max(tied, key=lambda position: _heading_words(sample[position].cells))
+    return max(tied, key=lambda position: known_headings(sample[position].cells))
 
 
-def _heading_words(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if _HEADING_WORD.search(cell))
-
-
-def _header_score(cells: Sequence[str]) -> int:
-    values = sum(1 for cell in cells if _VALUE.search(cell))
-    names = sum(1 for cell in cells if any(map(str.isalpha, cell)) and not _VALUE.search(cell))
-    # "Property:" introduces a value, unless every column is headed that way.
-    captions = sum(1 for cell in cells if cell.endswith(":"))
-    return names - values - (captions if captions < names else 0)
-
-
-def build_table(sheet: str, rows: Sequence[Row], *, hidden: bool = False) -> Table:
-    position = find_header(rows)
+def build_table(sheet: str, rows: Sequence[Row], *, hidden: bool = False, titles: int = 0) -> Table:
+    """The first `titles` rows are known not to be the header."""
+    position = find_header(rows[titles : titles + HEADER_SEARCH_ROWS])
     if position is None:
         width = max(len(row.cells) for row in rows)
-        return Table(sheet, _column_names([""] * width), _fitted(rows, width), None, (), hidden)
+        columns = column_names([""] * width)
+        return Table(
+            sheet, columns, _fitted(rows[titles:], width), None, _lines(rows[:titles]), hidden
+        )
+    position += titles
     header = rows[position]
+    if is_journal_header(header.cells):
+        return replace(journal_table(sheet, rows, position), hidden=hidden)
     heading = _folded(header.cells)
     body = [row for row in rows[position + 1 :] if not _repeats(row.cells, heading)]
     usual_width = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 0
@@ -99,12 +89,16 @@ def build_table(sheet: str, rows: Sequence[Row], *, hidden: bool = False) -> Tab
         names = header.cells[: len(heading)]
     return Table(
         sheet=sheet,
-        columns=_column_names(names),
+        columns=column_names(names),
         rows=_fitted(body, len(names), allowed),
         header_row=header.number,
-        title_lines=tuple(" ".join(filter(None, row.cells)) for row in rows[:position]),
+        title_lines=_lines(rows[:position]),
         hidden=hidden,
     )
+
+
+def _lines(rows: Sequence[Row]) -> tuple[str, ...]:
+    return tuple(" ".join(filter(None, row.cells)) for row in rows)
 
 
 def _folded(cells: Sequence[str]) -> list[str]:
@@ -130,7 +124,7 @@ def _fitted(rows: Sequence[Row], width: int, allowed: int | None = None) -> tupl
     return tuple(map(fit, rows))
 
 
-def _column_names(cells: Sequence[str]) -> tuple[str, ...]:
+def column_names(cells: Sequence[str]) -> tuple[str, ...]:
     names: dict[str, str] = {}
     for position, cell in enumerate(cells):
         name = base = " ".join(cell.split()) or f"Column {_letters(position)}"

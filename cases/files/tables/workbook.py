@@ -1,11 +1,12 @@
 """XLSX and XLS. This runs in a child process."""
 
 import io
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from zipfile import ZIP_DEFLATED, ZipFile
+from itertools import takewhile
 
 from python_calamine import (
     CalamineSheet,
@@ -15,23 +16,19 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from cases.files import limits
 from cases.files.errors import Unreadable
 from cases.files.formats import PASSWORD_REFUSAL, ZIP_SIGNATURE
 from cases.files.tables.layout import Allowance, build_table, check_shape
-from cases.files.tables.table import Table
+from cases.files.tables.number_formats import FRACTION, PER_CENT
+from cases.files.tables.table import Row, Table
+from cases.files.tables.xlsx_repair import UNIT_MARK, repaired
 from cases.files.text import storable
-from cases.values.cells import WorkbookDate, WorkbookNumber
-
-_VALUE_END = b"</c>"
-_ERROR_CELL = b' t="e"'
-_TEXT_CELL = b' t="str"'
+from cases.values.cells import NumberWithUnit, WorkbookDate, WorkbookNumber
 
 
 def read(content: bytes) -> list[Table]:
     if content.startswith(ZIP_SIGNATURE):
-        _check_unpacked_size(content)
-        content = _with_errors_as_text(content)
+        content = repaired(content)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     except PasswordError as fault:
@@ -41,18 +38,44 @@ def read(content: bytes) -> list[Table]:
     for sheet in workbook.sheets_metadata:
         if sheet.typ != SheetTypeEnum.WorkSheet:
             continue
-        if rows := allowance.filled_rows(_grid(workbook.get_sheet_by_name(sheet.name))):
+        rows, titles = _rows(workbook.get_sheet_by_name(sheet.name), allowance)
+        if rows:
             hidden = sheet.visible != SheetVisibleEnum.Visible
-            tables.append(build_table(storable(sheet.name), rows, hidden=hidden))
+            tables.append(build_table(storable(sheet.name), rows, hidden=hidden, titles=titles))
     return tables
 
 
-def _grid(sheet: CalamineSheet) -> Iterator[tuple[str, ...]]:
+def _rows(sheet: CalamineSheet, allowance: Allowance) -> tuple[Sequence[Row], int]:
+    """The filled rows, and how many of the first are titles merged across columns."""
     if sheet.start is None:
-        return
+        return [], 0
     check_shape(columns=sheet.width, cells=sheet.width * sheet.height)
-    for values in sheet.iter_rows():
-        yield tuple(map(_cell, values))
+    down: dict[int, dict[int, int]] = defaultdict(dict)
+    across = set()
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
+            down[top][left - sheet.start[1]] = bottom
+        if right > left:
+            across.add(top + 1)
+    rows = allowance.filled_rows(_grid(sheet, down))
+    titles = takewhile(lambda row: row.number in across and sum(map(bool, row.cells)) == 1, rows)
+    return rows, min(len(list(titles)), len(rows) - 1)
+
+
+def _grid(sheet: CalamineSheet, down: dict[int, dict[int, int]]) -> Iterator[tuple[str, ...]]:
+    """`down` gives, by first row and then by column, the last row of each merge."""
+    merged: dict[int, tuple[str, int]] = {}
+    for number, values in enumerate(sheet.iter_rows()):
+        cells = list(map(_cell, values))
+        # A row with nothing of its own only makes the one above taller.
+        if merged and any(cells):
+            for column, (cell, bottom) in merged.items():
+                if number <= bottom:
+                    cells[column] = cell
+        for column, bottom in down.get(number, {}).items():
+            if column < len(cells):
+                merged[column] = cells[column], bottom
+        yield tuple(cells)
 
 
 @lru_cache(maxsize=2**16, typed=True)
@@ -61,49 +84,18 @@ def _cell(value: object) -> str:
         case bool():
             return str(value).upper()
         case int() | float():
-            # Excel shows 15 digits. Beyond them, and beyond 9 decimals, is only binary noise.
-            return WorkbookNumber(f"{Decimal(f'{round(value, 9) + 0:.15g}'):f}")
+            return WorkbookNumber(_digits(value))
+        case str() if UNIT_MARK in value:
+            number, _, unit = value.partition(UNIT_MARK)
+            if unit == FRACTION:
+                return NumberWithUnit(_digits(100 * float(number)), PER_CENT)
+            return NumberWithUnit(_digits(float(number)), unit)
         case date():
             return WorkbookDate(str(value))
         case _:
             return storable(str(value)).strip()
 
 
-def _check_unpacked_size(content: bytes) -> None:
-    """calamine loads a whole sheet before its size can be asked for."""
-    with ZipFile(io.BytesIO(content)) as source:
-        if sum(part.file_size for part in source.infolist()) > limits.MAX_UNPACKED_BYTES:
-            raise Unreadable(
-                f"The workbook unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE} "
-                "MB. Export a shorter period at a time, or save it as CSV."
-            )
-        parts = [name for name in source.namelist() if name.endswith(".xml")]
-        check_shape(
-            cells=sum(piece.count(_VALUE_END) for name in parts for piece in _pieces(source, name))
-        )
-
-
-def _with_errors_as_text(content: bytes) -> bytes:
-    """calamine gives #REF! and #N/A as empty cells, which would pass for "nothing remitted"."""
-    with ZipFile(io.BytesIO(content)) as source:
-        names = [name for name in source.namelist() if name.endswith((".xml", ".rels"))]
-        if not any(_ERROR_CELL in piece for name in names for piece in _pieces(source, name)):
-            return content
-        copy = io.BytesIO()
-        with ZipFile(copy, "w", ZIP_DEFLATED, compresslevel=1) as target:
-            for name in names:
-                with target.open(name, "w") as part:
-                    for piece in _pieces(source, name):
-                        is_sheet = "/worksheets/" in name
-                        part.write(piece.replace(_ERROR_CELL, _TEXT_CELL) if is_sheet else piece)
-    return copy.getvalue()
-
-
-def _pieces(archive: ZipFile, name: str) -> Iterator[bytes]:
-    """A large XML part, a little at a time and never cut within a tag."""
-    rest = b""
-    with archive.open(name) as part:
-        while block := part.read(limits.MEGABYTE):
-            piece, end, rest = (rest + block).rpartition(b">")
-            yield piece + end
-    yield rest
+def _digits(number: float) -> str:
+    # Excel shows 15 digits. Beyond them, and beyond 9 decimals, is only binary noise.
+    return f"{Decimal(f'{round(number, 9) + 0:.15g}'):f}"

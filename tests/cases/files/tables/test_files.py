@@ -1,13 +1,21 @@
 from datetime import date, datetime
+from itertools import product
 
 import pytest
 
 from cases.files import limits
 from cases.files.errors import Unreadable
-from cases.files.tables import read_tables, workbook
+from cases.files.tables import may_hold_table, read_tables, workbook
 from cases.values import parse_dates, parse_money, parse_references
 from ladder.money import Money
-from tests.support.documents import make_compound_file, make_pdf, make_xls, make_xlsx
+from tests.support.documents import (
+    make_compound_file,
+    make_docx,
+    make_eml,
+    make_pdf,
+    make_xls,
+    make_xlsx,
+)
 
 GRID = [["Booking", "Guest", "Amount"], ["BK-1001", "Zoë", "1,50"], ["BK-1002", "Ann", "2,75"]]
 
@@ -144,7 +152,9 @@ def test_the_cell_limit_is_exact(monkeypatch):
         ("a.csv", b'Ref,Guest\n1001,"Ann\n1002,"Bo"\n', "Line 2 has a quotation mark"),
         ("a.csv", b"a," * 600, "more than 500 columns"),
         ("a.csv", b"1\n" * (limits.MAX_ROWS + 1), "more than 250,000 rows"),
-        ("a.csv", make_pdf("Statement"), "a PDF, not a table"),
+        ("a.csv", make_pdf("Statement"), "no table"),
+        ("a.csv", make_docx("Statement"), "a Word document, not a table"),
+        ("a.xml", b"<?xml version='1.0'?><Orders/>", "other than camt.053"),
         ("a.xls", b"<html><table></table></html>", "web page"),
         ("a.xlsx", b"Ref,Amount\n", "not a workbook"),
         ("a.xlsx", make_xlsx([]), "no rows"),
@@ -164,3 +174,66 @@ def test_a_workbooks_cells_are_counted_before_it_is_loaded(monkeypatch):
     monkeypatch.delattr(workbook, "CalamineWorkbook")
     with pytest.raises(Unreadable, match="more than 3 cells"):
         workbook.read(make_xlsx([["Ref", "Amount"], [1001, 5]]))
+
+
+@pytest.mark.parametrize("character", "\v\f\x85\u2028\u2029")
+def test_only_a_real_line_end_ends_a_row(character):
+    assert grid(read(f"Ref,Note,Amount\n1001,a{character}b,5\n"))[1:] == [["1001", "a b", "5"]]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "guest"),
+    [
+        *product(["cp1250"], ["Łukasz Wałęsa", "Michał Kamiński", "Jiří Černý"]),
+        *product(["cp1251"], ["Ольга Смирнова", "Юлія Коваль"]),
+        *product(["cp1252"], ["Inês Simões", "Begoña Muñoz", "Søren Kjær", "Hélène Lebœuf"]),
+        *product(["cp1252"], ["Niccolò Cantù", "Åsa Weiß", "£5 voucher", "Tomáš à Paris"]),
+    ],
+)
+def test_a_short_file_is_read_in_its_own_code_page(encoding, guest):
+    assert read(f"Ref;Guest;Amount\n1001;{guest};5,00\n", encoding).column("Guest") == [guest]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Buchungsnummer;Reisender;Erstattungsbetrag",
+        "Réservation;Libellé;Devise",
+        "Localizador;Huésped;Comisión",
+        "Hóspede;Descrição;Valor",
+        "Prenotazione;Ospite;Rimborso",
+        "Boekingsnummer;Naam;Totaalbedrag",
+        "Booking_ID;Customer_Name;Total_rate",
+    ],
+)
+def test_a_header_is_told_from_a_title_as_wide(header):
+    table = read(f"Quay Hotel;Porto;Spring\n{header}\nABCDEF;Ann;none\nHT-7001;Bo;5,00\n")
+    assert table.columns == tuple(header.split(";"))
+
+
+LETTER = "Dear Ann,\nSorry, we were late, as you say.\nOn 4 March, we paid 1,240.00, in full.\n"
+EXPORT = "Booking\tGuest\tAmount\nHT-7001\tAnn Lee\t5.00\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", b"Booking,Amount", True),
+        ("a.txt", f"Refunds for March\n\n{EXPORT}".encode("utf-16"), True),
+        ("export", EXPORT.encode() * 3000, True),
+        ("export", make_xlsx(GRID), True),
+        ("a.pdf", make_pdf(LETTER), True),
+        ("a.xlsx", make_compound_file({"EncryptedPackage": b"x"}), True),
+        ("a.txt", b"Booking,Guest,Amount", False),
+        ("a.txt", LETTER.encode(), False),
+        ("a.txt", (LETTER * 5 + EXPORT).encode(), False),
+        ("a.txt", b"", False),
+        ("a.xml", b"<?xml version='1.0'?><Orders/>", False),
+        ("a.eml", make_eml(EXPORT), False),
+        ("a.docx", make_docx(EXPORT), False),
+        ("a.png", b"\x89PNG", False),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_files_that_may_hold_a_table_are_told_from_the_rest(name, content, expected):
+    assert may_hold_table(name, content) is expected

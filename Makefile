@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+# Without bytecode, every worker and child process would compile the project afresh.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto
 
-.PHONY: demo serve test bench lint constraints
+.PHONY: demo serve test test-system bench lint constraints
 
 demo: $(VENV)/installed
 	$(BIN)/refunddesk demo $(if $(PORT),--port $(PORT))
@@ -12,7 +14,11 @@ serve: $(VENV)/installed
 	$(BIN)/refunddesk serve $(if $(PORT),--port $(PORT))
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) --ignore tests/system $(ARGS)
+
+# These tests are few and long, so each worker is handed one at a time.
+test-system: $(VENV)/installed-dev
+	$(PYTEST) -o testpaths=tests/system --maxschedchunk 1 $(ARGS)
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -12,21 +12,16 @@ from cases.services.uploads import receive
 from cases.tasks import work_off
 from tests.support.house_format import TODAY, case_text
 
-pytest_plugins = ["tests.support.servers", "tests.support.browser", "tests.support.install"]
-pytest.register_assert_rewrite("tests.faults.desk")
+pytest_plugins = [
+    "tests.support.running",
+    "tests.support.servers",
+    "tests.support.browser",
+    "tests.support.install",
+]
+pytest.register_assert_rewrite("tests.system.faults.desk")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
-
-
-def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
-
-
-def pytest_sessionfinish(session):
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture

@@ -114,7 +114,8 @@ def bare_install(tmp_path):
 
 @pytest.fixture
 def install(request, bare_install):
-    """On PostgreSQL and Redis when the suite itself runs on PostgreSQL."""
-    if os.environ.get("TEST_DATABASE_URL"):
+    """On PostgreSQL and Redis when the suite runs on PostgreSQL, unless a parameter says which."""
+    usual = "services" if os.environ.get("TEST_DATABASE_URL") else "one_process"
+    if getattr(request, "param", usual) == "services":
         bare_install.use_services(*map(request.getfixturevalue, ("postgres", "redis")))
     return bare_install

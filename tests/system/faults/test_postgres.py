@@ -3,9 +3,9 @@ from threading import Event
 
 import pytest
 
-from tests.faults.desk import AT_ONCE, cases_asked
 from tests.support.model_server import held
 from tests.support.servers import eventually
+from tests.system.faults.desk import AT_ONCE, cases_asked
 
 
 @pytest.mark.parametrize("mode", ["fast", "immediate"])

@@ -3,9 +3,9 @@
 from collections import Counter
 from threading import Event
 
-from tests.faults.desk import AT_ONCE, cases_asked
 from tests.support.model_server import cut_off, drop, hang, held, reply, rubbish, status, trickle
 from tests.support.servers import eventually
+from tests.system.faults.desk import AT_ONCE, cases_asked
 
 ATTEMPTS = 6
 PAUSED = "cases_modelcall WHERE due_at IS NOT NULL AND NOT is_claimed AND error <> ''"

@@ -3,9 +3,9 @@ from threading import Event
 
 from redis import Redis
 
-from tests.faults.desk import cases_asked
 from tests.support.model_server import held
 from tests.support.servers import eventually
+from tests.system.faults.desk import cases_asked
 
 BATCH = range(1, 9)
 

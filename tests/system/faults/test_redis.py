@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from redis import Redis
 
-from tests.faults.desk import cases_asked
 from tests.support.servers import eventually
+from tests.system.faults.desk import cases_asked
 
 BEFORE, DURING, ALL = range(1, 9), range(9, 13), range(1, 13)
 

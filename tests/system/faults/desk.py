@@ -8,10 +8,10 @@ from collections import Counter
 import httpx2
 from django.utils import timezone
 
-from tests.faults.rigging import Trap
 from tests.support.house_format import case_text
 from tests.support.install import ROOT
 from tests.support.servers import PATIENCE_SECONDS, eventually
+from tests.system.faults.rigging import Trap
 
 USERNAME, PASSWORD = "sam", "harbour-lantern-42"
 AT_ONCE = 2  # files being read, and calls being made
@@ -31,7 +31,7 @@ class Desk:
         self.processes = {}
         self.browser = httpx2.Client(timeout=PATIENCE_SECONDS, trust_env=False)
         self.configure(
-            DJANGO_SETTINGS_MODULE="tests.faults.settings",
+            DJANGO_SETTINGS_MODULE="tests.system.faults.settings",
             FAULTS_FOLDER=install.folder,
             MODEL_CONCURRENCY=AT_ONCE,
         )

@@ -64,7 +64,7 @@ def _filing(instance, **_):
 
 
 class Rigging(AppConfig):
-    name = "tests.faults"
+    name = "tests.system.faults"
 
     def ready(self):
         from cases import jobs, tasks

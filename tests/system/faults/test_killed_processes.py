@@ -6,10 +6,10 @@ from threading import Event
 import httpx2
 import pytest
 
-from tests.faults.desk import AT_ONCE, cases_asked
 from tests.support.model_server import hang, held, reply
 from tests.support.replies import empty_reply
 from tests.support.servers import PATIENCE_SECONDS, eventually
+from tests.system.faults.desk import AT_ONCE, cases_asked
 
 BATCH = range(1, 13)
 

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from tests.faults.desk import PASSWORD, USERNAME, Desk
 from tests.support.install import Install
 from tests.support.model_server import ModelServer
+from tests.system.faults.desk import PASSWORD, USERNAME, Desk
 
 ADD_SUPERVISOR = f"""
 user = User.objects.create_user({USERNAME!r}, password={PASSWORD!r})
@@ -15,7 +15,10 @@ user.groups.add(Group.objects.get_or_create(name="supervisors")[0])
 def _prepared(folder, database_url=""):
     """Migrating takes longer than most of these tests, so they work on copies."""
     install = Install(folder)
-    install.env |= {"DJANGO_SETTINGS_MODULE": "tests.faults.settings", "DATABASE_URL": database_url}
+    install.env |= {
+        "DJANGO_SETTINGS_MODULE": "tests.system.faults.settings",
+        "DATABASE_URL": database_url,
+    }
     install.run("migrate")
     install.run("shell", "-c", ADD_SUPERVISOR)
     return install

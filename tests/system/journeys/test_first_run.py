@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -29,6 +30,7 @@ def expect_queue(page, name, rows):
     expect(link).to_have_text(re.compile(rf"{name}\s*{rows}\s*$"))
 
 
+@pytest.mark.parametrize("install", ["one_process", "services"], indirect=True)
 def test_the_checklist_leads_from_an_empty_install_to_routed_queues(install, page, tmp_path):
     write_files_to_try(files := tmp_path / "files", timezone.localdate())
     create_administrator(page, install.serve())

@@ -1,7 +1,9 @@
 """How a run is arranged: its workers, their databases, and what counts as passing."""
 
 import gc
+from contextlib import redirect_stdout
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -56,7 +58,8 @@ def pytest_xdist_setupnodes(config):
     if all(path.is_relative_to(SYSTEM_TESTS) for path in _paths(config)):
         return
     own_name = connection.settings_dict["NAME"]
-    with config.stash[blocking_manager_key].unblock():
+    # Django would announce that our `migrate` has already made the cache table.
+    with config.stash[blocking_manager_key].unblock(), redirect_stdout(StringIO()):
         connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
         connection.close()  # so that SQLite's file holds everything
     config.add_cleanup(partial(_drop, config, old_database_name=own_name))

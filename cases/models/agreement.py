@@ -47,6 +47,11 @@ class Terms:
     def answers(self) -> dict[Kind[Any], Answer]:
         return {kind: getattr(self, kind.name) for kind in kinds.TERMS}
 
+    @property
+    def rate(self) -> CommissionRate | None:
+        value = self.commission_rate.value
+        return value if isinstance(value, CommissionRate) else None
+
     def as_facts(self, version: int) -> Facts:
         stated = (
             Fact(kind, answer.value, answer.quote, basis=Basis.PERSON)
@@ -112,7 +117,10 @@ class VersionQuerySet(models.QuerySet["AgreementVersion"]):
 
 
 class AgreementVersion(models.Model):
-    """Only a draft's terms can change. Once confirmed, it stands or it is retired."""
+    """Only a draft's terms can change. Once confirmed, it stands or it is retired.
+
+    One that `refunddesk setup` made has nobody who proposed or confirmed it.
+    """
 
     class Status(models.TextChoices):
         DRAFT = "draft", "Waiting for a supervisor"
@@ -130,7 +138,7 @@ class AgreementVersion(models.Model):
     )
 
     created_at = models.DateTimeField(default=timezone.now, editable=False)
-    proposed_by = models.ForeignKey(USER, models.PROTECT, related_name="+")
+    proposed_by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
     confirmed_at = models.DateTimeField(null=True, blank=True)
     confirmed_by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
     retired_at = models.DateTimeField(null=True, blank=True)
@@ -143,8 +151,10 @@ class AgreementVersion(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["agreement", "number"], name="version_number_unique"),
             models.CheckConstraint(
-                condition=~Q(status="confirmed") | Q(confirmed_by__isnull=False),
-                name="terms_confirmed_by_a_person",
+                condition=~Q(status="confirmed")
+                | Q(confirmed_by__isnull=False)
+                | Q(proposed_by=None, confirmed_at__isnull=False),
+                name="terms_confirmed_by_a_person_or_setup",
             ),
         ]
 

@@ -55,6 +55,7 @@ class Assignment(models.Model):
     turn = models.PositiveIntegerField(
         default=0, help_text="A case's highest is its present one. An undo can bring one back."
     )
+    is_watch = models.BooleanField("only watched", default=False)
     owner = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
     opened_at = models.DateTimeField("opened")
     first_touched_at = models.DateTimeField(null=True, blank=True)

@@ -55,6 +55,7 @@ class Property(Party):
         validators=[validate_country],
         help_text="Such as IE or GB-SCT. Its public holidays do not count as working days.",
     )
+    email = models.EmailField(blank=True)
     staff = models.ManyToManyField(
         User,
         blank=True,
@@ -67,7 +68,18 @@ class Property(Party):
 
 
 class Intermediary(Party):
+    class Language(models.TextChoices):
+        ENGLISH = "en"
+        GERMAN = "de"
+        FRENCH = "fr"
+        SPANISH = "es"
+        PORTUGUESE = "pt"
+        ITALIAN = "it"
+        DUTCH = "nl"
+
     email = models.EmailField(blank=True, help_text="Where questions about refunds go.")
+    domains = models.JSONField(default=list, blank=True, help_text="Its mail comes from these.")
+    language = models.CharField(max_length=2, blank=True, choices=Language)
 
     class Meta(Party.Meta):
         verbose_name_plural = "intermediaries"

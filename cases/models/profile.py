@@ -41,3 +41,6 @@ class Profile(models.Model):
 
     def __str__(self) -> str:
         return f"{self.intermediary} at {self.property or 'every property'}"
+
+    def says_nothing(self) -> bool:
+        return not (self.pricing or self.files_come) and self.confirms_payments is None

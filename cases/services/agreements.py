@@ -57,7 +57,7 @@ def visible_versions(user: User) -> QuerySet[AgreementVersion]:
 
 @transaction.atomic
 def propose(
-    *, intermediary: Intermediary, reference: str, entry: Entry | None, actor: User
+    *, intermediary: Intermediary, reference: str, entry: Entry | None, actor: User | None
 ) -> AgreementVersion:
     """Open a draft. Its document, if it has one, is read in the background."""
     reference = " ".join(reference.split()).upper()[:REFERENCE_LENGTH]
@@ -153,7 +153,12 @@ def confirm(
 ) -> bool:
     """With no `terms`, the readers' proposal. Returns whether the cases are decided already."""
     require_supervisor(actor, "confirm an agreement's terms")
-    terms = terms or proposed_terms(version)
+    put_in_force(version, terms or proposed_terms(version), actor)
+    return decide_again(version.agreement.intermediary, today)
+
+
+def put_in_force(version: AgreementVersion, terms: Terms, actor: User | None) -> None:
+    """The caller checks who may, and has the cases decided again."""
     _set_terms(version, terms)
     version.status, version.confirmed_by = Status.CONFIRMED, actor
     version.confirmed_at = timezone.now()
@@ -161,7 +166,6 @@ def confirm(
     version.properties.set(terms.properties)
     version.previews.filter(due_at__isnull=False).update(due_at=None)
     _record(version, "agreement.confirmed", "Confirmed", actor, terms=version.terms_json)
-    return _decide_again(version.agreement.intermediary, today)
 
 
 @transaction.atomic
@@ -175,7 +179,7 @@ def retire(*, version: AgreementVersion, actor: User, today: date, reason: str) 
         raise Refused("This version is not in force, so it cannot be retired.")
     version.refresh_from_db()
     _record(version, "agreement.retired", "Retired", actor, note=reason)
-    return _decide_again(version.agreement.intermediary, today)
+    return decide_again(version.agreement.intermediary, today)
 
 
 @transaction.atomic
@@ -216,7 +220,8 @@ def catch_up(job: CatchUp, today: date) -> None:
     jobs.finish(job)
 
 
-def _decide_again(intermediary: Intermediary, today: date) -> bool:
+def decide_again(intermediary: Intermediary, today: date) -> bool:
+    """Returns whether it is done. Many cases are left to the background."""
     CatchUp.objects.create(intermediary=intermediary, due_at=timezone.now() + CATCH_UP_AFTER)
     cases = Case.objects.filter(intermediary=intermediary)
     ids = list(cases.values_list("pk", flat=True)[: BATCH_SIZE + 1])
@@ -241,6 +246,8 @@ def _set_terms(version: AgreementVersion, terms: Terms) -> None:
     version.save(update_fields=["terms_json"])
 
 
-def _record(version: AgreementVersion, action: str, verb: str, actor: User, **more: Any) -> None:
+def _record(
+    version: AgreementVersion, action: str, verb: str, actor: User | None, **more: Any
+) -> None:
     summary = f"{verb} {version} with {version.agreement.intermediary}"
     record(None, action, summary, actor=actor, version=version.pk, **more)

@@ -69,19 +69,25 @@ def find_party(model: type[P], name: str, code: str = "") -> P | None:
         known = model.objects.filter(Q(name__iexact=name) | Q(code__iexact=name)).first()
         return known or _typed_differently(model.objects.all(), name)
     uncoded = model.objects.filter(code="")
-    known = model.objects.filter(code__iexact=code).first()
+    known = model.objects.filter(code__iexact=code).first() or _once_coded(model, code)
     return known or uncoded.filter(name__iexact=name).first() or _typed_differently(uncoded, name)
+
+
+def _once_coded(model: type[P], code: str) -> P | None:
+    """A merger leaves the other party's code among the aliases."""
+    parties = model.objects.exclude(aliases=[])
+    return next((party for party in parties if code.upper() in party.aliases), None)
 
 
 def _typed_differently(parties: QuerySet[P], name: str) -> P | None:
     """The one party with this name or alias, whatever its accents, capitals or punctuation."""
-    wanted = _words_of(name)
-    alike = [party for party in parties if wanted in map(_words_of, party.spellings)]
+    wanted = words_of(name)
+    alike = [party for party in parties if wanted in map(words_of, party.spellings)]
     return alike[0] if wanted and len(alike) == 1 else None
 
 
 @lru_cache(maxsize=2**14)
-def _words_of(name: str) -> tuple[str, ...]:
+def words_of(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[\w&+]+", fold(" ".join(name.split()))))
 
 

@@ -52,7 +52,7 @@ def route(
     if replaced:
         Assignment.objects.filter(pk__in=replaced).update(closed_at=timezone.now())
     bulk.insert(opened)
-    bulk.update(kept, [*SORT_FIELDS, "turn", "closed_at"])
+    bulk.update(kept, [*SORT_FIELDS, "turn", "is_watch", "closed_at"])
     bulk.insert(events)
 
 
@@ -88,6 +88,7 @@ def _work_in(decision: Decision) -> tuple[object, ...]:
 
 def _take_turn(row: Assignment, previous: Assignment | None, is_watched: bool) -> None:
     row.turn = previous.turn + 1 if previous else 0
+    row.is_watch = is_watched
     if not row.outcome:
         row.closed_at = timezone.now() if is_watched else None
 

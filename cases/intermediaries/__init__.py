@@ -1,0 +1,1 @@
+"""Who the hotel deals with: properties, intermediaries, their profiles and their plain terms."""

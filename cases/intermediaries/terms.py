@@ -1,0 +1,107 @@
+"""Plain terms: one agreement, for every booking and property. Others have pages of their own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from cases.intermediaries.entries import LONGEST_SOURCE, TermsEntry
+from cases.models import AgreementVersion, Intermediary
+from cases.models.agreement import Answer, Terms
+from cases.services.agreements import propose, put_in_force
+from ladder.values import CommissionBase, CommissionRate
+
+# The reference of an agreement that was typed in, not uploaded.
+TYPED_IN = "TERMS"
+
+
+@dataclass(frozen=True)
+class TermsOnFile:
+    """An intermediary's standing versions, in the order of confirmation."""
+
+    versions: Sequence[AgreementVersion] = ()
+
+    @property
+    def complication(self) -> str:
+        """Why one row cannot hold them, if it cannot."""
+        terms = [version.terms for version in self.versions]
+        if len({version.agreement_id for version in self.versions}) > 1:
+            return "Several agreements"
+        if any(each.starts_on or each.ends_on for each in terms):
+            return "Terms with dates"
+        return "Terms for named properties" if any(each.properties for each in terms) else ""
+
+    @property
+    def in_force(self) -> AgreementVersion | None:
+        return self.versions[-1] if self.versions and not self.complication else None
+
+    @property
+    def entry(self) -> TermsEntry | None:
+        if not (version := self.in_force):
+            return None
+        terms, rate = version.terms, version.terms.rate
+        return TermsEntry.model_validate(
+            {
+                "source": _source_of(version),
+                "commission": terms.commission_term.value,
+                "commission_rate": rate and rate.per_cent,
+                "commission_base": rate and rate.base,
+                "pass_through_window": terms.pass_through_window.value,
+                "claim_window": terms.claim_window.value,
+            }
+        )
+
+
+def terms_on_file(intermediaries: Iterable[Intermediary]) -> dict[int, TermsOnFile]:
+    ids = [each.pk for each in intermediaries]
+    standing = AgreementVersion.objects.standing().filter(agreement__intermediary__in=ids)
+    standing = standing.select_related("agreement").prefetch_related("papers")
+    versions = defaultdict(list)
+    for version in standing.order_by("confirmed_at", "pk"):
+        versions[version.agreement.intermediary_id].append(version)
+    return {pk: TermsOnFile(versions[pk]) for pk in ids}
+
+
+def set_terms(
+    intermediary: Intermediary, on_file: TermsOnFile, entry: TermsEntry, actor: User | None
+) -> bool:
+    """Confirm a new version, unless it would say the same. Returns whether it did."""
+    before, previous = on_file.entry, on_file.in_force
+    wanted = (before or TermsEntry()).model_copy(update=entry.given())
+    if before and (_values(wanted), wanted.source) == (_values(before), before.source):
+        return False
+    terms = previous.terms if previous else Terms()
+    answers: dict[str, Any] = {
+        name: _answer(getattr(terms, name), value, wanted.source)
+        for name, value in _values(wanted).items()
+    }
+    reference = previous.agreement.reference if previous else TYPED_IN
+    version = propose(intermediary=intermediary, reference=reference, entry=None, actor=actor)
+    if previous:
+        version.papers.set(previous.papers.all())
+    put_in_force(version, Terms(**answers), actor)
+    return True
+
+
+def _values(entry: TermsEntry) -> dict[str, Any]:
+    per_cent, base = entry.commission_rate, entry.commission_base or CommissionBase.REFUND
+    return {
+        "commission_term": entry.commission,
+        "commission_rate": None if per_cent is None else CommissionRate(per_cent, base),
+        "pass_through_window": entry.pass_through_window,
+        "claim_window": entry.claim_window,
+    }
+
+
+def _answer(before: Answer, value: Any, source: str) -> Answer:
+    """A term that stays the same keeps its clause, which letters quote."""
+    return replace(before, note=source) if before.value == value else Answer(value, note=source)
+
+
+def _source_of(version: AgreementVersion) -> str:
+    answers = (*version.terms.answers.values(), version.terms.commission_rate)
+    notes = [answer.note for answer in answers if answer.note]
+    sources = notes or [paper.name for paper in version.papers.all()]
+    return "; ".join(dict.fromkeys(sources))[:LONGEST_SOURCE]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -69,6 +70,13 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
 
 def major_units(minor: int | None, currency: str) -> Decimal | None:
     return Money(minor, currency).amount if currency and minor is not None else None
+
+
+def json_cell(value: object) -> object:
+    """A value of a JSON row, as one cell."""
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return " ".join(value) if isinstance(value, list) else value
 
 
 def _inert(cell: object) -> object:

@@ -19,7 +19,7 @@ from cases.reading.case_file import CaseFile, open_file
 from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
 from cases.reading.pipeline import read_text
-from cases.spreadsheets import csv_lines
+from cases.spreadsheets import csv_lines, json_cell
 from ladder.decide import decide
 from ladder.decision import ROW_FIELDS
 from ladder.facts import Json
@@ -98,12 +98,7 @@ class Command(BaseCommand):
 
 
 def _csv_row(row: Json) -> list[object]:
-    def cell(value: object) -> object:
-        if isinstance(value, bool):
-            return json.dumps(value)
-        return " ".join(value) if isinstance(value, list) else value
-
-    return [cell(row.get(field)) for field in CSV_FIELDS]
+    return [json_cell(row.get(field)) for field in CSV_FIELDS]
 
 
 def _table_row(row: Json) -> list[str]:

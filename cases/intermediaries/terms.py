@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -37,7 +38,7 @@ class TermsOnFile:
     def in_force(self) -> AgreementVersion | None:
         return self.versions[-1] if self.versions and not self.complication else None
 
-    @property
+    @cached_property
     def entry(self) -> TermsEntry | None:
         if not (version := self.in_force):
             return None

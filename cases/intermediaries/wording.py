@@ -37,7 +37,7 @@ def read_rate(text: str) -> Decimal | None:
         return None
     if not (match := _RATE.fullmatch(text)) or (rate := Decimal(match[1].replace(",", "."))) > 100:
         raise ValueError(f"“{text}” is not a rate from 0 to 100 per cent. Write it like 12.5.")
-    return rate
+    return Decimal(spell_rate(rate))
 
 
 def spell_rate(per_cent: Decimal) -> str:

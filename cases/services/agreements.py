@@ -173,13 +173,18 @@ def retire(*, version: AgreementVersion, actor: User, today: date, reason: str) 
     """For a version that was wrong: its cases are decided as if it had never been confirmed."""
     require_supervisor(actor, "retire an agreement's terms")
     require_reason(reason)
+    take_out_of_force(version, actor, reason)
+    return decide_again(version.agreement.intermediary, today)
+
+
+def take_out_of_force(version: AgreementVersion, actor: User, reason: str) -> None:
+    """The caller checks who may, and has the cases decided again."""
     standing = AgreementVersion.objects.standing().filter(pk=version.pk)
     retirement = {"retired_at": timezone.now(), "retired_by": actor, "retired_because": reason}
     if not standing.update(status=Status.RETIRED, **retirement):
         raise Refused("This version is not in force, so it cannot be retired.")
     version.refresh_from_db()
     _record(version, "agreement.retired", "Retired", actor, note=reason)
-    return decide_again(version.agreement.intermediary, today)
 
 
 @transaction.atomic

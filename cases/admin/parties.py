@@ -2,32 +2,58 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 
 from cases.admin.base import EditableAdmin
 from cases.models import Agreement, Intermediary, Property
+from cases.models.parties import Party
+from cases.services import arrivals
 from cases.services.deciding import decide_soon
 
 
 class PartyAdmin(EditableAdmin):
     search_fields = ["name", "code"]
+    actions = ["merge"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         """Its cases find it by its code or its name, so changing one would split it in two."""
         if not (obj and obj.case_set.exists()):
-            return []
-        is_named = obj.name != obj.code
-        return [name for name, known in (("name", is_named), ("code", obj.code)) if known]
+            return ["also_called"]
+        fixed = (("name", obj.name != obj.code), ("code", obj.code))
+        return ["also_called", *(name for name, known in fixed if known)]
+
+    def save_model(
+        self, request: HttpRequest, obj: Any, form: ModelForm[Any], change: bool
+    ) -> None:
+        super().save_model(request, obj, form, change)
+        if {"name", "code"} & set(form.changed_data):
+            arrivals.names_changed(timezone.localdate())
+
+    @admin.display(empty_value="–")
+    def also_called(self, party: Party) -> str | None:
+        return "; ".join(party.aliases) or None
+
+    @admin.action(description="Merge two spellings of one")
+    def merge(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
+        """Leads to the page that says what would change. The one with more cases is kept."""
+        if chosen.count() != 2:
+            self.message_user(request, "Tick exactly two to merge.", messages.WARNING)
+            return None
+        loser, winner = chosen.annotate(cases=Count("case")).order_by("cases", "-pk")
+        pair = {"loser": loser.pk, "winner": winner.pk}
+        return redirect(reverse(f"{self.opts.model_name}-merge", query=pair))
 
 
 @admin.register(Property)
 class PropertyAdmin(PartyAdmin):
-    list_display = ["name", "code", "country"]
-    fields = ["name", "code", "country"]
+    list_display = ["name", "code", "country", "also_called"]
+    fields = ["name", "code", "also_called", "country", "email"]
 
     def save_model(
         self, request: HttpRequest, obj: Property, form: ModelForm[Any], change: bool
@@ -39,7 +65,8 @@ class PropertyAdmin(PartyAdmin):
 
 @admin.register(Intermediary)
 class IntermediaryAdmin(PartyAdmin):
-    list_display = ["name", "code", "email"]
+    list_display = ["name", "code", "email", "also_called"]
+    fields = ["name", "code", "also_called", "email", "language"]
 
 
 @admin.register(Agreement)

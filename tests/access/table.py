@@ -127,7 +127,12 @@ PAGES = [
     Page("/uploads/", STAFF, STAFF - AUDITORS, "@files=A case"),
     Page("/uploads/{upload.pk}/", UNLIMITED),
 
+    Page("/intermediaries/", STAFF, SUPERVISOR, "blank=&new0-name=Petrel Tours"),
+    Page("/intermediaries/{case.intermediary_id}/exceptions/", SUPERVISOR, SUPERVISOR, "property={weir_house.pk}&pricing=net"),
+    Page("/intermediaries/merge/", SUPERVISOR),
+    Page("/properties/merge/?loser={weir_house.pk}&winner={quay_house.pk}", SUPERVISOR, SUPERVISOR),
     Page("/agreements/", STAFF),
+    Page("/agreements/?intermediary={case.intermediary_id}", STAFF),
     Page("/agreements/new/", STAFF, STAFF - AUDITORS, "intermediary=Tern&reference=DA-9"),
     Page("/agreements/{version.agreement_id}/", INSIDERS),
     Page("/agreements/versions/{version.pk}/", INSIDERS),

@@ -28,6 +28,13 @@ GROUPS: dict[str, tuple[Kind[Any], ...]] = {
 }
 CORRECTABLE = {kind.name: kind for group in GROUPS.values() for kind in group}
 
+# Shown where they are stated. They are changed where they come from: an agreement or a file.
+READ_ONLY: dict[str, tuple[Kind[Any], ...]] = {
+    "The remittance": (kinds.LAST_PART_ON, kinds.COMMISSION_RETURNED),
+    "The agreement": (kinds.COMMISSION_RATE,),
+    "Filing": (kinds.CONFIRMATION_REFERENCE,),
+}
+
 # Only terms come from no source of the case's own.
 ON_FILE = "the agreement on file"
 
@@ -40,6 +47,9 @@ _SHORT_TITLES: dict[Kind[Any], str] = {
     kinds.REMITTED: "Amount",
     kinds.REMITTED_ON: "Date",
     kinds.DUPLICATE: "Remitted before",
+    kinds.LAST_PART_ON: "Last part",
+    kinds.COMMISSION_RETURNED: "Commission back",
+    kinds.CONFIRMATION_REFERENCE: "Confirmation",
     kinds.COMMISSION_TERM: "Commission is",
     kinds.PASS_THROUGH_WINDOW: "To pay the guest",
     kinds.CLAIM_WINDOW: "To claim",
@@ -91,7 +101,7 @@ def entry_for(
         kind,
         [Statement(fact, sources.get(fact.source or 0, ON_FILE)) for fact in witnesses.values()],
         [doubt for doubt in facts.doubts if doubt.kind is kind],
-        locked=kind in SUPERVISORS_ONLY and not supervising,
+        locked=kind.name not in CORRECTABLE or (kind in SUPERVISORS_ONLY and not supervising),
     )
 
 
@@ -99,6 +109,9 @@ def fact_sheet(
     facts: Facts, sources: Mapping[int, str], supervising: bool
 ) -> dict[str, list[Entry]]:
     return {
-        title: [entry_for(kind, facts, sources, supervising) for kind in group]
+        title: [
+            entry_for(kind, facts, sources, supervising)
+            for kind in (*group, *filter(facts.of, READ_ONLY.get(title, ())))
+        ]
         for title, group in GROUPS.items()
     }

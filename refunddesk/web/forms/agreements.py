@@ -1,4 +1,4 @@
-"""Adding an agreement, and answering for its three terms."""
+"""Adding an agreement, and answering for its terms."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
+from cases.intermediaries.entries import LONGEST_SOURCE
+from cases.intermediaries.wording import spell_rate
 from cases.models import Agreement, AgreementVersion, Paper, Property
 from cases.models.agreement import Answer, Terms
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
@@ -16,11 +18,12 @@ from ladder import kinds
 from ladder.facts import Quote
 from ladder.kinds import Kind
 from ladder.periods import LONGEST_COUNT, Period, Unit
-from ladder.values import CommissionTerm
+from ladder.values import CommissionBase, CommissionRate, CommissionTerm
 from refunddesk.web.display.clauses import QUESTIONS, Clause, clauses_for
 from refunddesk.web.forms.facts import date_field
 from refunddesk.web.forms.files import DocumentField
 from refunddesk.web.forms.work import VersionedForm, note_field
+from refunddesk.web.intermediaries.fields import BASES, RateField
 
 STATES_NONE = "none"
 _COMMISSION_ANSWERS = {
@@ -141,6 +144,30 @@ class AnswerForm(forms.Form):
         return self._answer
 
 
+class RateForm(forms.Form):
+    prefix = "rate"
+
+    per_cent = RateField(label="Per cent (optional)")
+    base = forms.ChoiceField(label="Of", choices=BASES, required=False)
+    note = forms.CharField(label="Where it is stated", required=False, max_length=LONGEST_SOURCE)
+
+    def __init__(self, terms: Terms, data: Any) -> None:
+        super().__init__(data, initial={"note": terms.commission_rate.note})
+        if rate := terms.rate:
+            self.initial.update(per_cent=spell_rate(rate.per_cent), base=rate.base)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("per_cent") is not None and not self.cleaned_data.get("note"):
+            self.add_error("note", "Say where this rate is stated.")
+
+    def answer(self) -> Answer:
+        data = self.cleaned_data
+        if data["per_cent"] is None:
+            return Answer()
+        base = CommissionBase(data["base"] or CommissionBase.REFUND)
+        return Answer(CommissionRate(data["per_cent"], base), note=data["note"])
+
+
 class TermsForm(forms.Form):
     starts_on = date_field("First day (optional)", required=False)
     ends_on = date_field("Last day (optional)", required=False)
@@ -162,6 +189,7 @@ class TermsForm(forms.Form):
         scope = ("starts_on", "ends_on", "properties")
         super().__init__(data, files, initial={name: getattr(terms, name) for name in scope})
         self._version = version
+        self.rate = RateForm(terms, data)
         self.answers = [
             AnswerForm(
                 kind, papers, terms.answers[kind] if version.terms_json else None, data, files
@@ -170,7 +198,7 @@ class TermsForm(forms.Form):
         ]
 
     def is_valid(self) -> bool:
-        return all([super().is_valid(), *(form.is_valid() for form in self.answers)])
+        return all([super().is_valid(), *(form.is_valid() for form in (*self.answers, self.rate))])
 
     def clean(self) -> None:
         first, last = self.cleaned_data.get("starts_on"), self.cleaned_data.get("ends_on")
@@ -181,4 +209,5 @@ class TermsForm(forms.Form):
         commission, to_pay, to_claim = (form.answer(self._version) for form in self.answers)
         data = self.cleaned_data
         properties = tuple(sorted(each.pk for each in data["properties"]))
-        return Terms(commission, to_pay, to_claim, data["starts_on"], data["ends_on"], properties)
+        scope = data["starts_on"], data["ends_on"], properties
+        return Terms(commission, to_pay, to_claim, *scope, self.rate.answer())

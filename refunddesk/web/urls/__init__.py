@@ -1,3 +1,4 @@
+from refunddesk.web.intermediaries import urls as intermediaries
 from refunddesk.web.urls import (
     agreements,
     desk,
@@ -13,4 +14,4 @@ urlpatterns = [
     pattern
     for area in (desk, agreements, documents, imports, recovery, reports, requests, status)
     for pattern in area.urlpatterns
-]
+] + intermediaries.urlpatterns

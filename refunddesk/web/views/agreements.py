@@ -19,7 +19,7 @@ from cases.services.agreements import (
 from cases.services.particulars import party
 from ladder.states import State
 from refunddesk.web.forms.agreements import ChooseAgreementForm, NewAgreementForm
-from refunddesk.web.http import DeskRequest, page_of
+from refunddesk.web.http import DeskRequest, ids_among, page_of
 from refunddesk.web.views.cases import find_case
 from refunddesk.web.views.work import act
 
@@ -37,8 +37,12 @@ def index(request: DeskRequest) -> HttpResponse:
         .values("intermediary__name")
         .annotate(cases=Count("pk"), undetermined=Count("pk", filter=Q(state=State.UNDETERMINED)))
     )
+    chosen = Intermediary.objects.filter(pk__in=ids_among(request.GET.getlist("intermediary")))
+    if intermediary := chosen.first():
+        live, lacking = live.filter(agreement__intermediary=intermediary), lacking.none()
     order = ("-status", "agreement__intermediary__name", "agreement__reference", "-number")
     context = {
+        "intermediary": intermediary,
         "page": page_of(live.order_by(*order), request),
         "lacking": lacking.order_by("-undetermined", "-cases")[:LACKING_SHOWN],
         "may_add": not is_auditor(request.user),

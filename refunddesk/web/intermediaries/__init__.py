@@ -1,0 +1,1 @@
+"""The grid of intermediaries, their exceptions per property, and merging two spellings."""

@@ -6,6 +6,7 @@ from celery import current_app, shared_task
 from django.utils import timezone
 
 from cases import jobs
+from cases.inbox.sorting import sort_file
 from cases.models import (
     CaseDocument,
     CatchUp,
@@ -20,12 +21,11 @@ from cases.models.base import Job
 from cases.services import agreements, documents, guest_mail, terms_preview
 from cases.services.mail import deliver
 from cases.services.second_opinion import consult_model
-from cases.services.uploads import read_uploaded_file
 
 
 @shared_task(time_limit=UploadedFile.lease().total_seconds())
 def read_file(*, job_id: int, **_: object) -> None:
-    jobs.run(UploadedFile, job_id, lambda file: read_uploaded_file(file, timezone.localdate()))
+    jobs.run(UploadedFile, job_id, lambda file: sort_file(file, timezone.localdate()))
 
 
 @shared_task(time_limit=CaseDocument.lease().total_seconds())

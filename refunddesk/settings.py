@@ -26,8 +26,9 @@ _in_dotenv = load_dotenv()
 django_stubs_ext.monkeypatch()
 
 PACKAGE = Path(__file__).resolve().parent
-# The wheel carries templates and static files inside the package; a checkout, beside it.
+# The wheel carries templates, static files and fixtures inside the package; a checkout, beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+FIXTURES = ASSETS / "fixtures"
 HOME = setting("REFUNDDESK_HOME", types.folder, DEFAULT_HOME)
 
 # Site

@@ -7,8 +7,8 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
 from cases.files.archives import Entry
+from cases.inbox.receiving import receive
 from cases.models import UploadedFile
-from cases.services.uploads import receive
 from cases.tasks import work_off
 from tests.support.house_format import TODAY, case_text
 

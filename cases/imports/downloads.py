@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from cases.imports.mapping import REFUSAL_COLUMNS
 from cases.imports.models import Import
-from cases.imports.preparing import open_table
+from cases.imports.sheets.mapping import REFUSAL_COLUMNS
+from cases.imports.sheets.reading import open_table
 from cases.spreadsheets import Row
-from cases.values import WorkbookNumber
+from cases.values import NumberWithUnit, WorkbookNumber
 
 
 def refused_rows(file: Import) -> tuple[Row, Iterator[Row]]:
@@ -28,4 +28,6 @@ def refused_rows(file: Import) -> tuple[Row, Iterator[Row]]:
 
 def _cell(cell: str) -> object:
     """A workbook's own number stays one: as text, it would fall under the column's notation."""
+    if isinstance(cell, NumberWithUnit):
+        return f"{cell} {cell.unit}"
     return Decimal(cell) if isinstance(cell, WorkbookNumber) else str(cell)

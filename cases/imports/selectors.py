@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 
 from cases.access import property_ids
-from cases.imports.models import Contents, Import, Line, LineQuerySet, Refusal, Says, Stage
+from cases.imports.models import Contents, Import, Line, LineQuerySet, Refusal, Stage
 from cases.imports.resemblance import Clue, clues_in_case, clues_in_line, resemblances
 from cases.models import Case
+from ladder.booking.lines import Says
+from ladder.booking.outcome import Fate
+from ladder.money import Money
 
 
 @dataclass(frozen=True)
@@ -21,13 +24,39 @@ class Answer:
     comment: str
 
 
+@dataclass(frozen=True)
+class Deducted:
+    fate: Fate
+    lines: int
+    amount: Money
+
+
 def visible_imports(user: User) -> QuerySet[Import]:
-    """A file can hold any property's guests, so staff who are limited see only their own."""
-    return Import.objects.filter(Q(sender=user) if property_ids(user) else Q())
+    """A file can hold any property's guests. Limited staff see those that they sent while limited."""
+    if not (limited_to := property_ids(user)):
+        return Import.objects.all()
+    sent = Import.objects.filter(sender=user).values_list("pk", "property_ids")
+    return Import.objects.filter(pk__in=[pk for pk, of in sent if of and limited_to >= set(of)])
 
 
 def visible_lines(user: User) -> LineQuerySet:
-    return Line.objects.filter(Q(file__sender=user) if property_ids(user) else Q())
+    return Line.objects.filter(Q(file__in=visible_imports(user)) if property_ids(user) else Q())
+
+
+def lines_in_scope(user: User) -> LineQuerySet:
+    """For sums. Limited staff count their properties' lines, whoever sent the file."""
+    limited_to = property_ids(user)
+    return Line.objects.filter(Q(hotel__in=limited_to) if limited_to else Q())
+
+
+def money_without_a_case(lines: LineQuerySet) -> list[Deducted]:
+    """Deductions that are unexplained, and those that a person has made due to the property."""
+    groups = lines.unplaced(Fate.UNEXPLAINED, Fate.DUE).values_list("fate", "currency")
+    sums = groups.annotate(Count("pk"), Sum("minor")).order_by("-fate", "currency")
+    return [
+        Deducted(Fate(fate), count, Money(int(minor), currency))
+        for fate, currency, count, minor in sums
+    ]
 
 
 def has_imported(contents: Contents) -> bool:
@@ -55,6 +84,7 @@ def statement_days(cases: Sequence[Case]) -> dict[int, date]:
         contents=Contents.STATEMENT,
         stage=Stage.APPLIED,
         is_reply=False,
+        covers_to__isnull=False,
         intermediary__in={case.intermediary_id for case in cases},
     )
     by_intermediary = defaultdict(list)
@@ -86,7 +116,7 @@ def waiting_lines_like(cases: Sequence[Case]) -> dict[int, set[int]]:
     """Those waiting lines, for each case that has any."""
     theirs = Q(intermediary__in={case.intermediary_id for case in cases}) | Q(intermediary=None)
     lines: dict[Clue, list[Line]] = defaultdict(list)
-    for line in Line.objects.waiting().filter(theirs, contents=Contents.STATEMENT):
+    for line in Line.objects.unplaced(Fate.WAITING).filter(theirs, contents=Contents.STATEMENT):
         for clue in clues_in_line(line):
             lines[clue].append(line)
     alike = defaultdict(set)
@@ -98,7 +128,7 @@ def waiting_lines_like(cases: Sequence[Case]) -> dict[int, set[int]]:
 
 
 def _replies(case_ids: Iterable[int]) -> LineQuerySet:
-    lines = Line.objects.current().filter(case__in=case_ids, file__is_reply=True)
+    lines = Line.objects.standing().filter(case__in=case_ids, file__is_reply=True)
     return lines.order_by("file__covers_to", "pk")
 
 

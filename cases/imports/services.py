@@ -1,23 +1,31 @@
-"""What a person does with an import: send it, say how to read it, apply it, undo it."""
+"""What a person does with an import: answer for it, say how to read it, apply it, undo it."""
 
+from collections.abc import Mapping as Given
 from datetime import date
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, Min, OuterRef, QuerySet
 from django.db.models.functions import Length
 from django.utils import timezone
 
 from cases import jobs
 from cases.access import is_auditor, is_supervisor
 from cases.errors import NotAllowed, Refused
-from cases.files.entries import Entry, checked_entry
-from cases.imports.mapping import Mapping, remember
-from cases.imports.models import Contents, Import, Stage
-from cases.imports.undoing import demanded_cases
+from cases.imports import rates
+from cases.imports.models import STANDING, Contents, Import, Line, Stage
+from cases.imports.rebuilding import BATCH_SIZE, rebuild, rebuild_later, with_files
+from cases.imports.selectors import visible_imports
+from cases.imports.sheets.mapping import Mapping
+from cases.imports.sheets.memory import remember
+from cases.imports.sheets.whose import OPEN_TOPICS
 from cases.imports.work import advance
-from cases.models import Original
+from cases.models import Case, Original, Source
+from cases.models.base import NAME_LENGTH
 from cases.services.history import record, require_reason
+from cases.services.particulars import lock_register
+from cases.values.currencies import candidates
 
 # Work on a file this small is done while the person waits.
 SMALL_BYTES = 100_000
@@ -25,18 +33,8 @@ SMALL_ROWS = 300
 
 
 def may_change(user: User, file: Import) -> bool:
-    return is_supervisor(user) or (file.sender_id == user.pk and not is_auditor(user))
-
-
-def receive(*, entry: Entry, contents: Contents, sender: User | None) -> Import:
-    """Keep the file. Like each action here, it leaves work for `set_going` or the sweep."""
-    entry = checked_entry(entry.name, entry.content) if not entry.error else entry
-    if entry.error:
-        raise Refused(entry.error)
-    original = Original.keep(entry.name, entry.content)
-    return Import.objects.create(
-        name=entry.name, original=original, contents=contents, sender=sender
-    )
+    is_theirs = file.sender_id == user.pk and visible_imports(user).filter(pk=file.pk).exists()
+    return is_supervisor(user) or (is_theirs and not is_auditor(user))
 
 
 def set_going(file: Import, today: date) -> None:
@@ -48,16 +46,16 @@ def set_going(file: Import, today: date) -> None:
         jobs.nudge(Import, [file.pk])
 
 
-def work_on(file: Import, today: date) -> None:
-    jobs.run(Import, file.pk, lambda claimed: advance(claimed, today))
+def work_on(file: Import, today: date, *, previews: bool = True) -> None:
+    jobs.run(Import, file.pk, lambda claimed: advance(claimed, today, previews=previews))
     file.refresh_from_db()
 
 
 @transaction.atomic
-def reread(*, file: Import, actor: User | None, contents: Contents, sheet: str) -> None:
-    """Start again from another sheet, or as another sort of file."""
+def reread(*, file: Import, actor: User | None, contents: Contents) -> None:
+    """Start again, as another sort of file."""
     _lock_preview(file, actor)
-    _begin(file, Stage.READING, contents=contents, sheet=sheet, mapping={})
+    _begin(file, Stage.READING, contents=contents, mapping={})
 
 
 @transaction.atomic
@@ -67,45 +65,75 @@ def remap(*, file: Import, actor: User | None, mapping: Mapping) -> None:
 
 
 @transaction.atomic
-def answer(*, file: Import, actor: User | None, topic: str, value: str) -> None:
-    _lock_preview(file, actor)
-    offered = [choice["value"] for choice in file.question.get("choices", ())]
-    if file.question.get("topic") != topic or value not in offered:
+def answer(*, file: Import, actor: User | None, answers: Given[str, str], today: date) -> None:
+    """`answers` are by topic. A question that is left unanswered is asked again."""
+    _lock(file, actor)
+    mapping, asked = Mapping(**file.mapping), {each["topic"]: each for each in file.questions}
+    if not answers or answers.keys() - asked.keys():
         raise Refused("That question is no longer open. Look at the page again.")
-    mapping = Mapping(**file.mapping)
-    mapping.answers.setdefault(file.question["column"], {})[topic] = value
-    _begin(file, Stage.READING, mapping=mapping.model_dump(mode="json"))
+    for topic, value in answers.items():
+        _take_answer(file, mapping, asked[topic], " ".join(value.split()))
+    file.mapping = mapping.model_dump(mode="json")
+    if rates.TOPIC not in answers:
+        _begin(file, Stage.READING)
+        return
+    file.questions = []
+    file.save()
+    remember(file)
+    ids = list(file.lines.exclude(rate="").values_list("pk", flat=True))
+    rebuild(today, lines=with_files(ids[:BATCH_SIZE]))
+    rebuild_later(line_ids=ids[BATCH_SIZE:])
+
+
+def _take_answer(file: Import, mapping: Mapping, question: dict[str, Any], value: str) -> None:
+    topic = question["topic"]
+    if topic == "currency" and candidates(value := value.upper()) != [value]:
+        raise Refused("Give the currency as its three-letter code, such as EUR.")
+    if topic in OPEN_TOPICS:
+        setattr(mapping, topic, value[:NAME_LENGTH])
+    elif all(choice["value"] != value for choice in question["choices"]):
+        raise Refused("That is not one of the answers offered. Look at the page again.")
+    elif topic == "contents":
+        file.contents = value
+    else:
+        mapping.answer(question["column"], topic, value)
 
 
 @transaction.atomic
 def apply(*, file: Import, actor: User | None) -> None:
     """Import what was previewed, and remember the mapping for the next file like it."""
     _lock_preview(file, actor)
-    if file.question:
-        raise Refused(f"Column “{file.question['column']}” is unclear. {file.question['text']}")
-    if file.obstacle or file.error:
-        raise Refused(file.obstacle or file.error)
-    if file.outline["has_header"] and not file.is_reply:
-        header = [column["name"] for column in file.outline["columns"]]
-        remember(Contents(file.contents), header, Mapping(**file.mapping))
+    if not file.is_ready:
+        raise Refused(file.held_up_by)
+    remember(file)
     record(None, "import.applied", f"Imported {file}", actor=actor, import_id=file.pk)
-    _begin(file, Stage.APPLYING, applied_at=timezone.now(), applied_by=actor)
+    # The same file again is no newer than it was.
+    same = Import.objects.filter(original=file.original_id, sheet=file.sheet, stage__in=STANDING)
+    first = same.aggregate(first=Min("received_at"))["first"] or file.received_at
+    _begin(
+        file,
+        Stage.APPLYING,
+        received_at=min(first, file.received_at),
+        applied_at=timezone.now(),
+        applied_by=actor,
+    )
 
 
 @transaction.atomic
 def discard(*, file: Import, actor: User | None) -> None:
-    """Forget a file that was only previewed."""
+    """Forget a sheet that was only previewed."""
     _lock_preview(file, actor)
     file.delete()
 
 
 @transaction.atomic
 def undo(*, file: Import, actor: User, reason: str) -> None:
+    """Also of an import that is still going on, or was cut off."""
     require_reason(reason)
-    _lock(file, actor)
-    if file.stage not in (Stage.APPLYING, Stage.APPLIED):
+    _lock(file, actor, even_if_busy=True)
+    if file.stage not in STANDING:
         raise Refused("Only an import that stands can be undone.")
-    if demanded := demanded_cases(file).first():
+    if demanded := _demanded_cases(file).first():
         raise Refused(
             f"A demand has been sent on {demanded}, which this would take off the register. "
             "Import a corrected file that still lists it, then undo this one."
@@ -114,6 +142,19 @@ def undo(*, file: Import, actor: User, reason: str) -> None:
     record(None, "import.undone", summary, actor=actor, note=reason, import_id=file.pk)
     _begin(
         file, Stage.UNDOING, undone_at=timezone.now(), undone_by=actor, undo_reason=reason.strip()
+    )
+
+
+def _demanded_cases(file: Import) -> QuerySet[Case]:
+    def has(sort: Source.Type) -> Exists:
+        return Exists(Source.objects.filter(case=OuterRef("pk"), type=sort, retracted_at=None))
+
+    rows = Line.objects.standing().filter(contents=Contents.REGISTER)
+    return Case.objects.filter(
+        has(Source.Type.DEMAND),
+        ~has(Source.Type.CASE_FILE),
+        ~Exists(rows.filter(case=OuterRef("pk")).exclude(file=file)),
+        pk__in=rows.filter(file=file).values("case"),
     )
 
 
@@ -126,41 +167,12 @@ def carry_on(*, file: Import, actor: User) -> None:
     _begin(file, Stage(file.stage), done=file.done)
 
 
-def import_file(
-    *,
-    name: str,
-    content: bytes,
-    contents: Contents,
-    actor: User | None,
-    today: date,
-    sheet: str = "",
-    **choices: Any,
-) -> Import:
-    """The whole flow at once, by the remembered or suggested mapping.
-
-    `choices` are fields of `Mapping`, such as `intermediary_name`. Raises Refused where a person
-    would have been asked, and leaves the preview for them to finish.
-    """
-    file = receive(entry=Entry(name, content), contents=contents, sender=actor)
-    Import.objects.filter(pk=file.pk).update(sheet=sheet)
-    work_on(file, today)
-    if sheet and file.outline and file.sheet != sheet:
-        raise Refused(f"The file has no sheet called “{sheet}”.")
-    if choices and file.mapping:
-        remap(file=file, actor=actor, mapping=Mapping(**file.mapping | choices))
-        work_on(file, today)
-    apply(file=file, actor=actor)
-    work_on(file, today)
-    if file.error:
-        raise Refused(file.error)
-    return file
-
-
-def _lock(file: Import, actor: User | None) -> None:
+def _lock(file: Import, actor: User | None, *, even_if_busy: bool = False) -> None:
     if actor and not may_change(actor, file):
         raise NotAllowed("Only the person who sent this file, or a supervisor, may do that.")
+    lock_register()
     file.refresh_from_db(from_queryset=Import.objects.select_for_update(no_key=True))
-    if file.is_pending:
+    if file.is_pending and not even_if_busy:
         raise Refused("This file is still being worked on. Try again when that has finished.")
 
 
@@ -172,7 +184,14 @@ def _lock_preview(file: Import, actor: User | None) -> None:
 
 def _begin(file: Import, stage: Stage, **fields: object) -> None:
     now = timezone.now()
-    job = {"due_at": now, "nudged_at": now, "attempts": 0, "error": ""}
+    job = {
+        "due_at": now,
+        "nudged_at": now,
+        "attempts": 0,
+        "error": "",
+        "is_claimed": False,
+        "gave_up": False,
+    }
     for name, value in {"stage": stage, "done": 0, **job, **fields}.items():
         setattr(file, name, value)
     file.save()

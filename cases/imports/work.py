@@ -1,8 +1,7 @@
 """An import's background work. Each batch commits with its progress, so a new worker carries on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from datetime import date
 
 from django.db import transaction
@@ -11,175 +10,208 @@ from django.utils import timezone
 from cases import bulk, jobs
 from cases.errors import Refused
 from cases.files.errors import Unreadable
-from cases.imports.mapping import Mapping
-from cases.imports.models import Contents, Import, Line, Refusal, Stage
-from cases.imports.parsing import Ask
-from cases.imports.payments import PaymentImport
-from cases.imports.preparing import BATCH_SIZE, batches, first_mapping, open_table, records_of
-from cases.imports.records import Records
-from cases.imports.register import RegisterImport
+from cases.imports import rebuilding
+from cases.imports.models import Contents, Import, Line, Reference, Refusal, Stage
+from cases.imports.observations import Observer
+from cases.imports.parties import Names
+from cases.imports.sheets.layouts import ready_layouts
+from cases.imports.sheets.mapping import Ask, Mapping
+from cases.imports.sheets.reading import Sheet, read_sheet
+from cases.imports.sheets.whose import narrow_to_property
 from cases.imports.tally import Tally
-from cases.imports.undoing import undo_lines
-from cases.models import Assignment, Case, Intermediary, Source
-from cases.services.particulars import Directory, lock_register
+from cases.models import Assignment, Case, Event, Intermediary, Source
+from cases.services.particulars import Directory, find_party, lock_register
 
-NAMES_SHOWN = 10
-REASONS_SHOWN = 10
+MOST_SHOWN = 10
 ANALYSE_AFTER_BATCHES = 3
 
 _FOUND_BY_READING = [
-    "contents",
-    "is_reply",
-    "sheet",
-    "outline",
-    "mapping",
-    "question",
-    "obstacle",
-    "summary",
-    "property_ids",
-    "covers_from",
-    "covers_to",
-    "total",
+    *("contents", "is_reply", "outline", "mapping", "questions", "obstacle", "summary"),
+    *("layout", "route", "covers_from", "covers_to", "total"),
 ]
 
 
 class _ClaimLost(Exception):
-    """Another worker has the job now."""
+    """Another worker has the job now, or a person has stopped it."""
 
 
-def advance(file: Import, today: date) -> None:
-    steps = {Stage.READING: _preview, Stage.APPLYING: _apply, Stage.UNDOING: _undo}
+def advance(file: Import, today: date, *, previews: bool = True) -> None:
+    """With `previews` off, reading only finds out whether anything stands in the way."""
     with suppress(_ClaimLost):
-        steps[Stage(file.stage)](file, today)
+        if file.stage == Stage.READING:
+            _preview(file, today, previews)
+        else:
+            (_apply if file.stage == Stage.APPLYING else _undo)(file, today)
 
 
 @contextmanager
 def _step(file: Import, *saved: str) -> Iterator[None]:
     """One transaction, which saves these fields with the progress and renews the lease."""
     with transaction.atomic():
-        if not jobs.holds_claim(file):
+        lock_register()
+        if not (jobs.holds_claim(file) and Import.objects.filter(pk=file.pk, stage=file.stage)):
             raise _ClaimLost
         yield
-        file.due_at = timezone.now() + file.lease()
-        file.save(update_fields=["due_at", "done", "total", *saved])
+        if file.is_pending:
+            file.due_at = timezone.now() + file.lease()
+            file.save(update_fields=["due_at", "done", "total", *saved])
 
 
 def _finish(file: Import, stage: Stage, *saved: str) -> None:
-    jobs.finish(file, stage=stage, **{name: getattr(file, name) for name in saved})
+    with _step(file):
+        jobs.finish(file, stage=stage, **{name: getattr(file, name) for name in saved})
 
 
-def _preview(file: Import, today: date) -> None:
-    file.question, file.obstacle, file.summary, file.done, file.total = {}, "", {}, 0, 0
+def _preview(file: Import, today: date, previews: bool) -> None:
+    file.questions, file.obstacle, file.summary, file.done, file.total = [], "", {}, 0, 0
     with _step(file):
         file.refusals.all().delete()
     try:
-        records = _read(file, today)
+        sheet = _read(file, today)
     except Ask as ask:
-        file.question = {"column": ask.column, **asdict(ask.question)}
+        file.questions = ask.to_json()
     except (Refused, Unreadable) as obstacle:
         file.obstacle = str(obstacle)
     else:
-        tally, directory = _start(file, records), Directory(creates=False)
-        importer = _importer(file, tally, directory)
-        for batch in batches(records.accepted):
-            refusals = importer.take(batch, today, writes=False)
+        tally, observer = _start(file, sheet), Observer(writes=False)
+        scope = file.property_ids
+        file.property_ids = narrow_to_property(file, Mapping(**file.mapping))
+        for batch in _batches(sheet.lines) if previews else ():
+            rebuilding.try_out(batch, observer)
+            tally.add(batch)
             with _step(file):
-                _refuse(file, tally, refusals)
                 file.done += len(batch)
-        tally.notes += _new_parties(directory)
-        file.summary = tally.model_dump(mode="json")
-        # A statement with no credit in it still shows that none was made.
-        if not tally.imported and (file.contents != Contents.STATEMENT or tally.refused):
-            file.obstacle = f"No row of this file can be imported. {_why_not(file, tally)}"
+        file.property_ids = scope
+        tally.notes += _new_parties(observer.directory)
+        file.summary, file.obstacle = tally.model_dump(mode="json"), _why_not(file, sheet)
     _finish(file, Stage.PREVIEW, *_FOUND_BY_READING)
 
 
-def _why_not(file: Import, tally: Tally) -> str:
-    if first := file.refusals.order_by("row", "pk").first():
-        return f"Row {first.row}{first.column and ', '}{first.column}: {first.cause}"
-    if tally.left_out:
-        return f"It has only rows {' or '.join(tally.left_out)}."
-    return "It has nothing below its header."
+def _why_not(file: Import, sheet: Sheet) -> str:
+    """A report with no refund in it is sound, and a statement with none shows that none was paid."""
+    if sheet.lines:
+        return ""
+    if sheet.refusals:
+        first = min(sheet.refusals, key=lambda refusal: refusal.row)
+        place = ", ".join(filter(None, (f"Row {first.row}", first.column)))
+        return f"No row of this file can be imported. {place}: {first.cause}"
+    if file.contents == Contents.STATEMENT and not (file.is_reply or file.covers_to):
+        return "It lists no credit to a guest. If none was made, say which days it covers."
+    if not sheet.left_out and file.contents != Contents.STATEMENT:
+        return "It has nothing below its header."
+    return ""
 
 
 def _apply(file: Import, today: date) -> None:
-    records = _read(file, today)
-    tally = Tally(**file.summary) if file.done else _start(file, records)
-    directory = Directory()
-    importer, passed = _importer(file, tally, directory), 0
-    for number, batch in enumerate(batches(records.accepted), 1):
-        passed += len(batch)
-        if passed > file.done:
-            with _step(file, "summary"):
-                lock_register()
-                _refuse(file, tally, importer.take(batch, today, writes=True))
-                file.done, file.summary = passed, tally.model_dump(mode="json")
+    sheet = _read(file, timezone.localdate(file.applied_at))
+    tally = Tally(**file.summary) if file.done else _start(file, sheet)
+    mapping = Mapping(**file.mapping)
+    with _step(file, "intermediary", "property_ids", "summary"):
+        file.intermediary, file.property_ids = (
+            _sender(file, mapping),
+            narrow_to_property(file, mapping),
+        )
+        file.summary = tally.model_dump(mode="json")
+    stored = set(file.lines.values_list("row", flat=True))
+    sheet.lines = [line for line in sheet.lines if line.row not in stored]
+    for number, batch in enumerate(_batches(sheet.lines), 1):
+        with _step(file, "summary"):
+            rebuilding.rebuild(today, lines=batch)
+            tally.add(batch)
+            file.done, file.summary = file.done + len(batch), tally.model_dump(mode="json")
         # While it takes the tables for empty, the database reads them whole for every batch.
-        if number == ANALYSE_AFTER_BATCHES and Case.objects.count() <= 2 * passed:
-            bulk.analyse(Case, Source, Line, Assignment)
-    if file.contents == Contents.STATEMENT:
-        name = Mapping(**file.mapping).intermediary_name
-        file.intermediary = directory.party(Intermediary, name, "")
-    file.summary = tally.model_dump(mode="json")
-    _finish(file, Stage.APPLIED, "summary", "intermediary")
+        if number == ANALYSE_AFTER_BATCHES and Line.objects.count() <= 2 * file.done:
+            bulk.analyse(Case, Source, Line, Reference, Assignment)
+    with _step(file):
+        rebuilding.try_new_names(today)
+    _finish(file, Stage.APPLIED)
 
 
 def _undo(file: Import, today: date) -> None:
-    remaining = file.lines.filter(is_current=True).order_by("pk")
+    remaining = file.lines.filter(stands=True).order_by("pk")
     file.total = file.done + remaining.count()
     while remaining.exists():
         with _step(file):
-            lock_register()
-            lines = list(remaining[:BATCH_SIZE])
-            undo_lines(file, lines, today)
+            lines = list(remaining[: rebuilding.BATCH_SIZE])
+            for line in lines:
+                line.stands = False
+            bulk.update(lines, ["stands"])
+            Reference.objects.filter(line__in=lines).delete()
+            bulk.insert(
+                _undone(file, case)
+                for case in sorted({each.case_id for each in lines if each.case_id})
+            )
+            rebuilding.rebuild(today, lines=lines, back_to=file.applied_at)
             file.done += len(lines)
-    _finish(file, Stage.UNDONE)
+    file.questions = []
+    _finish(file, Stage.UNDONE, "questions")
 
 
-def _read(file: Import, today: date) -> Records:
-    """The table is let go of here, so that only the records stay in memory."""
-    remembered = file.outline.get("remembered", False)
-    table = open_table(file)
-    file.outline["remembered"] = remembered
-    mapping = Mapping(**file.mapping) if file.mapping else first_mapping(file, table, today)
-    # The rows were accepted as of the day on which the person applied them.
-    as_of = timezone.localdate(file.applied_at) if file.applied_at else today
-    with _step(file):
-        file.total = file.total or len(table.rows)
+def _read(file: Import, today: date) -> Sheet:
+    mapping = Mapping(**file.mapping)
     try:
-        return records_of(file, table, mapping, as_of)
+        sheet = read_sheet(file, mapping, today)
+        narrow_to_property(file, mapping)
     finally:
         file.mapping = mapping.model_dump(mode="json")
+    return sheet
 
 
-def _start(file: Import, records: Records) -> Tally:
-    left_out = dict(records.left_out.most_common(REASONS_SHOWN))
-    if others := records.left_out.total() - sum(left_out.values()):
+def _batches(lines: list[Line]) -> Iterator[Sequence[Line]]:
+    """The rows about one refund come together. It empties the list, to free each batch in turn."""
+    lines.sort(key=lambda line: (line.references[-1:], line.row), reverse=True)
+    while lines:
+        batch = sorted(lines[-rebuilding.BATCH_SIZE :], key=lambda line: line.row)
+        del lines[-rebuilding.BATCH_SIZE :]
+        yield batch
+
+
+def _start(file: Import, sheet: Sheet) -> Tally:
+    left_out = dict(sheet.left_out.most_common(MOST_SHOWN))
+    if others := sheet.left_out.total() - sum(left_out.values()):
         left_out["for other such reasons"] = others
-    tally = Tally(left_out=left_out, notes=records.notes)
     with _step(file):
         file.refusals.all().delete()
-        _refuse(file, tally, records.refusals)
-        file.total = len(records.accepted)
-    return tally
+        for refusal in sheet.refusals:
+            refusal.file = file
+        Refusal.objects.bulk_create(sheet.refusals, batch_size=5000)
+        file.total = len(sheet.lines)
+    return Tally(
+        refused=len({refusal.row for refusal in sheet.refusals}),
+        left_out=left_out,
+        notes=sheet.notes,
+        totals_agreeing=sheet.totals.agreeing,
+        mismatches=sheet.totals.mismatches[:MOST_SHOWN],
+    )
 
 
-def _importer(file: Import, tally: Tally, directory: Directory) -> RegisterImport | PaymentImport:
-    sort = RegisterImport if file.contents == Contents.REGISTER else PaymentImport
-    return sort(file, tally, directory)
-
-
-def _refuse(file: Import, tally: Tally, refusals: list[Refusal]) -> None:
-    for refusal in refusals:
-        refusal.file = file
-    Refusal.objects.bulk_create(refusals, batch_size=5000)
-    tally.refuse(refusals)
+def _sender(file: Import, mapping: Mapping) -> Intermediary | None:
+    """Whose statement or payout report it is. A statement's sender is added if it is new."""
+    if file.contents == Contents.STATEMENT:
+        return Directory().party(Intermediary, mapping.intermediary_name, "")
+    if file.contents != Contents.REMITTANCES:
+        return None
+    if mapping.intermediary_name:
+        return find_party(Intermediary, mapping.intermediary_name)
+    layout = ready_layouts().get(mapping.ready_layout)
+    return Names(Intermediary.objects.all()).only(layout.intermediary) if layout else None
 
 
 def _new_parties(directory: Directory) -> list[str]:
     if not directory.unknown:
         return []
-    names = [f"{each} ({each._meta.verbose_name})" for each in directory.unknown[:NAMES_SHOWN]]
+    names = [f"{each} ({each._meta.verbose_name})" for each in directory.unknown[:MOST_SHOWN]]
     more = len(directory.unknown) - len(names)
     listed = ", ".join(names) + (f" and {more:,} more" if more else "")
     return [f"New to Refund Desk: {listed}. Check that none is another spelling of a known name."]
+
+
+def _undone(file: Import, case_id: int) -> Event:
+    return Event(
+        case_id=case_id,
+        actor_id=file.undone_by_id,
+        action="import.undone",
+        summary=f"Undid the import of {file}",
+        note=file.undo_reason,
+        details={"import_id": file.pk},
+    )

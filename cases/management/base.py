@@ -12,8 +12,8 @@ from cases.files.archives import Entry, unpack
 from cases.files.entries import refused_entry, safe_name
 from cases.files.limits import MAX_FILE_BYTES
 
-# Found beside case files in a folder, and not cases themselves.
-_KEY_FILES = {".jsonl", ".md"}
+# Keys, notes and settings that lie beside the files in a folder.
+_KEY_FILES = {".json", ".jsonl", ".md", ".toml"}
 
 
 class DatabaseCommand(BaseCommand):

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from cases.models.agreement import AgreementVersion
 from cases.models.base import USER, Job
 from cases.models.case import Case
 from cases.models.document import GuestMail
@@ -29,6 +30,9 @@ class UploadedFile(Job):
         ATTACHED = "attached", "Added to its case"
         MAIL = "mail", "A guest's mail"
         OPENED = "opened", "A covering mail"
+        TABLE = "table", "A table to import"
+        AGREEMENT = "agreement", "An agreement, for a supervisor to confirm"
+        UNSORTED = "unsorted", "Not recognised"
 
     task_name = "cases.tasks.read_file"
     activity = "Reading uploaded files"
@@ -37,6 +41,10 @@ class UploadedFile(Job):
     name = models.CharField(max_length=255)
     original = models.ForeignKey(Original, models.PROTECT, null=True, blank=True)
     depth = models.PositiveSmallIntegerField(default=0, help_text="How many mails it is inside.")
+    hints = models.JSONField(default=dict, blank=True, help_text="What its sender says it is.")
+    version = models.ForeignKey(
+        AgreementVersion, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
     mail = models.ForeignKey(GuestMail, models.PROTECT, null=True, blank=True, related_name="+")
     result = models.CharField(max_length=20, choices=Result, blank=True)
     warnings = models.JSONField(default=list, blank=True, help_text="What its text lacks.")

@@ -29,17 +29,13 @@ from ladder.kinds import Kind, Part
 from ladder.reasons import Cause
 from ladder.values import Flag
 
-A_SPREADSHEET = (
-    "The file is a spreadsheet, not a case file. Registers, remittances and statements "
-    "go to Imports."
-)
+A_SPREADSHEET = "The file is a spreadsheet, not a case file. Drop it in the inbox as it is."
 NOT_A_CASE = (
     "This does not look like a refund case: "
     "no case reference, authorisation or refund amount could be found in it."
 )
 NOT_A_WHOLE_CASE = (
-    "This does not look like a refund case. Put an agreement under Agreements, "
-    "and add any other document on its case's page."
+    "This does not look like a refund case. If it is about one, add it on that case's page."
 )
 
 _SIGNS_OF_A_CASE: tuple[Kind[Any], ...] = (
@@ -69,6 +65,10 @@ _GUESTS_VOICE = re.compile(
     re.I,
 )
 _REPORTED = re.compile(r'["“][^"“”]*["”]|^[^\S\n]*>.*', re.M)
+
+
+class NotACase(Unreadable):
+    """The file can be read, and may be something else that is wanted."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def open_file(entry: Entry, depth: int = 0) -> Contents:
         facts = with_envelope(facts, subject, document.warnings)
         return replace(contents, case_file=CaseFile(text, facts, subject, document.warnings))
     if document.mail is None:
-        raise Unreadable(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
+        raise NotACase(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
     covers = _encloses_cases(contents)
     return replace(contents, is_letter=not covers or bool(contents.urgent), encloses=covers)
 

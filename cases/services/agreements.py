@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.conf import settings
@@ -71,6 +72,20 @@ def propose(
         attach(version=version, entry=entry)
     _record(version, "agreement.proposed", "Proposed", actor)
     return version
+
+
+def propose_once(
+    *, intermediary: Intermediary, entry: Entry, actor: User | None
+) -> AgreementVersion:
+    """For a document that came with no reference. One that is on file already opens no draft."""
+    versions = AgreementVersion.objects.filter(agreement__intermediary=intermediary)
+    live = versions.filter(status__in=[Status.DRAFT, Status.CONFIRMED])
+    if known := live.filter(papers__original=Original.keep(entry.name, entry.content)).last():
+        return known
+    # Under a second reference, both would cover every case and so neither would count.
+    references = set(live.values_list("agreement__reference", flat=True))
+    reference = references.pop() if len(references) == 1 else PurePosixPath(entry.name).stem
+    return propose(intermediary=intermediary, reference=reference, entry=entry, actor=actor)
 
 
 @transaction.atomic

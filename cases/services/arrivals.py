@@ -1,28 +1,32 @@
-"""What follows when cases join or leave the register, or when their references change."""
+"""What follows when cases join the register, or when their references or parties change."""
 
 from collections.abc import Collection
 from datetime import date
 
 from django.db import transaction
 
-from cases.imports.lines import match_again, retry_lines
-from cases.imports.models import Line
+from cases.imports.rebuilding import rebuild, rebuild_later, try_new_names
 from cases.models import Case
 from cases.services.deciding import decide_cases
-from cases.services.duplicates import review_duplicates
-from cases.services.particulars import refresh_particulars
+from cases.services.particulars import refresh_particulars, try_lock_register
 
 
 @transaction.atomic(savepoint=False)
 def settle_in(case_ids: Collection[int], today: date) -> None:
-    """Give them the lines that were waiting for them, look for duplicates, and decide."""
-    touched = {*case_ids, *retry_lines(case_ids)}
-    decide_cases(sorted(touched | review_duplicates(touched)), today)
+    """Give them the lines that were waiting for them, look for duplicates, and decide.
+
+    The caller may hold a case's lock, so waiting here for the register's could deadlock.
+    """
+    if try_lock_register():
+        rebuild(today, case_ids=case_ids)
+    else:
+        decide_cases(sorted(case_ids), today)
+        rebuild_later(case_ids=sorted(case_ids))
 
 
 def names_changed(today: date) -> None:
     """Call it after an intermediary or an alias is added: lines may have been waiting for it."""
-    settle_in(match_again(list(Line.objects.waiting())), today)
+    try_new_names(today)
 
 
 def follow_change(case: Case, today: date) -> None:

@@ -1,7 +1,6 @@
 """A guest's mail on its own. Its flags count at once; a person decides its case and amount."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -11,7 +10,6 @@ from django.db.models import Q, QuerySet
 from cases import jobs
 from cases.access import in_scope, may_work, property_ids
 from cases.errors import Refused
-from cases.files.archives import Entry
 from cases.files.errors import Unreadable
 from cases.models import Case, CaseDocument, GuestMail, Original
 from cases.reading.envelope import read_whole, subject_of
@@ -26,15 +24,6 @@ from ladder.facts import Basis, Fact, Facts
 from ladder.values import Credit
 
 Status = GuestMail.Status
-
-
-@dataclass
-class Dropped:
-    """The ids of the mails that were taken in, and the files that could not be."""
-
-    new: list[int] = field(default_factory=list)
-    known: list[int] = field(default_factory=list)
-    refused: list[Entry] = field(default_factory=list)
 
 
 def waiting_mail() -> QuerySet[GuestMail]:
@@ -69,19 +58,6 @@ def mail_about(case: Case, user: User) -> list[GuestMail]:
         suggested = suggest_cases(mails, cases)
         mails = [mail for mail in mails if any(each.case == case for each in suggested[mail.pk])]
     return list(visible_mail(user).filter(pk__in=[mail.pk for mail in mails])) if mails else []
-
-
-def receive_mail(*, entries: Iterable[Entry], actor: User) -> Dropped:
-    dropped = Dropped()
-    for entry in entries:
-        if entry.error:
-            dropped.refused.append(entry)
-            continue
-        original = Original.keep(entry.name, entry.content)
-        is_known = GuestMail.objects.filter(original=original).exists()
-        mail = take_in(name=entry.name, original=original, actor=actor)
-        (dropped.known if is_known else dropped.new).append(mail.pk)
-    return dropped
 
 
 def take_in(*, name: str, original: Original, actor: User | None) -> GuestMail:

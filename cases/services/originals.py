@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 
 from cases.access import in_scope, property_ids
+from cases.imports.selectors import visible_imports
 from cases.models import CaseDocument, Original, Revision, Source, UploadedFile
 from cases.services.agreements import visible_versions
 from cases.services.guest_mail import visible_mail
@@ -13,13 +14,15 @@ def may_download(user: User, original: Original) -> bool:
     if not property_ids(user):
         return True
     theirs = in_scope(user, "case__")
+    sent = UploadedFile.objects.filter(upload__sender=user, original=original)
     return (
         Source.objects.filter(
             theirs, type=Source.Type.CASE_FILE, reading__original=original
         ).exists()
         or Revision.objects.filter(theirs, reading__original=original).exists()
         or CaseDocument.objects.filter(theirs, original=original, removed_at=None).exists()
-        or UploadedFile.objects.filter(upload__sender=user, original=original).exists()
+        or sent.exclude(result=UploadedFile.Result.TABLE).exists()
+        or visible_imports(user).filter(original=original).exists()
         or visible_versions(user).filter(papers__original=original).exists()
         or visible_mail(user).filter(original=original).exists()
     )

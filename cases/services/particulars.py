@@ -16,6 +16,7 @@ from cases.models import Agreement, Case, Intermediary, Property, Source
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.services.deciding import pool_sources, standing_sources
 from ladder import kinds
+from ladder.booking.pairing import differ
 from ladder.facts import Facts
 from ladder.kinds import Kind
 from ladder.names import fold
@@ -50,13 +51,22 @@ def lock_register() -> None:
     No row can be locked for a case that is not there yet. SQLite has only one writer anyway.
     PostgreSQL cuts off a holder that falls silent, or one frozen machine would stop all filing.
     """
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT set_config('idle_in_transaction_session_timeout', %s, true),"
-                " pg_advisory_xact_lock(%s)",
-                [LONGEST_SILENCE, _REGISTER_LOCK],
-            )
+    _ask_for_lock("pg_advisory_xact_lock")
+
+
+def try_lock_register() -> bool:
+    return _ask_for_lock("pg_try_advisory_xact_lock") is not False
+
+
+def _ask_for_lock(function: str) -> object:
+    if connection.vendor != "postgresql":
+        return None
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT set_config('idle_in_transaction_session_timeout', %s, true), {function}(%s)",
+            [LONGEST_SILENCE, _REGISTER_LOCK],
+        )
+        return cursor.fetchone()[1]
 
 
 def plain_reference(reference: str | None) -> str:
@@ -225,11 +235,6 @@ def same_authorisation(one: Case, other: Case) -> bool:
     if differ(one.remitted_on, other.remitted_on):
         return False
     return one.authorised is not None and one.authorised == other.authorised
-
-
-def differ(one: object, other: object) -> bool:
-    """What is unknown differs from nothing."""
-    return bool(one and other and one != other)
 
 
 def sharing_a_reference(cases: QuerySet[Case], described: Iterable[Case]) -> QuerySet[Case]:

@@ -55,7 +55,7 @@ def parse_money(
     """
     tidied = [tidy(cell) for cell in cells]
     written = [_take_apart(cell) for cell in tidied]
-    marks = _marks_shown(written) or _marks_shown(_take_apart(tidy(cell)) for cell in neighbours)
+    marks = _marks_shown(written) or decimal_marks(map(tidy, neighbours))
     rounded: list[str] = []
 
     @cache
@@ -83,6 +83,20 @@ def parse_money(
         return parsed
     note = f"Amounts rounded to their currency's decimals: {len(rounded):,}. {rounded[0]}."
     return replace(parsed, notes=(note,))
+
+
+def is_amount(cell: str) -> bool:
+    return _take_apart(cell) is not None
+
+
+def names_currency(cell: str) -> bool:
+    parts = _take_apart(tidy(cell))
+    return bool(parts and parts.currency)
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """Those of the tidied cells that can be read in only one way."""
+    return _marks_shown(map(_take_apart, cells))
 
 
 def _take_apart(cell: str) -> _Written | None:

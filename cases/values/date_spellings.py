@@ -34,6 +34,10 @@ def without_time(cell: str) -> str:
     return _TIME.sub("", cell)
 
 
+def is_month(word: str) -> bool:
+    return _plain(word) in _months()
+
+
 def serial_date(text: str) -> date | None:
     """A spreadsheet's count of days, as shown when a cell loses its date format."""
     if not (match := _SERIAL.fullmatch(text)):

@@ -1,6 +1,6 @@
 """Columns of dates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
@@ -12,6 +12,7 @@ from cases.values.columns import (
     Answers,
     BadCell,
     Choice,
+    NeedsAnswer,
     Parsed,
     Question,
     parse_each,
@@ -24,17 +25,25 @@ _MONTHS = 12
 
 
 def parse_dates(
-    cells: Sequence[str], *, zone: tzinfo | None = None, answers: Answers = NO_ANSWERS
+    cells: Sequence[str],
+    *,
+    zone: tzinfo | None = None,
+    neighbours: Iterable[str] = (),
+    answers: Answers = NO_ANSWERS,
 ) -> Parsed[date]:
     """Read dates, dropping any time of day. Raises NeedsAnswer.
 
     With `zone`, an ISO time stamp that carries an offset gives its date in that zone.
+    `neighbours` are the table's other dates, which settle the order when this column cannot.
     """
     tidied = [tidy(cell) for cell in cells]
     texts = {cell: _date_part(cell, zone) for cell in dict.fromkeys(tidied) if cell}
     readings = {text: date_spellings.readings(text) for text in dict.fromkeys(texts.values())}
     in_figures = {text: found for text, found in readings.items() if found and CERTAIN not in found}
-    order = _settle_order(in_figures, answers)
+    try:
+        order = _settle_order(in_figures, NO_ANSWERS)
+    except NeedsAnswer:
+        order = _order_shown(neighbours) or _settle_order(in_figures, answers)
     serials = {text: day for text in readings if (day := date_spellings.serial_date(text))}
 
     def parse(_position: int, cell: str) -> date:
@@ -96,6 +105,13 @@ def _settle_order(in_figures: dict[str, Readings], answers: Answers) -> str:
                 ),
             ).answer_from(answers)
     return fitting[0] if fitting else ""
+
+
+def _order_shown(cells: Iterable[str]) -> str:
+    texts = {date_spellings.without_time(tidy(cell)) for cell in cells}
+    fitting = [found.keys() - {YEAR_FIRST} for found in map(date_spellings.readings, texts)]
+    shown = {order for orders in fitting if len(orders) == 1 for order in orders} - {CERTAIN}
+    return shown.pop() if len(shown) == 1 else ""
 
 
 def _may_be_year_first(column: list[Readings]) -> bool:

@@ -12,10 +12,10 @@ from cases.access import SUPERVISORS
 from cases.files.entries import Entry
 from cases.imports.models import Contents
 from cases.imports.services import import_file
+from cases.inbox.receiving import receive
 from cases.models import Assignment, Case, Intermediary, Outcome, Property, Queue, UploadedFile
 from cases.services import agreements
 from cases.services.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark
-from cases.services.uploads import receive
 from cases.tasks import work_off
 from recovery.demo import add_demo_demands
 from tests.benchmarks import refunds

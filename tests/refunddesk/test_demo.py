@@ -8,7 +8,7 @@ from cases.models import Case
 from ladder.states import State
 from recovery.confirmations.models import Request
 from recovery.models import Demand
-from refunddesk.demo_register import fill_register
+from refunddesk.demo.register import fill_register
 from tests.support.house_format import TODAY
 
 

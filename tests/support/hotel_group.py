@@ -6,15 +6,14 @@ from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
 from cases.files.archives import Entry
-from cases.imports import services as imports
-from cases.imports.models import Contents, Import, Stage
-from cases.imports.waiting import match_line
+from cases.imports.choices import match_line
+from cases.imports.models import Import, Stage
+from cases.inbox.receiving import receive
 from cases.models import ModelCall, Pulse, UploadedFile
 from cases.services import agreements, desk, policy_changes
 from cases.services.case_files import request_opinion
 from cases.services.policies import active_policy
 from cases.services.status import workers
-from cases.services.uploads import receive
 from cases.tasks import work_off
 from recovery.confirmations.asking import prepare_request
 from recovery.services.nightly import publish
@@ -25,7 +24,7 @@ from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_
 from tests.support.papers import add, drop
 from tests.support.planted_facts import eur
 from tests.support.second_factor import switch_on
-from tests.support.spreadsheets import credit, import_register, import_statement, refund, sheet
+from tests.support.spreadsheets import credit, import_register, import_statement, refund
 
 PASSWORD = "lantern-by-the-weir"
 
@@ -49,10 +48,7 @@ def send(text, name="Dvořák.txt"):
 
 
 def _preview(row):
-    entry = Entry("unclear.csv", sheet(row))
-    file = imports.receive(entry=entry, contents=Contents.REGISTER, sender=None)
-    imports.work_on(file, TODAY)
-    return file
+    return import_register(row, name="unclear.csv", applies=False)
 
 
 def open_quay_house():

@@ -1,9 +1,9 @@
 """Adding documents to a case, and dropping in guests' mail, with the reading done."""
 
 from cases.files.archives import Entry
-from cases.models import CaseDocument, GuestMail
+from cases.models import CaseDocument, GuestMail, Original
 from cases.services.documents import add_document
-from cases.services.guest_mail import receive_mail
+from cases.services.guest_mail import take_in
 from cases.tasks import work_off
 from tests.support.documents import make_eml
 
@@ -24,7 +24,7 @@ def add(case, actor, role, content, name="document.txt"):
 
 
 def drop(actor, text=None, **parts):
-    entry = Entry("mail.eml", make_eml(text, **parts))
-    dropped = receive_mail(entries=[entry], actor=actor)
+    original = Original.keep("mail.eml", make_eml(text, **parts))
+    mail = take_in(name=original.name, original=original, actor=actor)
     work_off(GuestMail)
-    return GuestMail.objects.get(pk__in=[*dropped.new, *dropped.known])
+    return GuestMail.objects.get(pk=mail.pk)

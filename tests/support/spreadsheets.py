@@ -2,8 +2,15 @@
 
 from datetime import timedelta
 
-from cases.imports.models import Contents
-from cases.imports.services import import_file
+from django.utils import timezone
+
+from cases.errors import Refused
+from cases.files.entries import Entry
+from cases.imports import services
+from cases.imports.models import Contents, Import
+from cases.imports.sheets.mapping import Mapping
+from cases.inbox.importing import add_now
+from cases.inbox.receiving import Hints
 from cases.spreadsheets import csv_file
 from tests.support.house_format import TODAY
 
@@ -51,11 +58,40 @@ def sheet(*rows):
     return csv_file(header, ([row.get(name) for name in header] for row in rows))
 
 
-def _import(contents, rows, name, actor=None, **choices):
+def add(content, name="file.csv", kind=None, actor=None, applies=True, sheet="", **choices):
+    """One file through the inbox, as far as it goes with no answer. Returns its upload."""
+    hints = Hints(kind=kind, sheet=sheet, mapping=Mapping(**choices))
+    today = timezone.localdate()
+    return add_now([Entry(name, content)], today, sender=actor, hints=hints, applies=applies)
+
+
+def _import(contents, rows, name, applies=True, **options):
     content = rows[0] if isinstance(rows[0], bytes) else sheet(*rows)
-    return import_file(
-        name=name, content=content, contents=contents, actor=actor, today=TODAY, **choices
-    )
+    upload = add(content, name, contents, applies=applies, **options)
+    if error := upload.files.get().error:
+        raise Refused(error)
+    file = upload.imports.get()
+    if applies and not file.applied_at:
+        raise Refused(file.held_up_by)
+    return file
+
+
+def import_file(content, name="file.csv", **options):
+    """Of whatever kind it turns out to be."""
+    return _import(None, [content], name, **options)
+
+
+def answer(**answers):
+    """Answer for the latest file, and import it. A topic is given by its first word."""
+    file, today = Import.objects.latest("pk"), timezone.localdate()
+    topics = {each["topic"].partition(":")[0]: each["topic"] for each in file.questions}
+    given = {topics[name]: value for name, value in answers.items()}
+    services.answer(file=file, actor=None, answers=given, today=today)
+    services.work_on(file, today)
+    if file.is_ready:
+        services.apply(file=file, actor=None)
+        services.work_on(file, today)
+    return file
 
 
 def import_register(*rows, name="register.csv", **options):

@@ -7,7 +7,7 @@ from cases.models import Case
 from cases.services.case_files import standing_files
 from recovery.services.nightly import publish
 from refunddesk.accounts import DEMO_ACCOUNTS, is_demo_database, open_demo_accounts
-from refunddesk.demo_register import fill_register, write_files_to_try
+from refunddesk.demo.register import fill_register, write_files_to_try
 from refunddesk.management.serving import ServingCommand
 
 

@@ -16,15 +16,15 @@ HIDING_COOKIE = "hide_first_steps"
 _REMITTANCE_COLUMNS = ["money_left", "remitted", "remitted_on"]
 _IMPORTS = {
     Contents.REGISTER: (
-        "Import your refund register",
+        "Add your refund register",
         "The refund export from your PMS, in any layout. Each row becomes a case.",
     ),
     Contents.REMITTANCES: (
-        "Import your remittances",
-        "Your register does not say when the money left. A settlement run or payout report does.",
+        "Add your remittances",
+        "Your register does not say when the money left. A bank file or payout report does.",
     ),
     Contents.STATEMENT: (
-        "Import a statement",
+        "Add a statement",
         "An intermediary's list of the guests it has credited. It shows who is still unpaid.",
     ),
 }
@@ -41,24 +41,26 @@ class Step:
 
 def first_steps(user: User) -> list[Step]:
     """Empty once every step is done."""
-    needed = [each for each in Contents if each != Contents.REMITTANCES or _needs_remittances()]
-    steps = [_agreement(user), *(_import(contents, user) for contents in needed)]
+    needed = [each for each in _IMPORTS if each != Contents.REMITTANCES or _needs_remittances()]
+    steps = [_terms(user), *(_import(contents, user) for contents in needed)]
     return [] if all(step.is_done for step in steps) else steps
 
 
-def _agreement(user: User) -> Step:
-    title = action = "Add an agreement"
-    url = reverse("agreement-new")
+def _terms(user: User) -> Step:
+    title, action = "Describe your intermediaries", "Fill in the grid"
+    url = reverse("intermediaries")
     if draft := visible_versions(user).filter(status=AgreementVersion.Status.DRAFT).last():
         action = "Confirm its terms" if is_supervisor(user) else "See the draft"
         url = draft.get_absolute_url()
-    purpose = "It says how long an intermediary has to pay the guest. A supervisor confirms it."
+    purpose = (
+        "Their pricing and terms say what a guest is owed, and by when. A supervisor sets them."
+    )
     return Step(title, purpose, AgreementVersion.objects.standing().exists(), action, url)
 
 
 def _import(contents: Contents, user: User) -> Step:
     title, purpose = _IMPORTS[contents]
-    action, url = title, f"{reverse('imports')}?contents={contents}"
+    action, url = "Add files", reverse("inbox")
     unfinished = [Stage.READING, Stage.PREVIEW, Stage.APPLYING]
     if begun := visible_imports(user).filter(contents=contents, stage__in=unfinished).last():
         action, url = "Finish this import", begun.get_absolute_url()

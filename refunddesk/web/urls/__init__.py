@@ -1,9 +1,9 @@
+from refunddesk.web.inbox import urls as inbox
 from refunddesk.web.intermediaries import urls as intermediaries
 from refunddesk.web.urls import (
     agreements,
     desk,
     documents,
-    imports,
     recovery,
     reports,
     requests,
@@ -12,6 +12,16 @@ from refunddesk.web.urls import (
 
 urlpatterns = [
     pattern
-    for area in (desk, agreements, documents, imports, recovery, reports, requests, status)
+    for area in (
+        desk,
+        agreements,
+        documents,
+        inbox,
+        intermediaries,
+        recovery,
+        reports,
+        requests,
+        status,
+    )
     for pattern in area.urlpatterns
-] + intermediaries.urlpatterns
+]

@@ -4,11 +4,11 @@ from refunddesk.web.views import (
     cases,
     corrections,
     home,
+    merging,
     queues,
     receipts,
     register,
     revisions,
-    uploads,
     work,
 )
 
@@ -32,6 +32,7 @@ urlpatterns = [
     path("cases/<int:pk>/note/", work.add_note, name="case-note"),
     path("cases/<int:pk>/confirm/", work.confirm, name="case-confirm"),
     path("cases/<int:pk>/instalments/", work.mark_instalments, name="case-instalments"),
+    path("cases/<int:pk>/merge/", merging.merge, name="case-merge"),
     path("cases/<int:pk>/facts/<slug:name>/", corrections.correct, name="case-correct"),
     path(
         "cases/<int:pk>/facts/<slug:name>/<int:position>/", corrections.correct, name="case-correct"
@@ -41,7 +42,4 @@ urlpatterns = [
     path("revisions/<int:pk>/decline/", revisions.decline, name="revision-decline"),
     path("receipts/<int:pk>/", receipts.check, name="receipt-check"),
     path("receipts/<int:pk>/download/", receipts.receipt, name="receipt"),
-    # Uploads
-    path("uploads/", uploads.new, name="upload-new"),
-    path("uploads/<int:pk>/", uploads.progress, name="upload"),
 ]

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
-from cases.access import is_supervisor, may_work, visible_cases
+from cases.access import in_scope, is_supervisor, may_work, visible_cases
 from cases.conf import prices
-from cases.models import Assignment, Case, ModelCall, Reading, Revision
+from cases.models import Assignment, Case, Event, ModelCall, Reading, Revision
 from cases.services.corrections import SUPERVISORS_ONLY
 from ladder import kinds
 from ladder.demands import silent_demands
@@ -29,7 +29,16 @@ def find_case(request: DeskRequest, pk: int) -> Case:
 
 
 def case(request: DeskRequest, pk: int) -> HttpResponse:
-    return render_case(request, pk)
+    withdrawn = Case.with_withdrawn.filter(in_scope(request.user), pk=pk).exclude(withdrawn_at=None)
+    if (case := withdrawn.first()) is None:
+        return render_case(request, pk)
+    context = {
+        "case": case,
+        "supervising": is_supervisor(request.user),
+        "alerts": case.alerts.select_related("acknowledged_by"),
+        "events": case.events.select_related("actor").order_by("-pk"),
+    }
+    return render(request, "desk/case/withdrawn.html", context)
 
 
 def render_case(
@@ -48,6 +57,7 @@ def render_case(
     )
     readings = [source.reading for source in sources if source.reading]
     labels = {source.pk: source.label for source in sources}
+    merged = Case.with_withdrawn.filter(merged_into=case)
     supervising = is_supervisor(request.user)
     screen_days = determination.policy.policy.screen_days
     context = {
@@ -73,7 +83,9 @@ def render_case(
         ],
         "alerts": case.alerts.select_related("acknowledged_by"),
         "revisions": case.revisions.filter(status=Revision.Status.WAITING),
-        "events": case.events.select_related("actor").order_by("-pk"),
+        "events": Event.objects.filter(case__in=[case, *merged])
+        .select_related("actor")
+        .order_by("-pk"),
         "can_confirm": any(reason.cause.can_be_confirmed for reason in decision.reasons),
         "can_add_up": any(reason.cause is Cause.SEVERAL_CREDITS for reason in decision.reasons),
         **_model_reading(readings),

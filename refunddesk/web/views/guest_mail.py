@@ -1,21 +1,18 @@
-"""Guests' mail: dropping it in, and saying which case each one is about."""
+"""Guests' mail: pasting one in, and saying which case each one is about."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, is_supervisor, visible_cases
 from cases.errors import Refused
-from cases.files.archives import Entry
-from cases.models import Case, GuestMail
+from cases.models import Case, GuestMail, Original
 from cases.reading.letters import Offer, offers_in
 from cases.services import guest_mail
 from cases.services.mail_matching import MOST_SUGGESTED, Match, suggest_cases
@@ -23,24 +20,19 @@ from cases.services.particulars import matching
 from ladder.facts import Facts
 from refunddesk.web.display.documents import marked
 from refunddesk.web.forms.documents import FileMailForm, PastedMailForm, SetAsideForm
-from refunddesk.web.forms.files import entries_in
 from refunddesk.web.forms.filters import SearchForm
 from refunddesk.web.http import DeskRequest, page_of
 from refunddesk.web.refusals import explain
 
 Status = GuestMail.Status
 
-REFUSALS_SHOWN = 5
+PASTED = "Pasted mail.txt"
 
 
 def inbox(request: DeskRequest) -> HttpResponse:
-    pasted = PastedMailForm(request.POST if "text" in request.POST else None)
-    if files := request.FILES.getlist("files"):
-        return _drop(request, entries_in(files))
+    pasted = PastedMailForm(request.POST if request.method == "POST" else None)
     if pasted.is_valid():
-        return _drop(request, [Entry("Pasted mail.txt", pasted.cleaned_data["text"].encode())])
-    if request.method == "POST" and not pasted.is_bound:
-        messages.error(request, "Choose at least one file.")
+        return _paste(request, pasted.cleaned_data["text"])
     shown = request.GET.get("show", "")
     status = Status(shown) if shown in Status.values else Status.WAITING
     mails = _mails(request).filter(status=status).prefetch_related("alerts")
@@ -60,19 +52,10 @@ def inbox(request: DeskRequest) -> HttpResponse:
     return render(request, template, context, status=400 if pasted.is_bound else 200)
 
 
-def _drop(request: DeskRequest, entries: Iterable[Entry]) -> HttpResponse:
-    dropped = guest_mail.receive_mail(entries=entries, actor=request.user)
-    for entry in dropped.refused[:REFUSALS_SHOWN]:
-        messages.error(request, f"{entry.name}: {entry.error}")
-    if more := len(dropped.refused[REFUSALS_SHOWN:]):
-        messages.error(request, f"{more} more could not be taken in.")
-    if new := len(dropped.new):
-        messages.success(request, f"Took in {new} mail{pluralize(new)}.")
-    if known := len(dropped.known):
-        messages.info(request, f"{known} {pluralize(known, 'mail was,mails were')} here already.")
-    mails = [*dropped.new, *dropped.known]
-    only = _mails(request).filter(pk=mails[0]).first() if len(mails) == 1 else None
-    return redirect(only or "guest-mail")
+def _paste(request: DeskRequest, text: str) -> HttpResponse:
+    original = Original.keep(PASTED, text.encode())
+    mail = guest_mail.take_in(name=PASTED, original=original, actor=request.user)
+    return redirect(_mails(request).filter(pk=mail.pk).first() or "guest-mail")
 
 
 def letter(request: DeskRequest, pk: int) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.text import slugify
 
-from cases.access import visible_cases
+from cases.access import in_scope
 from cases.models import Determination
 from recovery.receipts import verify_history, verify_today, write_receipt
 from refunddesk.web.http import DeskRequest, download
@@ -23,7 +23,11 @@ def check(request: DeskRequest, pk: int) -> HttpResponse:
     history = verify_history(determination)
     kept = request.GET.get("sha256", "").strip().lower()
     if kept and kept != sealed:
-        history.faults.append("The record does not match the hash that you kept.")
+        others = case.determinations.exclude(pk=pk).select_related("case", "policy")
+        if same := next((each for each in others if write_receipt(each).sha256 == kept), None):
+            determination, sealed, history = same, kept, verify_history(same)
+        else:
+            history.faults.append("The record does not match the hash that you kept.")
     context = {
         "case": case,
         "determination": determination,
@@ -38,5 +42,5 @@ def check(request: DeskRequest, pk: int) -> HttpResponse:
 
 
 def _find(request: DeskRequest, pk: int) -> Determination:
-    determinations = Determination.objects.filter(case__in=visible_cases(request.user))
+    determinations = Determination.objects.filter(in_scope(request.user, "case__"))
     return get_object_or_404(determinations.select_related("case", "policy"), pk=pk)

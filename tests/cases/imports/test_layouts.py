@@ -3,13 +3,13 @@
 from datetime import date
 
 import pytest
+from cases.imports.fields import FIELDS_OF, template_header
+from cases.imports.suggestions import suggest
 
 from cases.errors import Refused
 from cases.files.tables import Table
 from cases.imports import services
-from cases.imports.fields import FIELDS_OF, template_header
 from cases.imports.models import Contents, Import
-from cases.imports.suggestions import suggest
 from cases.models import Case
 from ladder import kinds
 from ladder.money import Money

@@ -1,7 +1,7 @@
 import pytest
 
+from cases.imports.choices import match_line
 from cases.imports.models import Line
-from cases.imports.waiting import match_line
 from cases.models import Case
 from ladder.states import State
 from tests.support.house_format import TODAY

@@ -1,13 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from cases.imports.waiting import candidates, match_line, set_aside
 
 from cases.errors import NotAllowed, Refused
 from cases.imports.confirmation_layout import COLUMNS
 from cases.imports.models import Contents, Line
 from cases.imports.selectors import Answer, answers, cases_with_waiting_lines, statement_days
 from cases.imports.services import import_file
-from cases.imports.waiting import candidates, match_line, set_aside
 from cases.models import Case, Outcome, Property
 from cases.services.desk import finish
 from cases.spreadsheets import xlsx_file

@@ -1,11 +1,10 @@
 import pytest
 
 from cases.errors import NotAllowed, Refused
-from cases.files.archives import Entry
 from cases.models import Alert, Case, GuestMail, Mail
 from cases.reading.letters import offers_in
 from cases.services.documents import remove_document
-from cases.services.guest_mail import cases_awaiting, file_mail, receive_mail, set_aside
+from cases.services.guest_mail import cases_awaiting, file_mail, set_aside, take_in
 from cases.services.mail_matching import suggest_cases
 from cases.tasks import work_off
 from ladder.states import State
@@ -69,7 +68,7 @@ def test_a_case_that_arrives_later_is_suggested(file_case, clerk):
 def test_an_unmatched_mail_raises_its_flag_once(clerk, supervisor, settings, parts):
     settings.MAIL_IS_ON = True
     mail = drop(clerk, **parts)
-    receive_mail(entries=[Entry("again.eml", bytes(mail.original.content))], actor=clerk)
+    take_in(name="again.eml", original=mail.original, actor=clerk)
     work_off(GuestMail)
     assert list(Alert.objects.values_list("flag", "mail", "case")) == [("legal", mail.pk, None)]
     assert "not yet on any case" in Mail.objects.get().text

@@ -5,9 +5,9 @@ import textwrap
 import pytest
 
 from cases.files.archives import Entry
+from cases.inbox.receiving import receive
 from cases.models import Alert, Case, GuestMail, UploadedFile
 from cases.reading.case_file import open_file
-from cases.services.uploads import receive
 from cases.tasks import work_off
 from ladder.decide import decide
 from ladder.policy import default_policy

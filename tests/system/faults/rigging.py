@@ -68,12 +68,13 @@ class Rigging(AppConfig):
 
     def ready(self):
         from cases import jobs, tasks
-        from cases.services import particulars, status, uploads
+        from cases.inbox import receiving
+        from cases.services import particulars, status
 
         post_init.connect(_storing, sender="cases.UploadedFile")
         post_init.connect(_reading, sender="cases.Original")
         post_save.connect(_filing, sender="cases.Source")
-        uploads.LOT_FILES = 5
+        receiving.LOT_FILES = 5
         jobs.NUDGE_AGAIN_AFTER /= HASTE
         for entry in current_app.conf.beat_schedule.values():
             entry["schedule"] /= HASTE

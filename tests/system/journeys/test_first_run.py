@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from refunddesk.demo_register import write_files_to_try
+from refunddesk.demo.register import write_files_to_try
 from tests.support.browser import create_administrator
 
 

@@ -1,0 +1,82 @@
+"""Making one case of two that are the same refund, written in two ways."""
+
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from cases.access import require_supervisor
+from cases.errors import Refused
+from cases.imports.choices import choose
+from cases.imports.models import Contents
+from cases.imports.observations import DERIVED
+from cases.imports.rebuilding import rebuild
+from cases.imports.storing import withdraw
+from cases.models import Case, Revision, Source
+from cases.services.desk import lock_cases
+from cases.services.history import record, require_reason
+from cases.services.particulars import lock_register, refresh_particulars
+from ladder.booking.lines import Choice
+
+
+@transaction.atomic
+def merge_cases(*, case: Case, into: Case, actor: User, today: date, reason: str) -> None:
+    """Its lines, documents, mail and flags move. Its history and receipts stay, behind a link."""
+    require_supervisor(actor, "merge two cases")
+    require_reason(reason)
+    lock_register()
+    lock_cases([case.pk, into.pk])
+    if case == into or Case.objects.filter(pk__in=[case.pk, into.pk]).count() != 2:
+        raise Refused("Choose another case that is on the register.")
+    if case.sources.filter(type=Source.Type.DEMAND).exists():
+        raise Refused(f"A demand has been sent on {case}, so merge the other case into this one.")
+    if {case.repeats_id, into.repeats_id} & {case.pk, into.pk}:
+        raise Refused("These are two remittances of one refund. Correct or undo the wrong one.")
+    lines = list(case.lines.filter(stands=True))
+    for is_same in (True, False):
+        some = [
+            line
+            for line in lines
+            if (line.contents == Contents.REGISTER) == is_same
+            and not line.choice.get("shares", ())[1:]
+        ]
+        choose(some, Choice(((into.pk, None),), is_same=is_same), actor, reason)
+    _move_papers(case, into)
+    record(
+        into,
+        "case.merged",
+        f"Merged {case} into this case",
+        actor=actor,
+        note=reason,
+        case_id=case.pk,
+    )
+    withdraw([case.pk], f"Merged into {into}")
+    Case.with_withdrawn.filter(pk=case.pk).update(merged_into=into)
+    refresh_particulars(into)
+    rebuild(today, case_ids=[case.pk, into.pk])
+
+
+def _move_papers(case: Case, into: Case) -> None:
+    """A case has one file, so a second waits as a changed one. Corrections were of the old facts."""
+    standing = case.sources.filter(retracted_at=None)
+    file = standing.filter(type=Source.Type.CASE_FILE).first()
+    has_file = into.sources.filter(type=Source.Type.CASE_FILE, retracted_at=None).exists()
+    retracted = [*DERIVED, Source.Type.CORRECTION]
+    if file and file.reading and has_file:
+        Revision.objects.update_or_create(
+            reading=file.reading, defaults={"case": into, "status": Revision.Status.WAITING}
+        )
+        retracted.append(Source.Type.CASE_FILE)
+    held = into.documents.filter(removed_at=None).values("original")
+    documents = case.documents.filter(removed_at=None).exclude(original__in=held)
+    standing.filter(type__in=retracted).update(retracted_at=timezone.now())
+    standing.filter(document__original__in=held).update(retracted_at=timezone.now())
+    standing.update(case=into)
+    for moved in (
+        documents,
+        case.guest_mail,
+        case.alerts,
+        case.revisions.filter(status=Revision.Status.WAITING),
+    ):
+        moved.update(case=into)

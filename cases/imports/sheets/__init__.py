@@ -1,0 +1,1 @@
+"""From a table to its lines: what it is, what its columns mean, and what each row says."""

@@ -1,0 +1,170 @@
+"""A first guess at what each column means, from its heading and its values together."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from cases.imports.models import Contents
+from cases.imports.sheets.columns import Column
+from cases.imports.sheets.fields import FIELDS, FIELDS_OF, MAIN, REFERENCES, Holds
+from cases.imports.sheets.mapping import REFUSAL_COLUMNS, Mapping
+from cases.imports.sheets.vocabulary import entries, fixture, heading, plain, words
+from cases.models import Intermediary, Property
+from cases.services.particulars import Directory
+
+# For a field whose heading is not enough: the words that some of its values must be.
+_VOUCHED_BY = {"type": "type", "direction": "direction", "booking_model": "booking_model"}
+_MOST_PARTIES = 100
+
+
+def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None = None) -> Mapping:
+    """`known` has columns whose meaning is settled. Only the others are guessed."""
+    mapping = known or Mapping()
+    taken = {*mapping.columns.values(), *mapping.texts, *REFUSAL_COLUMNS}
+    free = [column for column in columns if column.name not in taken]
+
+    def give(field: str, column: Column | None) -> None:
+        if column and column in free and field in FIELDS_OF[contents] and not mapping.has(field):
+            mapping.columns[field] = column.name
+            free.remove(column)
+
+    labels = {plain(FIELDS[field].label): field for field in FIELDS_OF[contents]}
+    for column in list(free):
+        if (field := labels.get(plain(column.name))) and _fits_its_label(column, field):
+            give(field, column)
+    for turn in ("first", "else"):
+        for field, rule in _rules(contents).items():
+            give(field, _best(free, field, rule, turn))
+    for field, column in _by_values(free, mapping, contents):
+        give(field, column)
+    if mapping.has("authorised") or not mapping.has("guest_paid"):
+        mapping.columns.pop("kept", None)
+    if contents != Contents.REGISTER or not mapping.has(*REFERENCES):
+        mapping.texts += [column.name for column in free if _is_searched(column, contents)]
+    return mapping
+
+
+def _fits_its_label(column: Column, field: str) -> bool:
+    """A column headed as in our template is read as that, and its bad cells are refused."""
+    return field not in ("debit", "credit") and not (
+        field == "commission" and not column.suits(Holds.MONEY)
+    )
+
+
+@cache
+def _rules(contents: Contents) -> dict[str, dict[str, str]]:
+    listed = fixture("headings.toml")
+    rules: dict[str, dict[str, str]] = listed["any"] | listed[contents.value]
+    return rules
+
+
+def _best(columns: Sequence[Column], field: str, rule: dict[str, str], turn: str) -> Column | None:
+    never = set(entries(rule.get("never", "")))
+    for entry in entries(rule.get(turn, "")):
+        wanted = set(entry.split()) - {"-"}
+        fitting = [
+            column
+            for column in columns
+            if wanted <= column.heading.ideas
+            and (
+                column.heading.qualifiers <= wanted
+                if turn == "else"
+                else not column.heading.ideas & never
+            )
+            and _suits(column, field, is_named=turn == "first")
+        ]
+        if fitting:
+            return min(fitting, key=lambda column: _distance(column, wanted))
+    return None
+
+
+def _distance(column: Column, wanted: set[str]) -> tuple[object, ...]:
+    found = column.heading
+    beside = len(found.qualifiers - wanted) + found.unknown_words
+    return not column.values, beside, bool(found.currency), not found.ideas
+
+
+def _suits(column: Column, field: str, *, is_named: bool) -> bool:
+    holds, ideas = FIELDS[field].holds, column.heading.ideas
+    if not (column.suits(holds) and (column.values or (is_named or ideas))):
+        return False
+    if field in _VOUCHED_BY:
+        return column.speaks_of(_VOUCHED_BY[field])
+    if field in ("money_left", "outcome", "method") and "status" not in ideas:
+        return column.speaks_of("method" if field == "method" else "status")
+    if field in ("property_code", "intermediary_code", "agreement_reference"):
+        return column.repeats or not column.has_long_references or len(column.values) <= 3
+    if holds is Holds.REFERENCE and (not is_named or "ref" not in ideas):
+        # Bare figures under "Refund" are an amount.
+        is_figure = column.has_amounts and not ideas & {
+            "booking",
+            "reservation",
+            "confirmation",
+            "case",
+        }
+        return not is_figure and (is_named or column.has_long_references or not column.values)
+    if holds is Holds.MONEY and not is_named and not ideas:
+        return any(mark in value for value in column.values for mark in ".,")
+    return not (holds is Holds.NAME and "ref" in ideas)
+
+
+def _by_values(
+    columns: list[Column], mapping: Mapping, contents: Contents
+) -> Iterator[tuple[str, Column]]:
+    """For headings that say nothing known. Each guess needs the only column that could be it."""
+    directory, main = Directory(creates=False), MAIN[contents]
+    tests = {
+        "currency": lambda column: column.suits(Holds.CURRENCY),
+        "property_name": lambda column: _names(column, Property, directory),
+        "intermediary_name": lambda column: _names(column, Intermediary, directory),
+        "direction": lambda column: (
+            all(map(_is_direction, column.values)) and not column.heading.qualifiers
+        ),
+        main.status: lambda column: _has_statuses(column) and contents != Contents.REGISTER,
+        "method": _has_methods,
+    }
+    for field, test in tests.items():
+        fitting = [column for column in columns if column.values and test(column)]
+        if len(fitting) == 1 and not (field == "intermediary_name" and mapping.has("payee")):
+            yield field, fitting[0]
+    main_column = mapping.columns.get(main.amount)
+    if main_column and not mapping.has("rate"):
+        # The same heading over the same amount in another currency.
+        for column in columns:
+            same = column.heading.qualifiers == heading(main_column).qualifiers
+            if same and column.heading.currency and column.has_amounts:
+                yield "converted", column
+
+
+def _names(column: Column, model: type[Property | Intermediary], directory: Directory) -> bool:
+    if not column.has_words or len(set(column.values)) > _MOST_PARTIES:
+        return False
+    return column.mostly(lambda name: (found := directory.party(model, name, "")) and found.pk > 0)  # type: ignore[type-var]
+
+
+def _is_direction(value: str) -> bool:
+    return " " not in value and bool(words("direction").meaning(value))
+
+
+def _has_statuses(column: Column) -> bool:
+    """Yes and no could answer any question, so they are not enough."""
+    is_status = column.mostly(
+        lambda value: len(value) > len("yes") and words("status").meaning(value)
+    )
+    return is_status and column.has_words and not column.heading.qualifiers
+
+
+def _has_methods(column: Column) -> bool:
+    if not column.has_words or column.heading.qualifiers:
+        return False
+    return all(map(words("method").meaning, column.values))
+
+
+def _is_searched(column: Column, contents: Contents) -> bool:
+    ideas = column.heading.ideas
+    if ideas & {"account", "stay"} or contents == Contents.BOOKINGS:
+        return False
+    if column.has_references and column.repeats and len(column.values) > 8:
+        return False  # a code of the hotel or of the run, which would tie every row to every other
+    # Wherever a statement speaks of a voucher, it must be seen.
+    is_remark = "text" in ideas or (column.speaks_of("method") and not ideas & {"guest", "hotel"})
+    return column.quotes_references or (is_remark and contents == Contents.STATEMENT)

@@ -1,0 +1,105 @@
+"""Columns of words: types, statuses and the like. A word that is new is asked about once."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+
+from cases.imports.models import Contents
+from cases.imports.sheets.fields import FIELDS
+from cases.imports.sheets.mapping import Ask
+from cases.imports.sheets.rows import Rows
+from cases.imports.sheets.vocabulary import plain, words
+from cases.values import Choice, Question
+
+# A column with more unknown words than this is the wrong column, and not worth asking about.
+MOST_QUESTIONS = 12
+
+_UNKNOWN = {"unknown": "Neither: treat it as unknown"}
+_OFFERED = {
+    "type": {
+        "refund": "A refund",
+        "returned": "A refund that was taken back",
+        "other": "Something else: leave those rows out",
+    },
+    "booking_model": {
+        "property-collect": "The property took the guest's money",
+        "agency-collect": "The intermediary took the guest's money",
+        **_UNKNOWN,
+    },
+    "money_left": {
+        "yes": "The money has left the property",
+        "no": "It has not left yet",
+        "returned": "It failed, or came back",
+        **_UNKNOWN,
+    },
+    "outcome": {
+        "paid": "The guest was credited",
+        "reversed": "A credit failed, or was taken back",
+        "not_money": "The guest got a voucher or the like",
+        "nothing": "It is only announced: leave those rows out",
+    },
+    "method": {"money": "Money, to the guest", "not_money": "A voucher, points or the like"},
+    "direction": {"out": "A debit", "in": "A credit"},
+    "not_paid": {"yes": "The guest has not been paid yet", "no": "It does not say that"},
+}
+_AS_REMITTANCE = {
+    **{"paid": "yes", "unsent": "no"},
+    **dict.fromkeys(("returned", "rejected", "cancelled"), "returned"),
+}
+_AS_CREDIT = {"paid": "paid", "unsent": "nothing", "returned": "reversed", "rejected": "reversed"}
+
+
+def read_words(rows: Rows, fields: Collection[str]) -> None:
+    """Raises Ask, with every word that is new."""
+    records, questions = rows.remaining(), []
+    for field in (field for field in fields if rows.mapping.has(field)):
+        column, cells = rows.mapping.columns[field], [rows.cell(each, field) for each in records]
+        meaning = cache(_reader(rows, field, set(cells)))
+        strange = {plain(cell): cell for cell in cells if cell and not meaning(cell)}
+        if len(strange) <= MOST_QUESTIONS:
+            questions += [(column, question(field, cell)) for cell in strange.values()]
+        for record, cell in zip(records, cells, strict=True):
+            if cell and meaning(cell):
+                record.values[field] = meaning(cell)
+            elif cell:
+                label = FIELDS[field].label.lower()
+                rows.refuse(
+                    record, f"“{cell[:60]}” is no {label}: check the column's meaning.", field
+                )
+    if questions:
+        raise Ask(*questions)
+
+
+def question(field: str, cell: str) -> Question:
+    return Question(
+        topic=f"{field}:{plain(cell)}",
+        text=f"What does “{cell[:60]}” mean?",
+        example=cell[:60],
+        choices=tuple(Choice(*offer) for offer in _OFFERED[field].items()),
+    )
+
+
+def answered(rows: Rows, field: str, cell: str) -> str:
+    return rows.answers(rows.mapping.columns[field]).get(f"{field}:{plain(cell)}", "")
+
+
+def _reader(rows: Rows, field: str, cells: set[str]) -> Callable[[str], str]:
+    status = words("status").meaning
+    has_paid = field == "outcome" and "paid" in map(status, cells)
+
+    def known(cell: str) -> str:
+        match field:
+            case "money_left":
+                return _AS_REMITTANCE.get(status(cell), "")
+            case "outcome" if words("method").meaning(cell) == "not_money":
+                return "not_money"
+            case "outcome" if status(cell) == "cancelled":
+                # Beside no payment that stands, it may speak of the booking.
+                return "reversed" if has_paid else ""
+            case "outcome":
+                return _AS_CREDIT.get(status(cell), "")
+            case "booking_model" if rows.contents == Contents.BOOKINGS:
+                return words(field).meaning(cell) or "unknown"
+            case _:
+                return words(field).meaning(cell)
+
+    return lambda cell: answered(rows, field, cell) or known(cell)

@@ -1,0 +1,94 @@
+"""Keeping what arrives, for the workers to sort."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from pydantic import BaseModel
+
+from cases import jobs
+from cases.access import is_supervisor, property_ids
+from cases.errors import NotAllowed, Refused
+from cases.files.archives import Entry
+from cases.imports.models import Contents
+from cases.imports.sheets.mapping import Mapping
+from cases.models import Original, Upload, UploadedFile
+
+LOT_FILES = 200
+LOT_BYTES = 1_000_000
+
+
+class Document(StrEnum):
+    """What a file can be, if it is no table."""
+
+    CASE = "case"
+    AGREEMENT = "agreement"
+    MAIL = "mail"
+
+
+class Hints(BaseModel):
+    """What the sender says of a file. Whatever is left out is worked out, or asked."""
+
+    kind: Contents | Document | None = None
+    sheet: str = ""
+    mapping: Mapping = Mapping()
+
+    def to_json(self) -> dict[str, object]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def visible_uploads(user: User) -> QuerySet[Upload]:
+    """A file's name may hold a guest's, so staff limited to their properties see only their own."""
+    return Upload.objects.filter(sender=user) if property_ids(user) else Upload.objects.all()
+
+
+def receive(*, entries: Iterable[Entry], sender: User | None, hints: Hints | None = None) -> Upload:
+    """The files are committed in lots, so that no transaction is long."""
+    upload = Upload.objects.create(sender=sender)
+    store(upload, entries, depth=0, hints=hints)
+    return upload
+
+
+def store(upload: Upload, entries: Iterable[Entry], depth: int, hints: Hints | None = None) -> None:
+    waiting, said = [], hints.to_json() if hints else {}
+    for lot in _lots(entries):
+        kept = iter(
+            Original.keep_all([(each.name, each.content) for each in lot if not each.error])
+        )
+        files = [
+            UploadedFile(upload=upload, name=each.name, depth=depth, hints=said) for each in lot
+        ]
+        for file, entry in zip(files, lot, strict=True):
+            if entry.error:
+                file.error, file.due_at = entry.error, None
+            else:
+                file.original_id = next(kept)
+        waiting += [file.pk for file in UploadedFile.objects.bulk_create(files) if file.is_pending]
+    jobs.nudge(UploadedFile, waiting)
+
+
+@transaction.atomic
+def sort_again(*, file: UploadedFile, actor: User, hints: Hints) -> None:
+    """Say what a file is that could not be sorted."""
+    if file.upload.sender != actor and not is_supervisor(actor):
+        raise NotAllowed("Only the person who sent this file, or a supervisor, may do that.")
+    unsorted = UploadedFile.objects.filter(
+        pk=file.pk, due_at=None, result=UploadedFile.Result.UNSORTED
+    )
+    if not unsorted.update(hints=hints.to_json(), result=""):
+        raise Refused("This file has been dealt with.")
+    jobs.restart(file)
+
+
+def _lots(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    lot, size = [], 0
+    for entry in entries:
+        lot.append(entry)
+        size += len(entry.content)
+        if len(lot) == LOT_FILES or size >= LOT_BYTES:
+            yield lot
+            lot, size = [], 0
+    if lot:
+        yield lot

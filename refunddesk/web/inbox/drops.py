@@ -1,0 +1,200 @@
+"""Dropping files in, and seeing what becomes of them."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cases.access import is_auditor, is_supervisor
+from cases.errors import NotAllowed, Refused
+from cases.files.limits import MAX_FILE_BYTES
+from cases.imports import services
+from cases.imports.models import Contents, Stage
+from cases.imports.selectors import visible_imports
+from cases.imports.sheets.fields import TEMPLATES, template_header
+from cases.inbox.importing import import_ready, in_order
+from cases.inbox.receiving import receive, sort_again, visible_uploads
+from cases.models import Intermediary, Upload, UploadedFile
+from refunddesk.accounts import is_demo_database
+from refunddesk.demo import files_to_try
+from refunddesk.web.display.first_steps import HIDING_COOKIE
+from refunddesk.web.forms.files import entries_in
+from refunddesk.web.http import DeskRequest, download, download_sheet, page_of
+from refunddesk.web.inbox.questions import QuestionsForm, SortForm
+from refunddesk.web.refusals import explain
+
+Result = UploadedFile.Result
+
+RECENT = 6
+MOST_TABLES_SHOWN = 100
+_FAILED = Q(due_at=None) & ~Q(error="")
+
+
+def inbox(request: DeskRequest) -> HttpResponse:
+    if files := request.FILES.getlist("files"):
+        return redirect(receive(entries=entries_in(files), sender=request.user))
+    if request.method == "POST":
+        messages.error(request, "Choose at least one file.")
+    tables = visible_imports(request.user).select_related("sender", "intermediary")
+    recent = list(visible_uploads(request.user).select_related("sender").order_by("-pk")[:RECENT])
+    sizes = UploadedFile.objects.filter(upload__in=recent).values("upload")
+    counts = {
+        row["upload"]: row
+        for row in sizes.annotate(files=Count("pk"), failed=Count("pk", filter=_FAILED))
+    }
+    context = {
+        "page": page_of(
+            tables.alias(waits=Q(stage=Stage.PREVIEW)).order_by("-waits", "-pk"), request
+        ),
+        "recent": [(upload, counts.get(upload.pk)) for upload in recent],
+        "may_add": not is_auditor(request.user),
+        "templates": list(TEMPLATES),
+        "to_try": is_demo_database() and files_to_try(timezone.localdate()),
+        "max_bytes": MAX_FILE_BYTES,
+    }
+    return render(request, "inbox/inbox.html", context)
+
+
+def upload(request: DeskRequest, pk: int) -> HttpResponse:
+    return _render(request, _find(request, pk))
+
+
+@require_POST
+def answer(request: DeskRequest, pk: int) -> HttpResponse:
+    """One form answers for every file of the drop."""
+    upload, today, unsaved = _find(request, pk), timezone.localdate(), {}
+    for file in visible_imports(request.user).filter(upload=upload).exclude(questions=[]):
+        form = QuestionsForm(file, request.POST)
+        try:
+            if not form.is_valid():
+                unsaved[file.pk] = form
+            elif answers := form.answers():
+                services.answer(file=file, actor=request.user, answers=answers, today=today)
+                services.set_going(file, today)
+        except NotAllowed:
+            raise
+        except Refused as refusal:
+            messages.error(request, f"{file}: {refusal}")
+            unsaved[file.pk] = form
+    return _render(request, upload, unsaved, 400) if unsaved else redirect(upload)
+
+
+@require_POST
+def import_all(request: DeskRequest, pk: int) -> HttpResponse:
+    """Only the tables that the page showed as ready."""
+    upload = _find(request, pk)
+    shown = set(request.POST.getlist("table"))
+    files = [
+        each
+        for each in visible_imports(request.user).filter(upload=upload)
+        if str(each.pk) in shown
+    ]
+    try:
+        count = import_ready(files=files, actor=request.user, today=timezone.localdate())
+    except Refused as refusal:
+        return _render(request, upload, status=explain(request, refusal))
+    if count < len(shown):
+        left = len(shown) - count
+        messages.error(
+            request, f"{left} file{pluralize(left)} had changed, or were not yours to import."
+        )
+    return redirect(upload)
+
+
+@require_POST
+def sort(request: DeskRequest, pk: int) -> HttpResponse:
+    file = get_object_or_404(UploadedFile, pk=pk, upload__in=visible_uploads(request.user))
+    form = SortForm(file, request.POST)
+    try:
+        if not form.is_valid():
+            raise Refused("Say what the file is.")
+        sort_again(file=file, actor=request.user, hints=form.hints())
+    except Refused as refusal:
+        return _render(request, file.upload, status=explain(request, refusal))
+    return redirect(file.upload)
+
+
+def template(request: DeskRequest, contents: str, format: str) -> FileResponse:
+    if contents not in TEMPLATES:
+        raise Http404
+    return download_sheet(f"{contents}-template", format, template_header(Contents(contents)), [])
+
+
+def sample(request: DeskRequest, name: str) -> FileResponse:
+    for each in files_to_try(timezone.localdate()) if is_demo_database() else ():
+        if each.name == name:
+            return download(name, each.write())
+    raise Http404
+
+
+@require_POST
+def hide_first_steps(request: DeskRequest) -> HttpResponse:
+    response = redirect("home")
+    response.set_cookie(
+        HIDING_COOKIE, "1", max_age=timedelta(days=365), secure=request.is_secure(), httponly=True
+    )
+    return response
+
+
+def _find(request: DeskRequest, pk: int) -> Upload:
+    return get_object_or_404(visible_uploads(request.user), pk=pk)
+
+
+def _render(
+    request: DeskRequest,
+    upload: Upload,
+    unsaved: dict[int, QuestionsForm] | None = None,
+    status: int = 200,
+) -> HttpResponse:
+    documents = upload.files.exclude(result=Result.TABLE)
+    counts = documents.aggregate(
+        total=Count("pk"),
+        done=Count("pk", filter=Q(due_at=None)),
+        failed=Count("pk", filter=_FAILED),
+        **{f"{each}_count": Count("pk", filter=Q(result=each)) for each in Result},
+    )
+    tables = in_order(
+        visible_imports(request.user).filter(upload=upload).select_related("intermediary")
+    )
+    done = counts["done"] + sum(not table.is_pending for table in tables)
+    is_busy = done < (total := counts["total"] + len(tables))
+    if request.htmx and not is_busy:
+        return HttpResponseClientRefresh()
+    may_act = not is_auditor(request.user) and (
+        upload.sender == request.user or is_supervisor(request.user)
+    )
+    # What needs attention comes first: errors, then revisions.
+    page = page_of(
+        documents.select_related("case", "version").order_by("-error", "result", "pk"), request
+    )
+    asking = [table for table in tables if table.questions and may_act and not is_busy]
+    context = {
+        "upload": upload,
+        "progress": {"done": done, "total": total, "is_busy": is_busy},
+        "counts": counts,
+        "page": page,
+        "documents": [
+            (file, may_act and file.result == Result.UNSORTED and SortForm(file)) for file in page
+        ],
+        "tables": tables[:MOST_TABLES_SHOWN],
+        "more_tables": len(tables[MOST_TABLES_SHOWN:]),
+        "forms": [
+            (unsaved or {}).get(table.pk) or QuestionsForm(table)
+            for table in asking[:MOST_TABLES_SHOWN]
+        ],
+        "ready": [table for table in tables if table.is_ready and may_act and not is_busy],
+        "awaits_register": any(
+            t.contents == Contents.REGISTER and not t.applied_at for t in tables
+        ),
+        "is_imported": tables and not is_busy and all(table.applied_at for table in tables),
+        "left_out": upload.files.filter(result=Result.TABLE).exclude(warnings=[]),
+        "intermediaries": Intermediary.objects.all(),
+    }
+    template = "inbox/parts/drop.html" if request.htmx else "inbox/upload.html"
+    return render(request, template, context, status=status)

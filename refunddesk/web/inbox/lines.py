@@ -1,0 +1,161 @@
+"""The imported lines that need a person, and what a person can say about one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from cases.access import is_auditor, visible_cases
+from cases.errors import Refused
+from cases.imports import choices
+from cases.imports.models import Contents, Line
+from cases.imports.resemblance import MOST_CANDIDATES, candidates, eligible_cases, resemblances
+from cases.imports.selectors import visible_lines
+from cases.services.particulars import matching
+from ladder.booking.outcome import Fate, Wait
+from refunddesk.web.forms.filters import SearchForm
+from refunddesk.web.http import DeskRequest, ids_among, page_of
+from refunddesk.web.inbox.line_forms import AuthorisationForm, PickForm, SplitForm, WhyForm
+from refunddesk.web.refusals import explain
+
+TABS = {
+    Fate.WAITING: "Waiting",
+    Fate.UNEXPLAINED: "Unexplained deductions",
+    Fate.DUE: "Due to the property",
+    Fate.SET_ASIDE: "Set aside",
+    Fate.OTHER: "About no refund",
+}
+
+
+def waiting(request: DeskRequest) -> HttpResponse:
+    wanted = request.GET.get("show", "")
+    shown = Fate(wanted) if wanted in TABS else Fate.WAITING
+    lines = (
+        visible_lines(request.user)
+        .unplaced(shown)
+        .select_related("file", "intermediary", "settled_by")
+    )
+    page = page_of(lines.defer("file__summary").order_by("pk"), request)
+    return render(request, "inbox/lines.html", {"page": page, "shown": shown, "tabs": TABS.items()})
+
+
+def line(request: DeskRequest, pk: int) -> HttpResponse:
+    return _render(request, _find(request, pk))
+
+
+@require_POST
+def match(request: DeskRequest, pk: int) -> HttpResponse:
+    line, form = _find(request, pk), PickForm(request.POST)
+    picked = form.cleaned_data if form.is_valid() else {}
+    case = get_object_or_404(visible_cases(request.user), pk=picked.get("case"))
+    given = {"case": case, "is_further": picked["further"], "adds_alias": picked["alias"]}
+    return _act(request, line, choices.match_line, {}, lambda: given)
+
+
+@require_POST
+def split(request: DeskRequest, pk: int) -> HttpResponse:
+    line = _find(request, pk)
+    named = ids_among(name.removeprefix("share-") for name in request.POST)
+    form = SplitForm(
+        line, list(eligible_cases(line, request.user).filter(pk__in=named)), request.POST
+    )
+    return _act(
+        request, line, choices.split_line, {"split_form": form}, lambda: {"shares": form.shares}
+    )
+
+
+@require_POST
+def authorise(request: DeskRequest, pk: int) -> HttpResponse:
+    line = _find(request, pk)
+    form = AuthorisationForm(line, request.user, request.POST)
+    sent: dict[str, forms.Form] = {"authorisation_form": form}
+    return _act(request, line, choices.record_authorisation, sent, lambda: form.cleaned_data)
+
+
+@require_POST
+def make_due(request: DeskRequest, pk: int) -> HttpResponse:
+    return _act_with_reason(request, pk, choices.make_due, "due_form")
+
+
+@require_POST
+def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
+    return _act_with_reason(request, pk, choices.set_aside, "aside_form")
+
+
+@require_POST
+def take_back(request: DeskRequest, pk: int) -> HttpResponse:
+    return _act_with_reason(request, pk, choices.take_back, "back_form")
+
+
+def _find(request: DeskRequest, pk: int) -> Line:
+    lines = visible_lines(request.user).select_related("file", "intermediary", "settled_by")
+    return get_object_or_404(lines, pk=pk)
+
+
+def _act_with_reason(
+    request: DeskRequest, pk: int, service: Callable[..., object], name: str
+) -> HttpResponse:
+    form = WhyForm(request.POST, auto_id=f"{name}-%s")
+    return _act(request, _find(request, pk), service, {name: form}, lambda: form.cleaned_data)
+
+
+def _act(
+    request: DeskRequest,
+    line: Line,
+    service: Callable[..., object],
+    sent: dict[str, forms.Form],
+    arguments: Callable[[], dict[str, Any]],
+) -> HttpResponse:
+    if not all(form.is_valid() for form in sent.values()):
+        return _render(request, line, 400, **sent)
+    try:
+        service(line=line, actor=request.user, today=timezone.localdate(), **arguments())
+    except Refused as refusal:
+        line.refresh_from_db()
+        return _render(request, line, explain(request, refusal), **sent)
+    line.refresh_from_db()
+    if line.case:
+        messages.success(
+            request, f"{line} is on {line.case}, which is now: {line.case.get_state_display()}."
+        )
+    elif line.fate in (Fate.WAITING, Fate.UNEXPLAINED):
+        return redirect(line)
+    else:
+        messages.success(
+            request, f"{line}: {TABS.get(Fate(line.fate), line.get_fate_display()).lower()}."
+        )
+    following = visible_lines(request.user).waiting().filter(pk__gt=line.pk).order_by("pk").first()
+    return redirect(following or "lines")
+
+
+def _render(
+    request: DeskRequest, line: Line, status: int = 200, **sent: forms.Form
+) -> HttpResponse:
+    search = SearchForm(request.GET)
+    words = search.cleaned_data["q"] if search.is_valid() else ""
+    if not line.is_open:
+        found = []
+    elif words:
+        cases = eligible_cases(line, request.user).filter(matching(words))
+        found = [(case, resemblances(line, case)) for case in cases[:MOST_CANDIDATES]]
+    else:
+        found = candidates(line, request.user)
+    may_split = len(found) > 1 and line.amount and line.contents != Contents.REGISTER
+    context = {
+        "line": line,
+        "may_act": not is_auditor(request.user),
+        "words": words,
+        "candidates": found,
+        "is_either": choices.may_be_either(line) or line.contents == Contents.REGISTER,
+        "offers_alias": line.is_open and choices.may_become_alias(line, request.user),
+        "split_form": may_split and SplitForm(line, [case for case, _ in found]),
+        "wants_split": line.waits_because == Wait.SEVERAL_REFUNDS,
+        "authorisation_form": AuthorisationForm(line, request.user),
+        **{name: WhyForm(auto_id=f"{name}-%s") for name in ("due_form", "aside_form", "back_form")},
+    }
+    return render(request, "inbox/line.html", context | sent, status=status)

@@ -1,0 +1,69 @@
+"""The questions that a file raises, as forms."""
+
+from collections.abc import Iterator
+
+from django import forms
+from django.http import QueryDict
+
+from cases.imports.models import Import
+from cases.imports.sheets.mapping import Mapping
+from cases.imports.sheets.whose import OPEN_TOPICS
+from cases.inbox.receiving import Document, Hints
+from cases.models import UploadedFile
+from cases.models.base import NAME_LENGTH
+
+MOST_BUTTONS = 8
+
+
+class QuestionsForm(forms.Form):
+    """Any may be left for later. Fields are named by topic, so a stale page answers nothing new."""
+
+    def __init__(self, file: Import, data: QueryDict | None = None) -> None:
+        super().__init__(data, prefix=f"file{file.pk}")
+        self.file = file
+        for question in file.questions:
+            topic, choices = (
+                question["topic"],
+                [(c["value"], c["label"]) for c in question["choices"]],
+            )
+            is_long = len(choices) > MOST_BUTTONS
+            self.fields[topic] = forms.ChoiceField(
+                label=question["text"],
+                choices=[("", "Choose…"), *choices] if is_long else choices,
+                widget=forms.Select if is_long else forms.RadioSelect,
+                required=False,
+                help_text=question["column"] and f"In the column “{question['column']}”.",
+            )
+            if topic in OPEN_TOPICS:
+                typed = "Its code, such as EUR" if topic == "currency" else "Its name"
+                self.fields[f"{topic}-other"] = forms.CharField(
+                    label="Another" if choices else typed, required=False, max_length=NAME_LENGTH
+                )
+
+    def questions(self) -> Iterator[tuple[forms.BoundField, forms.BoundField | None]]:
+        for topic in (question["topic"] for question in self.file.questions):
+            yield self[topic], self[f"{topic}-other"] if topic in OPEN_TOPICS else None
+
+    def answers(self) -> dict[str, str]:
+        given = self.cleaned_data
+        topics = (question["topic"] for question in self.file.questions)
+        return {t: answer for t in topics if (answer := given.get(f"{t}-other") or given.get(t))}
+
+
+class SortForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="It is",
+        choices=[(Document.AGREEMENT, "An agreement with"), (Document.MAIL, "A guest's message")],
+    )
+    intermediary = forms.CharField(
+        required=False,
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput({"list": "intermediaries", "placeholder": "Intermediary"}),
+    )
+
+    def __init__(self, file: UploadedFile, data: QueryDict | None = None) -> None:
+        super().__init__(data, auto_id=f"file{file.pk}-%s")
+
+    def hints(self) -> Hints:
+        mapping = Mapping(intermediary_name=self.cleaned_data["intermediary"])
+        return Hints(kind=Document(self.cleaned_data["kind"]), mapping=mapping)

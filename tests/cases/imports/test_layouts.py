@@ -3,19 +3,19 @@
 from datetime import date
 
 import pytest
-from cases.imports.fields import FIELDS_OF, template_header
-from cases.imports.suggestions import suggest
 
 from cases.errors import Refused
 from cases.files.tables import Table
-from cases.imports import services
-from cases.imports.models import Contents, Import
+from cases.imports.models import Import
+from cases.imports.sheets.columns import columns_of
+from cases.imports.sheets.fields import TEMPLATES, template_header
+from cases.imports.sheets.guessing import guess
 from cases.models import Case
 from ladder import kinds
 from ladder.money import Money
 from tests.support.documents import make_xls, make_xlsx
-from tests.support.house_format import TODAY
 from tests.support.spreadsheets import (
+    answer,
     credit,
     import_register,
     import_remittances,
@@ -57,14 +57,6 @@ def ledger(*cells, column="Refund amount"):
     return import_register(*rows, **PARTIES, currency="EUR")
 
 
-def answer(value):
-    file = Import.objects.latest("pk")
-    services.answer(file=file, actor=None, topic=file.question["topic"], value=value)
-    services.work_on(file, TODAY)
-    services.apply(file=file, actor=None)
-    services.work_on(file, TODAY)
-
-
 def test_a_semicolon_windows_file_with_a_title_and_a_total():
     title = "Erstattungen\r\nAugust\r\n\r\n"
     text = f"{title}Buchungsnummer;Gast;Betrag\r\n77;Müller;-1.240,00 €\r\nSumme;;-1.240,00 €"
@@ -96,7 +88,7 @@ def test_amounts_are_read_as_written(cells, expected):
 def test_an_unsettled_notation_is_asked_about_once():
     with pytest.raises(Refused, match=r"What number is “4\.000”"):
         ledger("4.000")
-    answer(",")
+    answer(decimal_mark=",")
     import_register({"booking": "B-9", "REFUND AMOUNT": "7.000"})
 
     assert amounts() == [Money(400000, "EUR"), Money(700000, "EUR")]
@@ -119,7 +111,7 @@ def test_dates_follow_their_column(cells, first):
 def test_one_answer_settles_every_date_column_but_never_an_iso_date():
     with pytest.raises(Refused, match="What date is"):
         import_register(refund(Authorised_on="4/7/2026", Remitted_on="6/7/2026"))
-    answer("day_first")
+    answer(date_order="day_first")
     import_register(refund(2, Authorised_on="2026-03-04", Remitted_on="5/3/2026"))
 
     assert list(Case.objects.order_by("pk").values_list("authorised_on", "remitted_on")) == [
@@ -131,7 +123,7 @@ def test_one_answer_settles_every_date_column_but_never_an_iso_date():
 def test_mixed_signs_are_asked_about():
     with pytest.raises(Refused, match="Which are the refunds"):
         ledger("-80.00", "300.00")
-    answer("negative")
+    answer(refund_sign="negative")
 
     assert amounts() == [Money(8000, "EUR")]
 
@@ -146,7 +138,7 @@ def test_a_ledger_whose_refunds_were_negative_does_not_turn_payments_into_refund
 def test_an_unknown_status_is_asked_about():
     with pytest.raises(Refused, match="What does “Parked” mean"):
         import_register(refund(Remittance_status="Parked"))
-    answer("no")
+    answer(money_left="no")
 
     assert Case.objects.get().state == "not-remitted-upstream"
 
@@ -162,7 +154,7 @@ def test_money_as_text_in_an_old_workbook_is_rounded_with_a_note():
     rows = [["Book number", "Guest name(s)", "Refund"], [4471002, "Li Wei", "126.6314 EUR"]]
     with pytest.raises(Refused, match="more decimals"):
         import_register(make_xls(rows), name="reservations.xls", **PARTIES)
-    answer("round")
+    answer(extra_decimals="round")
 
     assert (amounts(), Case.objects.get().guest_name) == ([Money(12663, "EUR")], "Li Wei")
     assert "became 126.63 EUR" in Import.objects.latest("pk").summary["notes"][0]
@@ -226,13 +218,13 @@ def test_a_guest_called_total_is_no_total():
     assert Case.objects.get().guest_name == "Total"
 
 
-@pytest.mark.parametrize("contents", Contents)
+@pytest.mark.parametrize("contents", TEMPLATES)
 def test_every_column_of_a_template_is_recognised(contents):
     header = template_header(contents)
 
-    columns = suggest(Table("", tuple(header), (), 1), contents).columns
+    columns = guess(columns_of(Table("", tuple(header), (), 1)), contents).columns
 
-    assert [columns[field] for field in FIELDS_OF[contents] if field != "kept"] == header
+    assert [columns[field] for field in TEMPLATES[contents]] == header
 
 
 @pytest.mark.parametrize(

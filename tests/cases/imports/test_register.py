@@ -3,15 +3,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.errors import Refused
-from cases.files.entries import Entry
 from cases.imports import services
-from cases.imports.models import Contents, Import, Line
+from cases.imports.models import Import, Line
 from cases.models import Assignment, Case, Intermediary, Property, Source
 from ladder import kinds
 from ladder.money import Money
 from ladder.states import State
-from tests.support.house_format import TODAY, case_text
-from tests.support.spreadsheets import ago, import_register, refund, sheet, unremitted
+from tests.support.house_format import case_text
+from tests.support.spreadsheets import ago, import_register, refund, unremitted
 
 
 def states():
@@ -44,11 +43,7 @@ def test_a_preview_counts_every_row_and_changes_nothing():
         refund(3, Intermediary="Tern"),
         refund(4, Authorised="lots"),
     )
-    file = services.receive(
-        entry=Entry("b.csv", sheet(*rows)), contents=Contents.REGISTER, sender=None
-    )
-
-    services.work_on(file, TODAY)
+    file = import_register(*rows, applies=False)
 
     assert file.summary["counts"] == {"unchanged": 1, "changed": 1, "new": 1}
     assert file.summary["examples"]["changed"][0]["detail"] == (

@@ -1,33 +1,38 @@
 from datetime import timedelta
 
 import pytest
-from cases.imports.waiting import candidates, match_line, set_aside
 
 from cases.errors import NotAllowed, Refused
+from cases.imports.choices import match_line, set_aside
 from cases.imports.confirmation_layout import COLUMNS
-from cases.imports.models import Contents, Line
+from cases.imports.models import Line
+from cases.imports.resemblance import candidates
 from cases.imports.selectors import Answer, answers, cases_with_waiting_lines, statement_days
-from cases.imports.services import import_file
 from cases.models import Case, Outcome, Property
 from cases.services.desk import finish
 from cases.spreadsheets import xlsx_file
 from ladder import kinds
 from ladder.states import State
 from tests.support.house_format import TODAY
-from tests.support.spreadsheets import ago, credit, import_register, import_statement, refund
+from tests.support.spreadsheets import (
+    ago,
+    credit,
+    import_file,
+    import_register,
+    import_statement,
+    refund,
+)
 
 
 def state(case):
     return Case.objects.get(pk=case.pk).state
 
 
-def reply(case, today=TODAY, **cells):
+def reply(case, **cells):
     row = {"Case number": case.pk, "Booking": case.booking_reference, "Currency": "EUR"}
     row |= {name.replace("_", " "): value for name, value in cells.items()}
     content = xlsx_file(COLUMNS, [[row.get(name) for name in COLUMNS]])
-    return import_file(
-        name="reply.xlsx", content=content, contents=Contents.REGISTER, actor=None, today=today
-    )
+    return import_file(content, "reply.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -96,7 +101,7 @@ def test_a_person_picks_between_two_refunds_and_the_choice_outlives_a_new_import
 
 def test_a_line_that_was_set_aside_stays_aside(clerk, file_case):
     import_statement(credit())
-    set_aside(line=Line.objects.get(), actor=clerk, reason="Another hotel's guest.")
+    set_aside(line=Line.objects.get(), actor=clerk, today=TODAY, reason="Another hotel's guest.")
     import_statement(credit())
 
     case = file_case()
@@ -202,7 +207,7 @@ def test_staff_reach_no_other_propertys_cases_or_lines(file_case, clerk):
     assert (state(case), statement_days([case])) == (State.PAST_TERMS, {})
     assert candidates(own.lines.get(), clerk) == []
     with pytest.raises(NotAllowed):
-        set_aside(line=Line.objects.earliest("pk"), actor=clerk, reason="Not ours.")
+        set_aside(line=Line.objects.earliest("pk"), actor=clerk, today=TODAY, reason="Not ours.")
 
 
 def test_our_own_workbook_comes_back_with_no_mapping(file_case):

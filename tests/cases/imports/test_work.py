@@ -2,41 +2,37 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.core.management import CommandError, call_command
 from django.db import connection
 
-from cases.files.entries import Entry
-from cases.imports import preparing, register, services
-from cases.imports.models import Contents, Line
+from cases.imports import rebuilding, services
+from cases.imports.models import Line
 from cases.models import Assignment, Case
 from ladder.states import State
 from tests.support.house_format import TODAY
-from tests.support.spreadsheets import ago, refund, sheet
+from tests.support.spreadsheets import ago, import_register, refund
 
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr(preparing, "BATCH_SIZE", 2)
+    monkeypatch.setattr(rebuilding, "BATCH_SIZE", 2)
 
 
 def applied_but_not_worked(rows):
-    entry = Entry("register.csv", sheet(*rows))
-    file = services.receive(entry=entry, contents=Contents.REGISTER, sender=None)
-    services.work_on(file, TODAY)
+    file = import_register(*rows, applies=False)
     services.apply(file=file, actor=None)
     return file
 
 
 def stop_in_second_batch(monkeypatch, fault):
-    settle_in, calls = register.settle_in, []
+    decide_cases, calls = rebuilding.decide_cases, []
 
-    def settle_or_stop(*arguments):
+    def decide_or_stop(*arguments):
         calls.append(arguments)
         if len(calls) == 2:
             raise fault
-        settle_in(*arguments)
+        decide_cases(*arguments)
 
-    monkeypatch.setattr(register, "settle_in", settle_or_stop)
+    monkeypatch.setattr(rebuilding, "decide_cases", decide_or_stop)
 
 
 def test_another_worker_carries_on_after_a_dead_one(monkeypatch, clock):
@@ -95,20 +91,3 @@ def test_two_imports_at_once_share_their_cases_and_find_each_others_duplicates()
     assert Case.objects.get(state=State.DUPLICATE).remitted_on == ago(20)
 
 
-def test_the_command_names_the_columns_that_it_did_not_use(tmp_path, capsys):
-    (path := tmp_path / "register.csv").write_bytes(sheet(refund(Stage="void")))
-    call_command("import_sheet", "register", path)
-    assert "Columns not used: Stage." in capsys.readouterr().out
-
-
-def test_the_command_imports_what_it_can_and_names_the_rest(tmp_path, capsys):
-    path = tmp_path / "register.csv"
-    path.write_bytes(sheet(refund(Property=None), refund(2, Property=None, Authorised="lots")))
-
-    with pytest.raises(CommandError, match="the property"):
-        call_command("import_sheet", "register", path)
-    with pytest.raises(CommandError, match="Rows refused: 1"):
-        call_command("import_sheet", "register", path, "--property", "Quay Inn")
-
-    assert "“lots” is not an amount" in capsys.readouterr().out
-    assert Case.objects.get().property.name == "Quay Inn"

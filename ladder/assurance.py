@@ -82,7 +82,12 @@ def _impossible_dates(facts: Facts, as_of: date) -> Iterator[Reason]:
     """What cannot be so, until a person vouches for it."""
     authorised_on = facts.agreed(kinds.AUTHORISED_ON)
     remitted_on = facts.agreed(kinds.REMITTED_ON) if facts.agreed(kinds.MONEY_LEFT) else None
-    for dated, day in ((kinds.AUTHORISED_ON, authorised_on), (kinds.REMITTED_ON, remitted_on)):
+    days = {
+        kinds.AUTHORISED_ON: authorised_on,
+        kinds.REMITTED_ON: remitted_on,
+        kinds.LAST_PART_ON: remitted_on and facts.agreed(kinds.LAST_PART_ON),
+    }
+    for dated, day in days.items():
         if day and day > as_of and not _vouched_for(facts, dated):
             yield Reason(Cause.FUTURE_DATE, dated.name)
     if authorised_on is None or authorised_on > as_of:

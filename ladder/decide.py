@@ -38,7 +38,9 @@ def decide(facts: Facts, policy: Policy, as_of: date) -> Decision:
     reference = facts.latest(kinds.CASE_REFERENCE)
     due, flags = due_to_property(facts, climb.state), tuple(sorted(facts.values(kinds.FLAG)))
     cannot_be_confirmed = (
-        climb.obstacle == _NO_WINDOW and facts.agreed(kinds.CONFIRMS_PAYMENTS) is False
+        climb.obstacle == _NO_WINDOW
+        and facts.agreed(kinds.REMITTED_ON) is not None
+        and facts.agreed(kinds.CONFIRMS_PAYMENTS) is False
     )
     return Decision(
         case=reference and reference.upper(),
@@ -108,7 +110,7 @@ def _next_change(
     """The first day on which these same facts give another decision."""
     turning_days = [
         face.turns_late_on,
-        *map(facts.agreed, (kinds.REMITTED_ON, kinds.AUTHORISED_ON)),
+        *map(facts.agreed, (kinds.REMITTED_ON, kinds.LAST_PART_ON, kinds.AUTHORISED_ON)),
     ]
     if state is State.WITHIN_TERMS and window_ends_on:
         turning_days.append(window_ends_on + timedelta(days=1))

@@ -20,7 +20,7 @@ class Payment:
 
 
 def distinct_credits(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
-    """Each payment that stands, once, by its best witness: an advice before the guest's word."""
+    """Each payment that stands, once, by its best witness: a line, an advice, the guest."""
     return _each_once(standing_credits(stated))
 
 
@@ -73,7 +73,9 @@ def add_up(credits: Sequence[Credit], facts: Facts) -> bool:
 
 def _each_once(stated: Sequence[Fact[Credit]]) -> list[Fact[Credit]]:
     distinct: list[Fact[Credit]] = []
-    for fact in sorted(stated, key=lambda fact: fact.value.on_guests_word):
+    for fact in sorted(
+        stated, key=lambda each: (not each.value.is_line, each.value.on_guests_word)
+    ):
         if not any(_repeats(fact.value, earlier.value) for earlier in distinct):
             distinct.append(fact)
     lines = [fact for fact in stated if fact.value.is_line]
@@ -119,9 +121,10 @@ def _undone_by(reversal: Credit, credits: Sequence[Credit]) -> list[Credit]:
     alike = [credit for credit in credits if credit.amount == reversal.amount]
     if not alike:
         return []
+    lines = [credit for credit in alike if credit.is_line]
     advised = [credit for credit in alike if not credit.on_guests_word]
     payment = max(
-        advised or alike,
+        lines or advised or alike,
         key=lambda credit: (_same_trace(credit, reversal), credit.credited_on or date.min),
     )
     return [

@@ -176,7 +176,7 @@ def test_a_finished_review_reopens_only_for_a_new_question(file_case, recoverer)
     desk.finish(case=case, actor=recoverer, version=case.version, outcome=Outcome.ASKED)
     do(correct_fact, case, recoverer, kind=kinds.COMMISSION, value=eur(45), reason="Misread.")
     assert not case.assignments.open().exists()
-    row = Facts((Fact(kinds.AUTHORISED, eur(500)),))
+    row = Facts((Fact(kinds.AUTHORISED, eur(450)),))
     case.sources.create(type="register-row", facts=row.to_json())
     decide_cases([case.pk], TODAY)
     assert case.assignments.open().get().queue == "review"

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from cases.intermediaries.entries import LONGEST_SOURCE, TermsEntry
 from cases.models import AgreementVersion, Intermediary
 from cases.models.agreement import Answer, Terms
-from cases.services.agreements import propose, put_in_force
+from cases.services.agreements import propose, put_in_force, visible_versions
 from ladder.values import CommissionBase, CommissionRate
 
 # The reference of an agreement that was typed in, not uploaded.
@@ -55,9 +55,13 @@ class TermsOnFile:
         )
 
 
-def terms_on_file(intermediaries: Iterable[Intermediary]) -> dict[int, TermsOnFile]:
+def terms_on_file(
+    intermediaries: Iterable[Intermediary], seen_by: User | None = None
+) -> dict[int, TermsOnFile]:
     ids = [each.pk for each in intermediaries]
     standing = AgreementVersion.objects.standing().filter(agreement__intermediary__in=ids)
+    if seen_by:
+        standing &= visible_versions(seen_by)
     standing = standing.select_related("agreement").prefetch_related("papers")
     versions = defaultdict(list)
     for version in standing.order_by("confirmed_at", "pk"):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.db.models import prefetch_related_objects
 from django.http import QueryDict
 from pydantic import ValidationError
@@ -103,10 +104,14 @@ class RowForm(ProfileForm):
 
 class Grid:
     def __init__(
-        self, intermediaries: Sequence[Intermediary], blanks: int, data: QueryDict | None = None
+        self,
+        user: User,
+        intermediaries: Sequence[Intermediary],
+        blanks: int,
+        data: QueryDict | None = None,
     ) -> None:
         prefetch_related_objects(intermediaries, "profiles")
-        terms = terms_on_file(intermediaries)
+        terms = terms_on_file(intermediaries, user)
         self.rows = [RowForm(data, str(each.pk), each, terms[each.pk]) for each in intermediaries]
         self.rows += (RowForm(data, f"new{row}", None, TermsOnFile()) for row in range(blanks))
 

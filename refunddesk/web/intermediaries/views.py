@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -27,19 +27,25 @@ def grid(request: DeskRequest) -> HttpResponse:
     words = fold(request.GET.get("q", "")).split()
     found = [each for each in Intermediary.objects.order_by("name", "pk") if _has(each, words)]
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    supervising, status = is_supervisor(request.user), 200
-    blanks = (BLANK_ROWS if found or words else BLANK_ROWS_AT_FIRST) if supervising else 0
-    if request.method == "POST":
-        require_supervisor(request.user, "change an intermediary's profile or terms")
-        rows = _posted_grid(request)
-        if not rows.is_valid():
-            messages.error(request, "Nothing was saved. Check the marked answers.")
-            status = 400
-        elif not (status := _save(request, rows.edits())):
-            return redirect(request.get_full_path())
-    else:
-        rows = Grid(list(page), blanks)
-    context = {"grid": rows, "page": page, "supervising": supervising}
+    if request.method != "POST":
+        blanks = BLANK_ROWS if found or words else BLANK_ROWS_AT_FIRST
+        rows = Grid(request.user, list(page), blanks if is_supervisor(request.user) else 0)
+        return _render(request, rows, page)
+    require_supervisor(request.user, "change an intermediary's profile or terms")
+    rows = _posted_grid(request)
+    if not rows.is_valid():
+        messages.error(request, "Nothing was saved. Check the marked answers.")
+        return _render(request, rows, page, 400)
+    try:
+        _save(request, rows.edits())
+    except Refused as refusal:
+        status = explain(request, Refused(f"Nothing was saved. {refusal}"))
+        return _render(request, rows, page, status)
+    return redirect(request.get_full_path())
+
+
+def _render(request: DeskRequest, rows: Grid, page: Page[Any], status: int = 200) -> HttpResponse:
+    context = {"grid": rows, "page": page, "supervising": is_supervisor(request.user)}
     return render(request, "intermediaries/grid.html", context, status=status)
 
 
@@ -55,20 +61,15 @@ def _posted_grid(request: DeskRequest) -> Grid:
     if len(intermediaries) < len(shown):
         messages.warning(request, "An intermediary on that page has been merged into another.")
     blanks = min(len(request.POST.getlist("blank")), BLANK_ROWS_AT_FIRST)
-    return Grid(intermediaries, blanks, request.POST)
+    return Grid(request.user, intermediaries, blanks, request.POST)
 
 
-def _save(request: DeskRequest, edits: list[Edit]) -> int:
-    """Returns the status of a refusal, or 0."""
-    try:
-        changes = save_intermediaries(edits=edits, actor=request.user, today=timezone.localdate())
-    except Refused as refusal:
-        return explain(request, Refused(f"Nothing was saved. {refusal}"))
+def _save(request: DeskRequest, edits: list[Edit]) -> None:
+    changes = save_intermediaries(edits=edits, actor=request.user, today=timezone.localdate())
     if changes:
         messages.success(request, f"Saved: {'; '.join(str(each.party) for each in changes)}")
     else:
         messages.info(request, "Nothing had changed.")
-    return 0
 
 
 def exceptions(request: DeskRequest, pk: int) -> HttpResponse:
@@ -78,7 +79,11 @@ def exceptions(request: DeskRequest, pk: int) -> HttpResponse:
     status = 400 if form.is_bound else 200
     if form.is_valid():
         entry = IntermediaryEntry(name=intermediary.name, exception=[form.entry()])
-        if not (status := _save(request, [Edit(intermediary, entry)])):
+        try:
+            _save(request, [Edit(intermediary, entry)])
+        except Refused as refusal:
+            status = explain(request, refusal)
+        else:
             return redirect(request.path)
     profiles = intermediary.profiles.select_related("property").order_by("property__name")
     context = {

@@ -10,6 +10,7 @@ from cases.models import (
     Case,
     CeilingAccount,
     CeilingEntry,
+    Determination,
     Event,
     Intermediary,
     Profile,
@@ -22,6 +23,7 @@ from ladder.states import State
 from ladder.values import BookingModel
 from recovery.receipts import verify_history, write_receipt
 from tests.support.agreements import draft, terms
+from tests.support.hotel_group import open_the_group
 from tests.support.house_format import TODAY
 from tests.support.profiles import SKYLARK, bare_case, setup
 
@@ -153,3 +155,16 @@ def test_only_a_supervisor_merges_and_only_once(merged, clerk):
     for pair in ((one, other), (one, one)):
         with pytest.raises(Refused, match="one already"):
             merged(*pair)
+
+
+def test_a_whole_groups_records_follow_both_mergers(merged):
+    made = open_the_group()
+    receipts = {each: write_receipt(each).sha256 for each in Determination.objects.all()}
+    states = dict(Case.objects.values_list("pk", "state"))
+    agent, hotel = Intermediary.objects.create(name="Skua"), Property.objects.create(name="Mill")
+    merged(agent, made.case.intermediary)
+    merged(hotel, made.weir_house)
+    made.sent.refresh_from_db()
+    assert (made.sent.intermediary, made.sent.property) == (agent, hotel)
+    assert dict(Case.objects.values_list("pk", "state")) == states
+    assert {each: write_receipt(each).sha256 for each in receipts} == receipts

@@ -32,8 +32,10 @@ def skylark():
 
 def as_shown(response, selector="//main//form[@method='post']"):
     """What a browser would post if nothing were typed."""
-    fields = {}
-    for name, value in html.fromstring(response.text).xpath(selector)[0].form_values():
+    form, fields = html.fromstring(response.text).xpath(selector)[0], {}
+    for empty in form.xpath(".//input[@type='hidden'][not(@value)]"):
+        empty.value = ""
+    for name, value in form.form_values():
         fields.setdefault(name, []).append(value)
     return fields
 

@@ -18,6 +18,7 @@ class Figure(StrEnum):
     DEADLINE_UNKNOWN = "deadline-unknown"
     UNDETERMINED = "undetermined"
     NOT_CLAIMED = "not-claimed"
+    WATCHED = "watched"  # in place of UNDETERMINED, where the register watches the case
 
     @property
     def label(self) -> str:

@@ -34,7 +34,7 @@ def desk_figures(today: date, since: datetime) -> list[DeskFigures]:
     """The backlog is today's; the rest is about rows opened `since`."""
     is_open, recent = Q(closed_at=None), Q(opened_at__gte=since)
     groups = (
-        Assignment.objects.filter(is_open | recent)
+        Assignment.objects.filter(is_open | recent, is_watch=False)
         .values("queue")
         .annotate(
             open=Count("pk", filter=is_open),
@@ -58,7 +58,7 @@ def corrected_rows(since: datetime) -> AssignmentQuerySet:
     """Rows whose case a person's correction sent to another queue."""
     moves = Event.objects.filter(action=CORRECTED_AWAY, created_at__gte=since)
     left = moves.values_list("details__previous_row", flat=True)
-    return Assignment.objects.filter(pk__in=list(left), opened_at__gte=since)
+    return Assignment.objects.filter(pk__in=list(left), opened_at__gte=since, is_watch=False)
 
 
 @dataclass(frozen=True)

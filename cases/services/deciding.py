@@ -20,6 +20,7 @@ from ladder.agreements import terms_for
 from ladder.decide import LADDER_VERSION, decide
 from ladder.demands import DemandStatus, demands_on_file
 from ladder.evidence import days_to_pass_on
+from ladder.exposure import Figure
 from ladder.facts import Fact, Facts, Json
 from ladder.money import Money
 from ladder.sources import Statement, pool
@@ -174,6 +175,7 @@ def _make_current(determinations: Sequence[Determination]) -> None:
 def _columns(determination: Determination) -> dict[str, object]:
     case, decision, facts = determination.case, determination.decision, determination.facts
     exposure = decision.exposure
+    figure = exposure.figure.value if exposure else ""
 
     def minor(money: Money | None) -> int | None:
         return money.minor if money and money.currency == decision.currency else None
@@ -200,7 +202,7 @@ def _columns(determination: Determination) -> dict[str, object]:
         "is_against_net": decision.is_against_net,
         "is_watched": case.is_watched,
         "screen_shortfall": minor(decision.screen_shortfall) or 0,
-        "figure": exposure.figure.value if exposure else "",
+        "figure": Figure.WATCHED.value if case.is_watched else figure,
         "figure_amount": (exposure and minor(exposure.amount)) or 0,
         "opens_on": exposure and exposure.opens_on,
         "demand_on": exposure and exposure.demand_on,

@@ -104,6 +104,8 @@ def check_successor(user: User, queue: str) -> None:
 
 def _open_row(case: Case, actor: User, version: int) -> Assignment:
     row = start_work(case, actor, version)
+    if row.is_watch:
+        raise Refused("This case is only watched, so it has no task. It gets one if there is news.")
     if not row.is_open:
         raise Refused(f"{person(row.finished_by)} has already finished this row.")
     return row

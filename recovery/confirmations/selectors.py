@@ -108,7 +108,7 @@ def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]
         if each.sent_on < late_before:
             silence = f"Our request of {spell_date(each.sent_on)} has not been answered."
             grounds.setdefault(each.case_id, silence)
-    unpaid = cases.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT))
+    unpaid = cases.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT) | Q(is_watched=True))
     for case_id, word in last_words(set(unpaid.values_list("pk", flat=True))).items():
         if word.admits_unpaid:
             how = "in its workbook" if word.in_workbook else f"through {word.contact}"

@@ -19,6 +19,7 @@ OPEN_STATES = (*UNCONFIRMED, State.UNDETERMINED)
 def topic_of(through: str = "") -> models.Case:
     """A case's topic in SQL, or "" where the gap is in our own records or our own reading.
 
+    A watched case has none either, as its intermediary answers no request.
     `through` is the path to the case. An undetermined case's first reason is what stopped the
     ladder, and each of those below arises only after the evidence of payment has been read.
     """
@@ -35,6 +36,7 @@ def topic_of(through: str = "") -> models.Case:
     foreign = stopped_by("cause", Cause.OTHER_CURRENCY) & stopped_by("kind", kinds.CREDIT.name)
     return models.Case(
         When(~case(state__in=OPEN_STATES, requires_human=False, withdrawn_at=None), Value("")),
+        When(case(is_watched=True), Value("")),
         When(case(state__in=UNCONFIRMED) | timing, Value(Topic.PAYMENT)),
         When(case(credited__isnull=False) & commission, Value(Topic.DEDUCTION)),
         When(stopped_by("cause", Cause.SEVERAL_CREDITS), Value(Topic.SEVERAL_CREDITS)),

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from django.db.models import F, QuerySet
+from django.db.models.lookups import GreaterThan
 
 from cases.models import Case
 from ladder.exposure import Figure
@@ -13,6 +14,9 @@ from ladder.states import State
 
 RECOVERABLE = [state for state in State if state.is_recoverable]
 NOT_RECOVERABLE = [state for state in State if not state.is_recoverable]
+
+# What a line may select by, besides the columns of `Case`.
+DERIVED = {"owes_the_property": GreaterThan(F("due_to_property"), 0)}
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Line:
     def cases(self, cases: QuerySet[Case], today: date) -> QuerySet[Case]:
         """Each with its `amount`. A projection is the same on any day."""
         allowed = {f"{column}__in": values for column, values in self.where.items()}
-        return cases.filter(**allowed).annotate(amount=F(self.amount))
+        return cases.alias(**DERIVED).filter(**allowed).annotate(amount=F(self.amount))
 
     @property
     def shows_claimable(self) -> bool:
@@ -49,7 +53,7 @@ UNASKED = Line(
     "unasked",
     "No desk will ask for",
     "Every shortfall that is not claimable in time.",
-    {"figure": [figure for figure in Figure if figure is not Figure.IN_TIME]},
+    {"figure": [figure for figure in Figure if figure not in (Figure.IN_TIME, Figure.WATCHED)]},
 )
 UNASKED_PARTS = [
     _figure(Figure.FORFEITED, "Recoverable, but the demand would come after the claim deadline."),
@@ -89,7 +93,25 @@ SCREEN_MISSED = Line(
     {"face_reading": NOT_RECOVERABLE, "state": RECOVERABLE},
     amount="shortfall",
 )
+DUE_TO_PROPERTY = Line(
+    "due-to-property",
+    "Due to the property",
+    "The hotel's own money: more left it than should have.",
+    {"owes_the_property": [True]},
+    amount="due_to_property",
+)
+WATCHED = _figure(
+    Figure.WATCHED, "Remitted to an intermediary that states no window and confirms nothing.", 0
+)
+AT_LEAST_NET = Line(
+    "paid-at-least-net",
+    "Paid at least the net",
+    "Counted as paid in full, though the guest's own price is not on file.",
+    {"is_against_net": [True], "state": [State.PASSED_IN_FULL]},
+    amount="credited",
+)
 
 FIGURES = [IN_TIME, UNASKED, *UNASKED_PARTS, *NOT_CLAIMED_BY_STATE, WRONGFUL]
 SCREEN_COSTS = [SCREEN_WRONGFUL, SCREEN_MISSED]
-LINES = {line.key: line for line in (*FIGURES, *SCREEN_COSTS)}
+APART = [DUE_TO_PROPERTY, WATCHED, AT_LEAST_NET]
+LINES = {line.key: line for line in (*FIGURES, *SCREEN_COSTS, *APART)}

@@ -16,7 +16,7 @@ from ladder.money import Money
 from ladder.states import State
 from recovery.balances import per_case, unsettled
 from recovery.models import DemandItem
-from recovery.rd1.lines import RECOVERABLE
+from recovery.rd1.lines import DUE_TO_PROPERTY, RECOVERABLE, Line
 
 LAPSING_STEPS = (3, 7, 14)
 LAPSING_DAYS = LAPSING_STEPS[-1]
@@ -37,6 +37,7 @@ def lapsing(cases: Cases, today: date, days: int = LAPSING_DAYS) -> WithAmounts:
     soon = cases.filter(
         state__in=[state for state in State if state.may_need_claim],
         claim_deadline__range=(today, today + timedelta(days=days)),
+        is_watched=False,
     )
     return _undemanded(soon).select_related("intermediary").order_by("claim_deadline", "pk")
 
@@ -135,7 +136,7 @@ LIVE_LINES = {
 
 @dataclass(frozen=True)
 class LiveTally:
-    line: LiveLine
+    line: Line | LiveLine
     cases: int
     amount: Money
 
@@ -150,6 +151,15 @@ def live_figures(cases: Cases, currencies: list[str], today: date) -> dict[str, 
             count, minor = found.get(currency, (0, 0))
             tallies.append(LiveTally(line, count, Money(int(minor), currency)))
     return figures
+
+
+def due_to_property(cases: Cases) -> list[LiveTally]:
+    """Per currency, without adding up the rest of the register."""
+    sums = cases.filter(due_to_property__gt=0).order_by("currency").values_list("currency")
+    return [
+        LiveTally(DUE_TO_PROPERTY, count, Money(int(minor), currency))
+        for currency, count, minor in sums.annotate(Count("pk"), Sum("due_to_property"))
+    ]
 
 
 def live_json(tallies: list[LiveTally]) -> Json:

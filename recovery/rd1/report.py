@@ -44,7 +44,7 @@ _WORKING = {
     "wrongful_demand": "wrongfully_demanded",
     "requires_human": "requires_human",
 }
-WORKING_HEADER = [*_TEXT, *_MONEY, *_WORKING]
+WORKING_HEADER = [*_TEXT, *_MONEY, *_WORKING, "due_to_property", "watched", "against_net"]
 
 
 @dataclass(frozen=True)
@@ -119,9 +119,13 @@ def build_report(cases: QuerySet[Case], today: date) -> Report:
 def working_rows(cases: QuerySet[Case]) -> Iterator[Row]:
     """One line per case, under `WORKING_HEADER`."""
     columns = (*_TEXT.values(), *_MONEY.values(), *_WORKING.values())
-    for case in cases.order_by("pk").values(*columns).iterator(chunk_size=5000):
+    apart = ("due_to_property", "is_watched", "is_against_net")
+    for case in cases.order_by("pk").values(*columns, *apart).iterator(chunk_size=5000):
         yield [
             *(case[column] for column in _TEXT.values()),
             *(major_units(case[column], case["currency"]) for column in _MONEY.values()),
             *(case[column] for column in _WORKING.values()),
+            major_units(case["due_to_property"], case["currency"]),
+            case["is_watched"],
+            case["is_against_net"],
         ]

@@ -11,7 +11,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from cases.models import Case
 from ladder.facts import Json
 from ladder.money import Money
-from recovery.rd1.lines import FIGURES, LINES, SCREEN_COSTS, Line
+from recovery.rd1.lines import APART, DERIVED, FIGURES, LINES, SCREEN_COSTS, Line
 
 _GROUPED_BY = sorted({column for line in LINES.values() for column in line.where})
 _SUMMED = sorted({line.amount for line in LINES.values()} | {"claimable"})
@@ -68,6 +68,11 @@ class Totals:
     def screen_costs(self) -> list[Tally]:
         return self.of(SCREEN_COSTS)
 
+    @property
+    def apart(self) -> list[Tally]:
+        """Money that is no guest's shortfall."""
+        return self.of(APART)
+
     def to_json(self) -> Json:
         return {
             "currency": self.currency,
@@ -90,6 +95,7 @@ def add_up(cases: QuerySet[Case]) -> dict[str, list[Totals]]:
     groups = (
         cases.exclude(currency="")
         .order_by()
+        .annotate(**DERIVED)
         .values("currency", "period", *_GROUPED_BY)
         .annotate(
             cases=Count("*"),

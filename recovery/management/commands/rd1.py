@@ -75,7 +75,7 @@ class Command(DatabaseCommand):
                         tally.amount,
                         tally.claimable if tally.line.shows_claimable else "",
                     ]
-                    for tally in (*totals.figures, *totals.screen_costs)
+                    for tally in (*totals.figures, *totals.screen_costs, *totals.apart)
                 )
                 header = ["Figure", "Cases", "Amount", "Claimable"]
                 title = f"{totals.currency}, {period}"

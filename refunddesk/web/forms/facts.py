@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from typing import Any
 
@@ -115,6 +115,44 @@ class CreditForm(MoneyForm):
     credited_on = date_field("Credited on (optional)", required=False)
     reference = forms.CharField(label="Advice reference (optional)", required=False, max_length=100)
     on_guests_word = forms.BooleanField(label="This is the guest's own word", required=False)
+    converted = FigureField(required=False)
+    rate = FigureField(
+        required=False, help_text="Only a rate that someone stated for this payment."
+    )
+
+    def __init__(self, *args: Any, initial: dict[str, Any], **kwargs: Any) -> None:
+        self.ours: str = initial["currency"]
+        super().__init__(*args, initial=initial, **kwargs)
+        if self.ours:
+            self.fields["converted"].label = f"If in another currency: its worth in {self.ours}"
+            self.fields["rate"].label = f"Or the rate: how much of it makes 1 {self.ours}"
+        else:
+            del self.fields["converted"], self.fields["rate"]
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            self.worth = self._converted()
+
+    def _converted(self) -> Money | None:
+        figure, rate = self.cleaned_data.get("converted"), self.cleaned_data.get("rate")
+        if figure is None and rate is None:
+            return None
+        field = "converted" if rate is None else "rate"
+        try:
+            if self.money.currency == self.ours:
+                raise forms.ValidationError(f"The credit is in {self.ours} already.")
+            # An amount that the form came with gives way to a rate typed beside it.
+            if rate is not None and figure is not None and "converted" in self.changed_data:
+                raise forms.ValidationError("Give the amount or the rate, not both.")
+            if rate:
+                unit = Decimal(1).scaleb(-decimal_places(self.ours))
+                figure = (self.money.amount / rate / unit).to_integral_value(ROUND_HALF_UP) * unit
+            if not figure or rate == 0:
+                raise forms.ValidationError("That would make the credit worth nothing.")
+            return exact_money(figure, self.ours)
+        except forms.ValidationError as error:
+            raise forms.ValidationError({field: error.messages}) from None
 
     def clean_credited_on(self) -> date | None:
         day: date | None = self.cleaned_data["credited_on"]
@@ -123,12 +161,13 @@ class CreditForm(MoneyForm):
         return day
 
     def initial_from(self, value: Any) -> dict[str, Any]:
-        return asdict(value) | super().initial_from(value.amount)
+        converted = {"converted": value.converted and value.converted.amount}
+        return asdict(value) | converted | super().initial_from(value.amount)
 
     def value(self) -> Credit:
         """Its trace number, and whether it is a reversal, stay as they were."""
         names = ("reference", "credited_on", "on_guests_word")
-        details = {name: self.cleaned_data[name] for name in names}
+        details = {name: self.cleaned_data[name] for name in names} | {"converted": self.worth}
         return replace(self.current or Credit(self.money), amount=self.money, **details)
 
 

@@ -70,11 +70,20 @@ class _ByCase(django_filters.FilterSet):  # type: ignore[misc]
 
 class CaseFilter(_ByCase):
     age = _choice("Days since the remittance", "Any age", AGES.items(), "of_age")
+    only = _choice(
+        "Show only",
+        "Any case",
+        [("due", "Money due to the property"), ("watching", "Watching")],
+        "marked",
+    )
     # Set by the links from charts.
     currency = django_filters.CharFilter(widget=forms.HiddenInput)
     figure = django_filters.ChoiceFilter(
         choices=[(figure.value, figure.label) for figure in Figure], widget=forms.HiddenInput
     )
+
+    def marked(self, cases: QuerySet[Case], _: str, mark: str) -> QuerySet[Case]:
+        return cases.filter(Q(due_to_property__gt=0) if mark == "due" else Q(is_watched=True))
 
     def of_age(self, cases: QuerySet[Case], _: str, band: str) -> QuerySet[Case]:
         return cases.filter(aged(band, timezone.localdate()))
@@ -90,6 +99,7 @@ class QueueFilter(_ByCase):
         [
             ("urgent", "Urgent"),
             ("overdue", "Past its due date"),
+            ("due", "Money due to the property"),
             ("promise", "Date promised"),
             ("demand", "Demand raised"),
             ("silent", "Silent demand"),
@@ -105,6 +115,7 @@ class QueueFilter(_ByCase):
         conditions = {
             "urgent": Q(is_urgent=True),
             "overdue": Q(due_on__lt=timezone.localdate()),
+            "due": Q(case__due_to_property__gt=0),
             "promise": Q(case__has_promise=True),
             "demand": ~Q(case__demand_status=DemandStatus.NONE),
             "silent": Q(case__demand_status=DemandStatus.SILENT),

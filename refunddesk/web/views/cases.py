@@ -18,6 +18,7 @@ from ladder.evidence import distinct_credits
 from ladder.reasons import Cause
 from refunddesk.web.display.fact_sheet import CORRECTABLE, fact_sheet
 from refunddesk.web.display.highlights import highlight
+from refunddesk.web.display.own_money import why_due
 from refunddesk.web.display.timeline import draw_timeline
 from refunddesk.web.forms.work import ConfirmForm, FinishForm, HandOverForm, NoteForm, ReasonForm
 from refunddesk.web.http import DeskRequest
@@ -62,6 +63,7 @@ def render_case(
         "remitted": facts.agreed(kinds.REMITTED),
         "credits": distinct_credits(facts.of(kinds.CREDIT)),
         "credit_unread": bool(facts.unread(kinds.CREDIT)),
+        "why_due": why_due(facts, decision),
         "silent_demands": silent_demands(facts),
         "timeline": draw_timeline(facts, decision, screen_days, timezone.localdate()),
         "documents": [(each, highlight(each.text, facts, decision)) for each in readings],

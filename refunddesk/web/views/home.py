@@ -12,7 +12,7 @@ from cases.access import in_scope, is_supervisor, queues_of, require_oversight, 
 from cases.models import Alert, Assignment, Case
 from cases.services.alerts import acknowledge
 from cases.services.mail import supervisors_addresses
-from recovery.rd1.live import LAPSING_DAYS, lapsing
+from recovery.rd1.live import LAPSING_DAYS, due_to_property, lapsing
 from refunddesk.web.http import DeskRequest, page_of
 
 SHOWN = 8
@@ -37,6 +37,7 @@ def home(request: DeskRequest) -> HttpResponse:
         "has_cases": Case.objects.exists(),
         "queues": [(queue, by_queue.get(queue)) for queue in queues],
         "mine": rows.filter(owner=request.user).for_display().in_working_order()[:SHOWN],
+        "due_to_property": due_to_property(visible_cases(request.user)),
         "lapsing": soon[:SHOWN],
         "lapsing_count": soon.count(),
         "lapsing_days": LAPSING_DAYS,

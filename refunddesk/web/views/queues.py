@@ -34,7 +34,7 @@ PURPOSES = {
 EXPORT_HEADER = [
     *("case", "guest", "booking", "property", "intermediary", "state", "face_reading"),
     *("currency", "authorised", "shortfall", "claimable", "claim_deadline", "due_on", "owner"),
-    *("demand_status", "date_promised", "flags", "requires_human", "outcome"),
+    *("demand_status", "date_promised", "flags", "requires_human", "outcome", "due_to_property"),
 ]
 
 
@@ -144,4 +144,5 @@ def _export_rows(rows: QuerySet[Assignment]) -> Iterator[Row]:
             *(major_units(amount, case.currency) for amount in amounts),
             *(case.claim_deadline, row.due_on, person(row.owner), case.demand_status),
             *(case.has_promise, " ".join(case.flags), case.requires_human, row.outcome),
+            major_units(case.due_to_property, case.currency),
         ]

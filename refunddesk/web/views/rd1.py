@@ -14,7 +14,7 @@ from cases.access import is_supervisor, property_ids, visible_cases
 from cases.errors import NotAllowed
 from cases.models import Case
 from recovery.models import NightlyReport
-from recovery.rd1.lines import IN_TIME, LINES, UNASKED_PARTS
+from recovery.rd1.lines import APART, IN_TIME, LINES, UNASKED_PARTS
 from recovery.rd1.live import LAPSING_DAYS, LIVE_LINES, lapsing
 from recovery.rd1.report import WORKING_HEADER, build_report, working_rows
 from recovery.rd1.totals import Tally, Totals
@@ -55,7 +55,8 @@ def report(request: DeskRequest) -> HttpResponse:
             "live_scale": max(tally.amount.minor for tally in currency.live),
             "ages": AGES.values(),
             "totals": totals,
-            "scale": max(tally.amount.minor for tally in totals.by_line.values()),
+            "scale": max(tally.amount.minor for tally in (*totals.figures, *totals.screen_costs)),
+            "apart_scale": max(tally.amount.minor for tally in totals.apart),
             "charted": _CHARTED,
             "stacks": [(each, _stack(each)) for each in currency.periods],
             "stack_scale": max(_height(each) for each in currency.periods),
@@ -70,7 +71,8 @@ def line_cases(request: DeskRequest, key: str) -> HttpResponse:
     cases = line.cases(
         ScopeForm(request.GET).narrow(visible_cases(request.user)), timezone.localdate()
     )
-    context = {"line": line, "page": page_of(cases.order_by(F("amount").desc(), "pk"), request)}
+    page = page_of(cases.order_by(F("amount").desc(), "pk"), request)
+    context = {"line": line, "page": page, "is_apart": line in APART}
     return render(request, "rd1/cases.html", context)
 
 

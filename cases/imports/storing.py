@@ -222,9 +222,9 @@ class Store:
         return {case.pk for case in changed}
 
     def _reopen_tasks(self) -> None:
-        rows = Assignment.objects.filter(case__in=self.returned, case__is_watched=False)
+        rows = Assignment.objects.filter(case__in=self.returned)
         latest = {row.case_id: row.pk for row in rows.order_by("turn", "pk")}
-        rows.filter(pk__in=latest.values(), outcome="").update(closed_at=None)
+        rows.filter(pk__in=latest.values(), outcome="", is_watch=False).update(closed_at=None)
         self.events += [
             Event(case_id=pk, action="case.returned", summary="Returned to the register")
             for pk in sorted(self.returned)

@@ -74,7 +74,7 @@ def _preview(file: Import, today: date, previews: bool) -> None:
         file.obstacle = str(obstacle)
     else:
         tally, observer = _start(file, sheet), Observer(writes=False)
-        scope = file.property_ids
+        file.obstacle, scope = _why_not(file, sheet), file.property_ids
         file.property_ids = narrow_to_property(file, Mapping(**file.mapping))
         for batch in _batches(sheet.lines) if previews else ():
             rebuilding.try_out(batch, observer)
@@ -83,7 +83,7 @@ def _preview(file: Import, today: date, previews: bool) -> None:
                 file.done += len(batch)
         file.property_ids = scope
         tally.notes += _new_parties(observer.directory)
-        file.summary, file.obstacle = tally.model_dump(mode="json"), _why_not(file, sheet)
+        file.summary = tally.model_dump(mode="json")
     _finish(file, Stage.PREVIEW, *_FOUND_BY_READING)
 
 

@@ -22,12 +22,16 @@ Keys = dict[str, bool]
 
 @dataclass
 class Bookings:
-    """`papers` are cases' own files and corrections, as lines. `indexed` are their stored keys."""
+    """`papers` are cases' own files and corrections, as lines, and `indexed` their stored keys.
+
+    `shared` are the lines that were split, each with a further case that it is on.
+    """
 
     lines: list[Line] = field(default_factory=list)
     cases: dict[int, Case] = field(default_factory=dict)
     sources: dict[int, list[Source]] = field(default_factory=dict)
     papers: dict[int, booking.Line] = field(default_factory=dict)
+    shared: set[tuple[int, int]] = field(default_factory=set)
     indexed: set[tuple[int, str]] = field(default_factory=set)
 
 
@@ -51,6 +55,7 @@ def gather(lines: Sequence[Line], case_ids: Collection[int]) -> Bookings:
         found.lines += [line for line in new_lines if line.stands]
         keys = [keys_of(line) for line in new_lines]
         new_cases |= {line.case_id for line in new_lines if line.case_id}
+        new_cases |= _add_shares(found, new_lines)
         new_cases |= {int(key[1:]) for each in keys for key in each if key.startswith(_CASE)}
         cases = _add_cases(found, new_cases - found.cases.keys())
         keys += [_keys_of_case(case, found) for case in cases]
@@ -61,6 +66,15 @@ def gather(lines: Sequence[Line], case_ids: Collection[int]) -> Bookings:
         }
         new_cases -= found.cases.keys()
     return found
+
+
+def _add_shares(found: Bookings, lines: Sequence[Line]) -> set[int]:
+    placed = [line.pk for line in lines if line.case_id]
+    shares = set(
+        Line.shared_with.through.objects.filter(line__in=placed).values_list("line", "case")
+    )
+    found.shared |= shares
+    return {case for _, case in shares}
 
 
 def _add_cases(found: Bookings, ids: set[int]) -> list[Case]:

@@ -66,28 +66,23 @@ class Store:
         return changed | new
 
     def _find_cases(self) -> None:
-        """A refund keeps the case that its rows were on. A register's rows have the first pick."""
-        known = self.bookings.cases
-        self.cases = {each: known[each.filed] for each in self.outcome.cases if each.filed}
+        """A refund keeps the case that its rows were on, and so does each further remittance."""
+        known, outcome = self.bookings.cases, self.outcome
+        self.cases = {each: known[each.filed] for each in outcome.cases if each.filed}
         taken = set(self.cases.values())
-        for by_register in (True, False):
-            for each in self.outcome.cases:
-                if each in self.cases or (by_register and not each.is_first):
-                    continue
-                lines = [self.stored[line] for line in each.lines]
-                ids = {
-                    line.case_id
-                    for line in lines
-                    if not by_register or line.contents == Contents.REGISTER
-                }
-                free = [
-                    known[pk]
-                    for pk in ids
-                    if pk and known[pk] not in taken and not known[pk].withdrawn_at
-                ]
-                if free:
-                    self.cases[each] = min(free, key=lambda case: (bool(case.repeats_id), case.pk))
-                    taken.add(self.cases[each])
+        shared = defaultdict(list)
+        for line_id, case_id in self.bookings.shared:
+            shared[line_id].append(case_id)
+        for each in sorted(outcome.cases, key=lambda each: bool(each.repeats)):
+            lines = [self.stored[line] for line in each.lines]
+            ids = {line.case_id for line in lines if line.contents == Contents.REGISTER}
+            if first := each.repeats and self.cases.get(each.repeats):
+                held = {pk for line in lines for pk in (line.case_id, *shared[line.pk]) if pk}
+                ids |= {pk for pk in held if known[pk].repeats_id == first.pk}
+            free = {known[pk] for pk in ids if pk and not known[pk].withdrawn_at} - taken
+            if free and not each.filed:
+                self.cases[each] = min(free, key=lambda case: (bool(case.repeats_id), case.pk))
+                taken.add(self.cases[each])
 
     def _unlisted(self) -> set[int]:
         """A case on which a demand was sent stays as it is, for a person to deal with."""
@@ -179,16 +174,17 @@ class Store:
             elif before != [getattr(row, name) for name in _WORKED_OUT]:
                 changed.append(row)
         bulk.update(changed, _WORKED_OUT)
-        had_shares = [row.pk for row in self.stored.values() if row.pk]
         bulk.insert(new)
         index_lines(new)
-        shares = Line.shared_with.through
-        shares.objects.filter(line__in=had_shares).delete()
-        shares.objects.bulk_create(
-            shares(line_id=row.pk, case_id=case_id)
+        wanted = {
+            (row.pk, case_id)
             for line, row in self.stored.items()
             for case_id in set(places[line]) - {row.case_id}
-        )
+        }
+        if wanted != self.bookings.shared:
+            shares = Line.shared_with.through
+            shares.objects.filter(line__in={line for line, _ in self.bookings.shared}).delete()
+            shares.objects.bulk_create(shares(line_id=line, case_id=case) for line, case in wanted)
 
     def _place(self, row: Line, line: booking.Line, case_id: int | None) -> None:
         fate = self.outcome.fates[line]

@@ -61,14 +61,14 @@ def _one_for_each_remittance(refund: Refund, ledger: Ledger) -> list[RefundCase]
     cases: list[RefundCase] = []
     for position, parts in enumerate(ledger.remittances):
         file = filed[position] or (spare.pop(0) if spare else None)
-        case = RefundCase(file.case if file else None, is_first=not cases)
+        case = RefundCase(file.case if file else None)
         so_far = total([part for each in ledger.remittances[: position + 1] for part in each])
         is_within = bool(so_far and refund.authorised and so_far.minor <= refund.authorised.minor)
         if cases and not is_within and not (file and file.stated.get(kinds.DUPLICATE)):
             case.repeats = cases[0]
         _state_remittance(case, parts, commission[position])
         cases.append(case)
-    cases += [RefundCase(file.case, is_first=not (cases or n)) for n, file in enumerate(spare)]
+    cases += [RefundCase(file.case) for file in spare]
     return cases or [RefundCase()]
 
 

@@ -139,7 +139,19 @@ class Line:
     @cached_property
     def content(self) -> tuple[object, ...]:
         """Equal for one row that two files list."""
-        whose = self.intermediaries, self.file.properties, self.file.is_reply
-        about = self.own_keys, self.quoted_keys, self.case_number, self.stated.get(kinds.AUTHORISED)
+        if self.contents is Contents.CASE_FILE:
+            return (self.case,)
+        whose = self.intermediaries, self.property_id, self.file.properties, self.file.is_reply
+        about = self.own_keys, self.quoted_keys, self.case_number
+        refund = map(self.stated.get, (kinds.AUTHORISED, kinds.AUTHORISED_ON))
         payment = self.says, self.amount, self.day, self.payment_reference
-        return self.contents, *whose, *about, *payment, self.commission, self.rate, self.converted
+        return (
+            self.contents,
+            *whose,
+            *about,
+            *refund,
+            *payment,
+            self.commission,
+            self.rate,
+            self.converted,
+        )

@@ -38,7 +38,6 @@ class RefundCase:
     """One remittance of a refund. `filed` is the case, where a case file already makes it one."""
 
     filed: int | None = None
-    is_first: bool = True
     repeats: "RefundCase | None" = None
     lines: list[Line] = field(default_factory=list)
     stated: dict[Line, Facts] = field(default_factory=dict)

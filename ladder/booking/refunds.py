@@ -11,6 +11,7 @@ from ladder import kinds
 from ladder.booking.lines import REFERENCES, Contents, Line, Says
 from ladder.booking.outcome import Fate, Outcome, Wait
 from ladder.booking.pairing import days_apart, differ, pair_up
+from ladder.booking.payments import repeats
 from ladder.booking.references import contradict, key_of
 from ladder.kinds import Kind
 from ladder.money import Money
@@ -72,8 +73,8 @@ class Refund:
 
 
 def gather_refunds(lines: Sequence[Line], outcome: Outcome) -> list[Refund]:
-    register = _Register(line for line in lines if line.contents is Contents.CORRECTION)
     listing = [line for line in lines if line.contents in (Contents.REGISTER, Contents.CASE_FILE)]
+    register = _Register(listing, (line for line in lines if line.contents is Contents.CORRECTION))
     for _, rows in groupby(listing, lambda line: line.file):
         register.take(list(rows), outcome)
     for line in reversed(lines):
@@ -83,9 +84,11 @@ def gather_refunds(lines: Sequence[Line], outcome: Outcome) -> list[Refund]:
 
 
 class _Register:
-    def __init__(self, corrections: Iterable[Line]) -> None:
+    def __init__(self, listing: Sequence[Line], corrections: Iterable[Line]) -> None:
         self.refunds: list[Refund] = []
         self._corrections = {line.case: line for line in corrections}
+        self._first = {line: same[0] for same in repeats(listing) for line in same}
+        self._refund_of: dict[Line, Refund] = {}
         self._by_key: dict[str | int, dict[Refund, None]] = defaultdict(dict)
 
     def take(self, rows: Sequence[Line], outcome: Outcome) -> None:
@@ -98,17 +101,39 @@ class _Register:
                 outcome.mark([row], Fate.OTHER)
             else:
                 listed.append(row)
-        fits = {(row, each): _fit(row, each) for row in listed for each in self._named_by(row)}
-        pairs = pair_up((fit, *pair) for pair, fit in fits.items())
-        for row in sorted(listed, key=lambda row: row not in pairs):
-            refund = pairs.get(row) or self._listed_above(row)
-            if row in pairs and fits[row, pairs[row]][0] == _UNSURE:
-                outcome.mark([row], Fate.WAITING, Wait.CORRECTION_OR_SECOND)
+        pairs = self._pair(listed)
+        # A register may give each remittance of an authorisation a row.
+        by_authorisation = {
+            _identity(row): refund for row, (refund, is_sure) in pairs.items() if refund and is_sure
+        }
+        for row in listed:
+            refund, is_sure = pairs.get(row) or (by_authorisation.get(_identity(row)), True)
+            if not is_sure:
+                same = dict.fromkeys((self._first[row], row))
+                outcome.mark(same, Fate.WAITING, Wait.CORRECTION_OR_SECOND)
                 continue
             outcome.mark([row], _effect(row, refund))
             if refund is None:
-                self.refunds.append(refund := Refund())
+                self.refunds.append(refund := by_authorisation.setdefault(_identity(row), Refund()))
             self._add(row, refund)
+
+    def _pair(self, rows: Sequence[Line]) -> dict[Line, tuple[Refund | None, bool]]:
+        """Each row's earlier refund, and whether that is sure. A repeated row goes as it did."""
+        pairs: dict[Line, tuple[Refund | None, bool]] = {
+            row: (refund := self._refund_of.get(self._first[row]), refund is not None)
+            for row in rows
+            if self._first[row] is not row
+        }
+        taken = {refund for refund, _ in pairs.values()}
+        fits = {
+            (row, refund): _fit(row, refund)
+            for row in rows
+            for refund in (() if row in pairs else self._named_by(row))
+            if refund not in taken
+        }
+        for row, refund in pair_up((fit, *pair) for pair, fit in fits.items()).items():
+            pairs[row] = refund, fits[row, refund][0] != _UNSURE
+        return pairs
 
     def fill_in(self, line: Line, outcome: Outcome) -> None:
         """A list of bookings supplies only what nothing else states."""
@@ -123,16 +148,8 @@ class _Register:
         keys: list[str | int] = [*sorted(line.own_keys), *(case for case, _ in line.choice.shares)]
         return list({refund: None for key in keys for refund in self._by_key.get(key, ())})
 
-    def _listed_above(self, row: Line) -> Refund | None:
-        """A register may give each remittance of an authorisation a row."""
-        authorisation = row.references.get(kinds.AUTHORISATION_REFERENCE)
-        for refund in self._named_by(row) if authorisation else ():
-            above = refund.lines[-1]
-            if above.file is row.file and _identity(above) == _identity(row):
-                return refund
-        return None
-
     def _add(self, row: Line, refund: Refund) -> None:
+        self._refund_of[row] = refund
         correction = self._corrections.pop(row.case, None)
         for line in filter(None, (row, correction)):
             refund.add(line)
@@ -145,8 +162,9 @@ def _intermediary(line: Line) -> int | None:
 
 
 def _identity(row: Line) -> tuple[object, ...]:
-    references = map(row.references.get, (kinds.AUTHORISATION_REFERENCE, kinds.BOOKING_REFERENCE))
-    return row.property_id, row.intermediaries, *references
+    authorisation = row.references.get(kinds.AUTHORISATION_REFERENCE) or row
+    booking = row.references.get(kinds.BOOKING_REFERENCE)
+    return row.property_id, row.intermediaries, authorisation, booking
 
 
 def _effect(row: Line, refund: Refund | None) -> Fate:

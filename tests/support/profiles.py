@@ -23,6 +23,19 @@ commission_rate = 15
 claim_window = "12 months"
 """
 
+# An agency that pays within 21 days, and says so.
+LARKSPUR = """
+[[intermediary]]
+name = "Larkspur Travel"
+pricing = "commission"
+[intermediary.terms]
+source = "Clause 4"
+commission = "rebated"
+commission_rate = 10
+pass_through_window = "21 days"
+claim_window = "90 days"
+"""
+
 _LEFT_TO_THE_PROFILE = (
     *("booking_model", "guest_paid", "commission"),
     *("commission_term", "pass_through_window", "claim_window"),
@@ -55,6 +68,6 @@ def bare_case(number=1, **changes):
 
 
 def add_source(case, stated: Facts):
-    case.sources.create(type=Source.Type.REGISTER_ROW, label="A row", facts=stated.to_json())
+    case.sources.create(type=Source.Type.DOCUMENT, label="An export", facts=stated.to_json())
     settle_in([case.pk], timezone.localdate())
     case.refresh_from_db()

@@ -20,6 +20,7 @@ MOST = 0.5
 
 _HAS_DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)|[€£$]|\d\s?[A-Z]{3}$")
 _SHORTEST_UNNAMED_REFERENCE = 4
+_ROWS_FOR_A_CODE = 5
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Column:
     @cached_property
     def repeats(self) -> bool:
         return len(set(self.values)) <= MOST * len(self.values)
+
+    @cached_property
+    def is_a_code(self) -> bool:
+        """Of the hotel or of a run: few values, each on many rows."""
+        return 0 < len(set(self.values)) * _ROWS_FOR_A_CODE <= len(self.values)
 
     @cached_property
     def has_dates(self) -> bool:
@@ -69,7 +75,7 @@ class Column:
     def has_long_references(self) -> bool:
         """Such as would not be mistaken for a row's number, a room or a count of nights."""
         is_long = self.mostly(lambda value: len(key_of(value)) >= _SHORTEST_UNNAMED_REFERENCE)
-        return self.has_references and is_long and not (self.repeats and len(self.values) > 8)
+        return self.has_references and is_long and not self.is_a_code
 
     @cached_property
     def has_words(self) -> bool:

@@ -36,6 +36,10 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
             give(field, _best(free, field, rule, turn))
     for field, column in _by_values(free, mapping, contents):
         give(field, column)
+    if not mapping.has("debit", "kept"):
+        # So that each cell is refused with its cause, if none can be read.
+        amount = MAIN[contents].amount
+        give(amount, next((each for each in free if _is_headed_as(each, amount, contents)), None))
     if mapping.has("authorised") or not mapping.has("guest_paid"):
         mapping.columns.pop("kept", None)
     if contents != Contents.REGISTER or not mapping.has(*REFERENCES):
@@ -77,6 +81,12 @@ def _best(columns: Sequence[Column], field: str, rule: dict[str, str], turn: str
     return None
 
 
+def _is_headed_as(column: Column, field: str, contents: Contents) -> bool:
+    wanted = (set(entry.split()) for entry in entries(_rules(contents)[field]["first"]))
+    is_other = column.has_dates or column.heading.ideas & {"date", "ref"}
+    return column.heading.qualifiers in wanted and not (is_other or column.heading.unknown_words)
+
+
 def _distance(column: Column, wanted: set[str]) -> tuple[object, ...]:
     found = column.heading
     beside = len(found.qualifiers - wanted) + found.unknown_words
@@ -85,8 +95,15 @@ def _distance(column: Column, wanted: set[str]) -> tuple[object, ...]:
 
 def _suits(column: Column, field: str, *, is_named: bool) -> bool:
     holds, ideas = FIELDS[field].holds, column.heading.ideas
-    if not (column.suits(holds) and (column.values or (is_named or ideas))):
+    is_headed = is_named or (ideas & {"amount", "date", "ref"} and not column.heading.unknown_words)
+    if not (column.suits(holds) and (column.values or is_headed)):
         return False
+    if (
+        field == "confirmation_reference"
+        and column.heading.qualifiers == {"hotel"}
+        and column.repeats
+    ):
+        return False  # it numbers the hotel itself
     if field in _VOUCHED_BY:
         return column.speaks_of(_VOUCHED_BY[field])
     if field in ("money_left", "outcome", "method") and "status" not in ideas:
@@ -163,8 +180,8 @@ def _is_searched(column: Column, contents: Contents) -> bool:
     ideas = column.heading.ideas
     if ideas & {"account", "stay"} or contents == Contents.BOOKINGS:
         return False
-    if column.has_references and column.repeats and len(column.values) > 8:
-        return False  # a code of the hotel or of the run, which would tie every row to every other
+    if column.has_references and column.is_a_code:
+        return False  # it would tie every row to every other
     # Wherever a statement speaks of a voucher, it must be seen.
     is_remark = "text" in ideas or (column.speaks_of("method") and not ideas & {"guest", "hotel"})
     return column.quotes_references or (is_remark and contents == Contents.STATEMENT)

@@ -9,12 +9,13 @@ from cases.imports.confirmation_layout import reply_columns
 from cases.imports.models import Contents, Import
 from cases.imports.sheets import memory
 from cases.imports.sheets.columns import Column, columns_of
+from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.guessing import guess
 from cases.imports.sheets.layouts import layout_of
 from cases.imports.sheets.mapping import Ask, Mapping
 from cases.imports.sheets.vocabulary import heading, plain, words
 from cases.models.reading import text_digest
-from cases.values import Choice, Question
+from cases.values import Choice, NeedsAnswer, Question
 from ladder.booking.lines import Route
 
 SAMPLES = 3
@@ -74,10 +75,13 @@ def recognise(file: Import, table: Table, mapping: Mapping) -> None:
     """Settle the file's contents and route, and fill in `mapping`. Raises Ask or Refused."""
     columns = columns_of(table)
     file.outline |= outline(table, columns)
+    if table.hidden:
+        _ask_about_hidden_sheet(table, mapping)
     if not mapping.columns:
         found = _first_mapping(file, table, columns)
         given = mapping.model_dump(exclude_defaults=True)
-        for name in Mapping.model_fields.keys() - given.keys():
+        mapping.answers = found.answers | mapping.answers
+        for name in Mapping.model_fields.keys() - given.keys() - {"answers"}:
             setattr(mapping, name, getattr(found, name))
     layout = layout_of(table)
     is_statement = file.contents == Contents.STATEMENT and not file.is_reply
@@ -88,6 +92,19 @@ def recognise(file: Import, table: Table, mapping: Mapping) -> None:
     file.route = layout.route if layout else _route(columns, mapping)
     if file.route != Route.SET_OFF:
         mapping.columns.pop("commission_returned", None)
+
+
+def _ask_about_hidden_sheet(table: Table, mapping: Mapping) -> None:
+    text = (
+        f"The sheet “{table.sheet}” is hidden in the workbook. If it should not count, discard it."
+    )
+    question = Question(
+        f"hidden:{plain(table.sheet)}", text, "", (Choice("import", "Read it all the same"),)
+    )
+    try:
+        question.answer_from(mapping.answers_for(""))
+    except NeedsAnswer:
+        raise Ask(("", question)) from None
 
 
 def _first_mapping(file: Import, table: Table, columns: Sequence[Column]) -> Mapping:
@@ -106,12 +123,12 @@ def _first_mapping(file: Import, table: Table, columns: Sequence[Column]) -> Map
                 remembered = memory.mapping_from(earlier, table, file)
                 mapping.answers, mapping.currency = remembered.answers, remembered.currency
             return mapping
-    if recalled and len({each.contents for each in recalled}) == 1 and not table.hidden:
+    if recalled and len({each.contents for each in recalled}) == 1:
         file.contents, file.outline["remembered"] = recalled[0].contents, True
         seen = set(map(plain, recalled[0].header))
         added = [column for column in columns if plain(column.name) not in seen]
         return guess(added, Contents(file.contents), memory.mapping_from(recalled[0], table, file))
-    file.contents = file.contents or ("" if table.hidden else _contents(file, table, columns))
+    file.contents = file.contents or _contents(file, table, columns)
     if not file.contents:
         raise Ask(("", WHAT_IS_IT))
     return guess(columns, Contents(file.contents))
@@ -152,8 +169,10 @@ def _is_payout(columns: Sequence[Column]) -> bool:
         return True
     ideas = {idea for column in columns for idea in column.heading.ideas}
     of_earnings = ideas & {"stay", "fee", "gross", "commission", "transaction"}
-    is_paid_out = "payout" in ideas or (
-        {"stay", "commission", "paid"} <= ideas and "credited" not in ideas
+    is_paid_out = (
+        "payout" in ideas
+        or {"commission", "kept"} <= ideas
+        or {"commission", "stay", "paid"} <= ideas
     )
     return bool(is_paid_out and of_earnings) and not _speaks_of_refunds(columns)
 
@@ -174,10 +193,12 @@ def _sets_off(columns: Sequence[Column], mapping: Mapping) -> bool:
 def _route(columns: Sequence[Column], mapping: Mapping) -> Route:
     if _is_payout(columns) or _sets_off(columns, mapping):
         return Route.SET_OFF
-    has_balance = any("balance" in heading(column.name).ideas for column in columns)
+    amounts = next(
+        (each.values for each in columns if each.name == mapping.columns.get("remitted")), []
+    )
     is_bank = (
-        has_balance
-        or mapping.has("payee", "debit", "direction")
-        or not mapping.has("booking_reference", "authorisation_reference", "confirmation_reference")
+        mapping.has("payee", "debit", "direction")
+        or any("balance" in column.heading.ideas for column in columns)
+        or (not mapping.has(*REFERENCES) and any("-" in amount for amount in amounts))
     )
     return Route.BANK if is_bank else Route.TRANSFER

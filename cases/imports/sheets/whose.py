@@ -18,7 +18,8 @@ from cases.imports.sheets.vocabulary import heading
 from cases.models import Case, Intermediary, Property
 from cases.services.particulars import find_party, plain_reference
 from cases.values import Choice, Question
-from cases.values.amounts import names_currency
+from cases.values.amounts import is_amount, names_currency
+from cases.values.columns import tidy
 from ladder.booking.lines import Route
 
 # Questions about these may also be answered with a name or a code that is not offered.
@@ -107,7 +108,8 @@ def _lacks_currency(file: Import, table: Table, mapping: Mapping) -> bool:
         return False
     if stated := _in_title(table):
         mapping.currency = stated
-    return not (stated or any(map(names_currency, table.column(columns[0]))))
+    amounts = [cell for cell in map(tidy, table.column(columns[0])) if is_amount(cell)]
+    return bool(amounts) and not (stated or any(map(names_currency, amounts)))
 
 
 def _in_title(table: Table) -> str:

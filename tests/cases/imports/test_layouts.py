@@ -15,8 +15,10 @@ from ladder import kinds
 from ladder.money import Money
 from tests.support.documents import make_xls, make_xlsx
 from tests.support.spreadsheets import (
+    add,
     answer,
     credit,
+    import_file,
     import_register,
     import_remittances,
     import_statement,
@@ -131,8 +133,10 @@ def test_mixed_signs_are_asked_about():
 def test_a_ledger_whose_refunds_were_negative_does_not_turn_payments_into_refunds():
     ledger("-80.00")
 
-    with pytest.raises(Refused, match="No row"):
-        ledger("300.00")
+    file = ledger("300.00")
+
+    assert amounts() == [Money(8000, "EUR")]
+    assert file.summary["left_out"] == {"whose amount is not negative, as refunds are": 1}
 
 
 def test_an_unknown_status_is_asked_about():
@@ -212,6 +216,141 @@ def test_a_row_that_may_have_shifted_is_refused_unread():
     assert (file.refusals.get().row, len(amounts())) == (3, 2)
 
 
+LOG = ["Booking", "Guest", "Agency", "Refund date", "Refund amount (EUR)"]
+
+
+def logged(number, amount):
+    return [f"BK-{number}", "Li Wei", "Larkspur Travel", date(2026, 8, 3), amount]
+
+
+@pytest.mark.parametrize(("stated", "agreeing", "mismatches"), [(350, 3, 0), (390, 2, 1)])
+def test_subtotals_are_no_refunds_and_are_checked_against_their_rows(stated, agreeing, mismatches):
+    rows = [
+        *(LOG, logged(1, 100), logged(2, 200), ["August total", "", "", "", 300], logged(3, 50)),
+        *(["Tern Total", "", "Tern", "", 50], ["", "", "", "", stated], ["Page 1 of 1"]),
+    ]
+    file = import_register(make_xlsx(rows), name="log.xlsx", property_name="Quay Inn")
+
+    assert [each.minor for each in amounts()] == [10000, 20000, 5000]
+    assert (file.summary["totals_agreeing"], len(file.summary["mismatches"])) == (
+        agreeing,
+        mismatches,
+    )
+
+
+def test_balances_are_no_refunds_and_are_checked():
+    rows = [("Opening balance", "4200.00"), ("BK-1", "60.00"), ("Closing balance", "4140.00")]
+    content = sheet(
+        *({"Booking": name, "Date": "2026-08-01", "Amount": sum_} for name, sum_ in rows)
+    )
+    file = import_register(content, **PARTIES, currency="EUR")
+
+    assert (amounts(), file.summary["totals_agreeing"]) == ([Money(6000, "EUR")], 1)
+
+
+def test_every_sheet_of_refunds_is_imported_and_any_other_is_named():
+    sheets = {
+        "July": [LOG, logged(1, 100)],
+        "Notes": [["Kept by"], ["Accounts"]],
+        "August": [LOG, logged(2, 50)],
+    }
+    upload = add(make_xlsx(sheets=sheets), "log.xlsx", property_name="Quay Inn")
+
+    assert [str(each) for each in upload.imports.filter(stage="applied").order_by("pk")] == [
+        "log.xlsx (July)",
+        "log.xlsx (August)",
+    ]
+    assert "“Notes” has no references with amounts" in upload.files.get().warnings[0]
+
+
+def test_a_hidden_sheet_is_asked_about():
+    sheets = {"July": [LOG, logged(1, 100)], "Old": [LOG, logged(2, 50)]}
+    upload = add(
+        make_xlsx(sheets=sheets, hidden=["Old"]), "log.xlsx", "register", property_name="Quay Inn"
+    )
+
+    assert amounts() == [Money(10000, "EUR")]
+    assert "hidden" in upload.imports.get(sheet="Old").held_up_by
+
+
+def test_a_method_of_payment_filters_no_rows():
+    methods = ["Credit note", "Bank transfer", "Virtual card", "Netted from payout"]
+    import_register(*(unremitted(n, Refund_method=each) for n, each in enumerate(methods)))
+
+    assert Case.objects.count() == 4
+
+
+def test_rows_of_an_unknown_type_are_asked_about_and_a_new_type_again():
+    with pytest.raises(Refused, match="What does “Goodwill” mean"):
+        import_register(refund(1, Type="Refund"), refund(2, Type="Goodwill"))
+    answer(type="other")
+    import_register(refund(3, Type="Refund"), refund(4, Type="Goodwill"))
+
+    assert Case.objects.count() == 2
+    with pytest.raises(Refused, match="What does “No-show” mean"):
+        import_register(refund(5, Type="Refund"), refund(6, Type="No-show"))
+
+
+def test_an_added_column_keeps_the_remembered_mapping():
+    columns = {"booking_reference": "Kenn", "authorised": "Zurueck"}
+    import_register({"Kenn": "B-1", "Zurueck": "€10"}, columns=columns, **PARTIES)
+    import_file(sheet({"Kenn": "B-2", "Guest": "Li Wei", "Zurueck": "€20"}), "register.csv")
+
+    assert Case.objects.get(booking_reference="B-2").guest_name == "Li Wei"
+
+
+def test_columns_under_unknown_headings_are_known_by_their_values():
+    import_register(refund())
+    row = {
+        "Hvem": "Larkspur Travel",
+        "Hvor": "The Weir House, Sligo",
+        "Sag": "BK-7002",
+        "Sum": "88,20",
+        "Enhed": "EUR",
+    }
+    import_register(row)
+
+    assert Case.objects.get(booking_reference="BK-7002").authorised == 8820
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Erstattungs-Nr.;Buchungsnummer Veranstalter;Reservierungsnr. PMS;Haus;Vertriebskanal;Gastname;Genehmigt am;Betrag EUR",
+        "N° d'avoir;Réf. agence;N° de réservation;Établissement;Canal;Nom du client;Date d'accord;Montant à rembourser (€)",
+        "Nº devolución;Localizador;Nº reserva hotel;Hotel;Agencia;Huésped;Fecha de autorización;Importe €",
+        "N.º reembolso;Reserva do canal;N.º de confirmação;Unidade;Canal;Hóspede;Data de aprovação;Valor (EUR)",
+        "N. rimborso;Pratica;N. conferma;Struttura;Agenzia;Ospite;Data autorizzazione;Importo EUR",
+        "Restitutienummer;Boekingsnummer;Bevestigingsnummer;Vestiging;Verkoopkanaal;Naam gast;Goedgekeurd op;Bedrag (€)",
+    ],
+    ids=["de", "fr", "es", "pt", "it", "nl"],
+)
+def test_a_register_is_recognised_in_each_language(header):
+    row = "R-26-1;LK-48213;88120001;Quay Inn;Larkspur Travel;Li Wei;13.08.2026;1.240,50"
+    import_file(f"{header}\n{row}\n".encode("cp1252"))
+
+    found = ("authorisation_reference", "booking_reference", "confirmation_reference", "guest_name")
+    assert Case.objects.values_list(
+        *found, "property__name", "authorised_on", "authorised"
+    ).get() == (
+        *("R-26-1", "LK-48213", "88120001", "Li Wei", "Quay Inn", date(2026, 8, 13), 124050),
+    )
+
+
+def test_a_banks_own_download_gives_its_refunds_and_keeps_other_business_apart():
+    import_register(unremitted(1), unremitted(2))
+    text = (
+        "Fecha operación;Beneficiario;Concepto;Importe EUR;Saldo\n"
+        "13/08/2026;LARKSPUR TRAVEL SL;DEVOLUCION RESERVA BK-7001;-500,00;9.500,00\n"
+        "14/08/2026;Total Energies;Factura 88231;-310,20;9.189,80\n"
+        "17/08/2026;LARKSPUR TRAVEL SL;Pago reserva BK-7002;1.200,00;10.389,80\n"
+    )
+    file = import_file(text.encode())
+
+    assert [case.remitted_on for case in Case.objects.order_by("pk")] == [date(2026, 8, 13), None]
+    assert file.summary["counts"] == {"new": 1, "other": 2}
+
+
 def test_a_guest_called_total_is_no_total():
     import_register(refund(Guest="Total"))
 
@@ -231,11 +370,11 @@ def test_every_column_of_a_template_is_recognised(contents):
     ("send", "content", "cause"),
     [
         (import_register, sheet(refund(Authorised="5E+02")), "Row 2, Authorised: “5E"),
-        (import_register, sheet(refund(Authorised="0")), "only rows with nothing refunded"),
         (import_register, sheet(refund()).splitlines()[0], "nothing below its header"),
         (import_statement, sheet(credit(Amount_credited="5E+02 EUR")), "Row 2, Amount_credited"),
+        (import_statement, sheet(credit()).splitlines()[0], "lists no credit to a guest"),
     ],
-    ids=["refused", "left out", "header", "statement"],
+    ids=["refused", "header", "statement", "empty statement"],
 )
 def test_a_file_with_no_good_row_says_why(send, content, cause):
     with pytest.raises(Refused, match=cause):

@@ -34,7 +34,10 @@ def test_a_receipt_holds_the_hash_of_each_file_that_gave_the_case_a_fact():
 
 
 def test_a_further_remittance_names_the_register_that_it_took_its_authorisation_from():
-    files = [import_register(refund()), import_remittances(remittance(Date=ago(10)))]
+    files = [
+        import_register(unremitted()),
+        import_remittances(remittance(), remittance(Date=ago(10))),
+    ]
 
     assert hashes(Case.objects.latest("pk")) == {file.original.sha256 for file in files}
 

@@ -4,13 +4,14 @@ from django.test.utils import CaptureQueriesContext
 
 from cases.errors import Refused
 from cases.imports import services
+from cases.imports.choices import match_line
 from cases.imports.models import Import, Line
 from cases.models import Assignment, Case, Intermediary, Property, Source
 from ladder import kinds
 from ladder.money import Money
 from ladder.states import State
-from tests.support.house_format import case_text
-from tests.support.spreadsheets import ago, import_register, refund, unremitted
+from tests.support.house_format import TODAY, case_text
+from tests.support.spreadsheets import ago, answer, import_register, refund, unremitted
 
 
 def states():
@@ -46,9 +47,7 @@ def test_a_preview_counts_every_row_and_changes_nothing():
     file = import_register(*rows, applies=False)
 
     assert file.summary["counts"] == {"unchanged": 1, "changed": 1, "new": 1}
-    assert file.summary["examples"]["changed"][0]["detail"] == (
-        "Amount authorised: 500.00 EUR → 450.00 EUR"
-    )
+    assert file.summary["examples"]["changed"][0]["amount"] == "450.00 EUR"
     assert "Tern (intermediary)" in file.summary["notes"][0]
     assert [refusal[:2] for refusal in refusals(file)] == [(5, "Authorised")]
     assert [model.objects.count() for model in (Case, Source, Line, Intermediary)] == [2, 2, 2, 1]
@@ -84,7 +83,65 @@ def test_a_changed_row_replaces_its_earlier_source():
     case = Case.objects.get()
     assert file.summary["counts"] == {"changed": 1}
     assert (case.authorised, case.remitted_on) == (45000, ago(40))
-    assert case.sources.get(retracted_at=None).label == "later.csv, row 2"
+    sources = {source.pk: source.label for source in case.sources.all()}
+    (authorised,) = case.current().facts.of(kinds.AUTHORISED)
+    assert sources[authorised.source] == "later.csv, row 2"
+
+
+def test_a_file_with_fewer_columns_erases_nothing():
+    import_register(refund())
+    before = Case.objects.get().determination_id
+    dropped = ("Guest", "Commission", "Authorised_on", "Amount_remitted", "Remitted_on")
+
+    file = import_register(refund(**dict.fromkeys(dropped)))
+
+    assert file.summary["counts"] == {"unchanged": 1}
+    assert Case.objects.get().determination_id == before
+
+
+def test_a_corrected_remittance_date_changes_its_case():
+    import_register(refund())
+    file = import_register(refund(Remitted_on=ago(39)))
+
+    assert (file.summary["counts"], Case.objects.get().remitted_on) == ({"changed": 1}, ago(39))
+
+
+def test_the_same_file_again_does_not_undo_a_correction():
+    for amount in ("500.00", "450.00", "500.00"):
+        import_register(refund(Authorised=amount))
+
+    assert Case.objects.get().authorised == 45000
+
+
+@pytest.mark.parametrize(("is_further", "amounts"), [(False, [15000]), (True, [51000, 15000])])
+def test_a_person_says_whether_another_amount_corrects_a_refund_with_no_reference(
+    clerk, is_further, amounts
+):
+    for amount in ("510.00", "150.00"):
+        import_register(unremitted(Authorisation=None, Authorised=amount))
+    line, case = Line.objects.waiting().get(), Case.objects.get()
+    assert case.authorised == 51000
+
+    match_line(line=line, case=case, actor=clerk, today=TODAY, is_further=is_further)
+    import_register(unremitted(Authorisation=None, Authorised="150.00", Guest="A. Dvořák"))
+
+    assert [case.authorised for case in Case.objects.order_by("pk")] == amounts
+    assert not Line.objects.waiting().exists()
+
+
+def test_an_authorisation_in_the_future_needs_a_person():
+    import_register(refund(Authorised_on=ago(-900)))
+
+    assert Case.objects.get().requires_human
+
+
+def test_a_refund_that_was_turned_down_is_left_out_and_counted():
+    file = import_register(unremitted(1, Status="Approved"), unremitted(2, Status="Rejected"))
+
+    assert (Case.objects.count(), file.summary["left_out"]) == (
+        1,
+        {"where Status is “Rejected”": 1},
+    )
 
 
 def test_two_exports_whose_dates_overlap_give_each_row_once():
@@ -129,7 +186,7 @@ def test_a_later_refund_on_a_booking_does_not_replace_the_first():
 @pytest.mark.parametrize("order", [(40, 20), (20, 40)])
 @pytest.mark.parametrize("together", [True, False])
 def test_only_the_later_remittance_is_the_duplicate(order, together):
-    rows = [refund(Remitted_on=ago(days)) for days in order]
+    rows = [refund(Remitted_on=ago(days), Run=f"SR-{days}") for days in order]
     for batch in [rows] if together else zip(rows):
         import_register(*batch)
 
@@ -152,20 +209,20 @@ def test_the_same_reference_between_other_parties_is_no_duplicate(other):
     assert states() == [State.UNDETERMINED] * 2
 
 
-def test_part_payments_are_no_duplicate_until_they_pass_the_amount_authorised():
+def test_part_payments_are_one_remittance_and_their_excess_is_due_to_the_property():
     import_register(
         *(refund(Amount_remitted="250", Remitted_on=ago(days)) for days in (40, 30, 20))
     )
 
-    assert states() == [State.UNDETERMINED, State.UNDETERMINED, State.DUPLICATE]
+    assert (Case.objects.get().remitted_on, Case.objects.get().due_to_property) == (ago(40), 25000)
 
 
-def test_a_duplicate_finding_goes_when_the_first_remittance_turns_out_to_have_failed():
+def test_a_duplicate_goes_when_the_first_remittance_turns_out_to_have_failed():
     later = refund(Remitted_on=ago(20), Remittance_status="sent")
     import_register(refund(Remittance_status="sent"), later)
     import_register(refund(Remittance_status="returned"), later)
 
-    assert states() == [State.NOT_REMITTED, State.UNDETERMINED]
+    assert (states(), Case.objects.get().remitted_on) == ([State.UNDETERMINED], ago(20))
 
 
 def test_a_case_file_is_the_duplicate_of_an_earlier_row(file_case):
@@ -230,27 +287,38 @@ def test_rows_that_disagree_about_one_refund_are_both_refused():
 
 def test_a_case_reference_used_again_does_not_overwrite_another_refund():
     import_register(refund(1, Case="1"))
-    file = import_register(refund(2, Case="1"), refund(3, Case="2"))
+    import_register(refund(2, Case="1"), refund(3, Case="2"))
 
-    assert refusals(file) == [(2, "", "Case 1 is already on the register, for refund RA-5001.")]
+    assert [str(case) for case in Case.objects.order_by("pk")] == ["1", "RA-5002", "2"]
 
 
-def test_defaults_fill_missing_columns_and_are_remembered_with_the_layout():
-    bare = dict.fromkeys(
-        ["Property", "Intermediary", "Currency", "Booking_model", "Amount_remitted"]
-    )
-    with pytest.raises(Refused, match="the property, the intermediary and the currency"):
-        import_register(refund(**bare))
-    defaults = {"property_name": "Quay Inn", "intermediary_name": "Tern", "currency": "GBP"}
-    import_register(refund(**bare), **defaults, remitted_in_full=True, intake_lag=0, period="Q3")
+BARE = dict.fromkeys(["Property", "Intermediary", "Currency", "Booking_model", "Amount_remitted"])
 
-    import_register(refund(2, **bare))
+
+def test_what_the_file_does_not_say_is_asked_together_and_then_remembered():
+    with pytest.raises(Refused, match=r"Which property .* Which intermediary .* Which currency"):
+        import_register(refund(**BARE), name="Tern August.csv", intake_lag=0, period="Q3")
+    answer(property_name="Quay Inn", intermediary_name="Petrel", currency="gbp")
+
+    import_register(refund(2, **BARE), name="Tern September.csv")
 
     case = Case.objects.get(authorisation_reference="RA-5002")
     facts = case.current().facts
-    assert (case.property.name, case.intermediary.name, case.period) == ("Quay Inn", "Tern", "")
+    assert (case.property.name, case.intermediary.name) == ("Quay Inn", "Petrel")
+    assert case.period == f"{ago(42):%Y-%m}"
     assert facts.agreed(kinds.REMITTED) == Money(50000, "GBP")
     assert facts.agreed(kinds.INTAKE_LAG) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "booking"), [("avocet.csv", "BK-7002"), ("export.csv", "59-4471002")]
+)
+def test_a_remembered_intermediary_is_not_given_to_a_file_that_it_does_not_fit(name, booking):
+    given = {"property_name": "Quay Inn", "intermediary_name": "Petrel", "currency": "EUR"}
+    import_register(refund(**BARE), name="export.csv", **given)
+
+    with pytest.raises(Refused, match="^Which intermediary"):
+        import_register(refund(2, Booking=booking, **BARE), name=name)
 
 
 def test_a_demand_flag_is_a_silent_demand():

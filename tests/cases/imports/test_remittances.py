@@ -1,12 +1,15 @@
 import pytest
 
+from cases.errors import Refused
 from cases.imports.choices import match_line
 from cases.imports.models import Line
-from cases.models import Case
+from cases.imports.resemblance import candidates
+from cases.models import Case, Intermediary
 from ladder.states import State
 from tests.support.house_format import TODAY
 from tests.support.spreadsheets import (
     ago,
+    answer,
     credit,
     import_register,
     import_remittances,
@@ -57,21 +60,91 @@ def test_a_register_that_catches_up_joins_both_remittances():
     assert register() == [(ago(40), State.UNDETERMINED), (ago(20), State.DUPLICATE)]
 
 
-@pytest.mark.parametrize(
-    "row",
-    [remittance(Date=ago(38)), remittance(Authorisation=None, Booking="BK-7001", Date=ago(10))],
-    ids=["dated two days apart", "named only by its booking"],
-)
-def test_a_person_says_whether_a_doubtful_remittance_is_a_further_one(row, clerk):
-    import_register(refund())
-    import_remittances(row)
-    case = Case.objects.get()
+@pytest.mark.parametrize("bank_first", [True, False])
+def test_the_banks_date_stands_over_the_registers(bank_first):
+    steps = [
+        lambda: import_remittances(remittance(Date=ago(37))),
+        lambda: import_register(refund()),
+    ]
+    for step in steps if bank_first else reversed(steps):
+        step()
 
-    match_line(
-        line=Line.objects.waiting().get(), case=case, actor=clerk, today=TODAY, is_further=True
+    assert register() == [(ago(37), State.UNDETERMINED)]
+
+
+@pytest.mark.parametrize(
+    ("is_further", "expected"),
+    [
+        (True, [(ago(40), State.UNDETERMINED), (ago(10), State.DUPLICATE)]),
+        (False, [(ago(10), State.UNDETERMINED)]),
+    ],
+)
+def test_a_person_says_whether_a_far_later_remittance_is_a_further_one(clerk, is_further, expected):
+    import_register(refund())
+    import_remittances(remittance(Date=ago(10)))
+    line, case = Line.objects.waiting().get(), Case.objects.get()
+
+    match_line(line=line, case=case, actor=clerk, today=TODAY, is_further=is_further)
+
+    assert register() == expected
+
+
+def test_a_remittance_that_was_returned_and_sent_again_is_one_and_the_file_ties():
+    import_register(unremitted())
+    file = import_remittances(
+        remittance(Run="SR-41", Status="Paid"),
+        remittance(Run="SR-41", Status="Returned", Date=ago(36)),
+        remittance(Run="SR-44", Status="Paid", Date=ago(12)),
     )
 
-    assert register() == [(ago(40), State.UNDETERMINED), (row["Date"], State.DUPLICATE)]
+    assert register() == [(ago(12), State.UNDETERMINED)]
+    assert file.summary["totals"] == {"EUR": 50000}
+
+
+def test_a_negative_remittance_among_positive_ones_is_not_taken_as_sent():
+    import_register(unremitted(1), unremitted(2))
+    with pytest.raises(Refused, match="Which are the refunds"):
+        import_remittances(remittance(1), remittance(2), remittance(2, Amount="-100.00 EUR"))
+
+    answer(refund_sign="positive")
+
+    assert Line.objects.waiting().get().in_words == "100.00 EUR failed or came back"
+
+
+def test_another_spelling_of_the_intermediary_waits_and_can_become_an_alias(supervisor):
+    import_register(unremitted(1), unremitted(2))
+    import_remittances(*(remittance(each, Agency="Larkspur Travel GmbH") for each in (1, 2)))
+    line = Line.objects.waiting().earliest("pk")
+    ((case, _), *_) = candidates(line, supervisor)
+
+    match_line(line=line, case=case, actor=supervisor, today=TODAY, adds_alias=True)
+
+    assert register() == [(ago(40), State.UNDETERMINED)] * 2
+    assert Intermediary.objects.get().aliases == ["Larkspur Travel GmbH"]
+
+
+@pytest.mark.parametrize("register_first", [True, False])
+@pytest.mark.parametrize(
+    "written", ["4471002350", "4.471E+09", "4471002350.0", "Refund 4471002350/2"]
+)
+def test_a_reference_is_found_as_other_systems_write_it(register_first, written):
+    steps = [
+        lambda: import_register(
+            unremitted(Booking="004471002350" if "E+" not in written else "4471002350")
+        ),
+        lambda: import_remittances(remittance(Authorisation=None, Reference=written)),
+    ]
+    for step in steps if register_first else reversed(steps):
+        step()
+
+    assert register() == [(ago(40), State.UNDETERMINED)]
+
+
+def test_a_placeholder_finds_no_refund():
+    import_register(unremitted(1, Booking="0"), unremitted(2, Booking="N/A"))
+    import_remittances(remittance(Authorisation=None, Booking="0"), remittance(2, Booking="BK-1"))
+
+    assert [case.remitted_on for case in Case.objects.order_by("pk")] == [None, ago(40)]
 
 
 def test_a_remittance_ends_the_registers_word_that_it_was_scheduled(undo):
@@ -103,7 +176,8 @@ def test_a_remittance_that_came_back_has_not_left():
 
 
 def test_a_credit_moves_to_the_first_remittance_when_that_turns_up():
-    import_register(refund(Remitted_on=ago(35)))
+    import_register(unremitted())
+    import_remittances(remittance(Date=ago(35)))
     import_statement(credit())
     import_remittances(remittance(Date=ago(50)))
 

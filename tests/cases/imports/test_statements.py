@@ -16,6 +16,7 @@ from ladder.states import State
 from tests.support.house_format import TODAY
 from tests.support.spreadsheets import (
     ago,
+    answer,
     credit,
     import_file,
     import_register,
@@ -143,6 +144,85 @@ def test_a_credit_can_be_reversed_and_made_again(file_case):
 def test_a_negative_amount_on_a_statement_is_asked_about():
     with pytest.raises(Refused, match=r"What is -500\.00 EUR"):
         import_statement(credit(Amount_credited="-500 EUR"))
+
+
+@pytest.mark.parametrize(
+    ("amounts", "expected"),
+    [
+        ([250, 250], State.PASSED_IN_FULL),
+        ([500, 500], State.OVER),
+        ([300, 120], State.SHORT),
+        ([500, 100, -100], State.PASSED_IN_FULL),
+        ([550, -50], State.PASSED_IN_FULL),
+        ([500, -500], State.PAST_TERMS),
+    ],
+)
+def test_lines_add_up_and_count_once_whatever_repeats_them(file_case, amounts, expected):
+    case = file_case()
+    rows = [credit(Amount_credited=f"{amount} EUR") for amount in amounts]
+    import_statement(*rows)
+    import_statement(*rows, credit(9))
+
+    assert state(case) == expected
+
+
+def test_a_debit_takes_a_credit_back(file_case):
+    cases = [file_case(1), file_case(2)]
+    marked = [(1, "C", 30), (2, "C", 30), (2, "D", 26)]
+    import_statement(
+        *(credit(n, **{"Debit/Credit": mark}, Date=ago(days)) for n, mark, days in marked)
+    )
+
+    assert list(map(state, cases)) == [State.PASSED_IN_FULL, State.PAST_TERMS]
+
+
+@pytest.mark.parametrize("column", ["Refund method", "Status", "Remarks", "Disposition"])
+def test_a_voucher_is_not_money(file_case, column):
+    cases = [file_case(1), file_case(2)]
+    import_statement(credit(1, **{column: "Paid to card"}), credit(2, **{column: "Travel voucher"}))
+
+    assert list(map(state, cases)) == [State.PASSED_IN_FULL, State.UNDETERMINED]
+    assert "voucher" in Case.objects.get(pk=cases[1].pk).current().decision.why
+
+
+def test_the_amount_refunded_to_the_guest_is_the_credit_whatever_stands_beside_it(file_case):
+    case = file_case()
+    beside = {"Original amount": "500.00", "Commission amount": "50.00", "Currency": "EUR"}
+    import_statement(credit(Amount_credited=None, **beside, Refunded_to_guest="450.00"))
+
+    assert Case.objects.get(pk=case.pk).credited == 45000
+
+
+@pytest.mark.parametrize("changes", [{"Date": ago(75)}, {"Guest": "Li Wei"}])
+def test_a_credit_that_cannot_be_so_needs_a_person(changes):
+    import_register(refund())
+    import_statement(credit(**changes))
+
+    assert Case.objects.get().requires_human
+
+
+@pytest.mark.parametrize("statement_first", [True, False])
+@pytest.mark.parametrize("rate", ["0.8", "1.25"])
+def test_a_stated_rate_runs_the_way_that_meets_the_refund(statement_first, rate):
+    steps = [
+        lambda: import_statement(credit(Amount_credited="400.00 GBP", ROE=rate)),
+        lambda: import_register(refund()),
+    ]
+    for step in steps if statement_first else reversed(steps):
+        step()
+
+    assert Case.objects.get().state == State.PASSED_IN_FULL
+
+
+def test_a_rate_that_could_run_either_way_is_asked_about():
+    import_register(refund())
+    file = import_statement(credit(Amount_credited="460.00 CHF", Rate="0.98"))
+    assert file.held_up_by == "At its rate of 0.98, what is 460.00 CHF worth?"
+    assert Case.objects.get().credited is None
+
+    answer(rate_way="divide")
+
+    assert Case.objects.get().credited == 46939
 
 
 def test_an_announced_payment_is_no_evidence(file_case):

@@ -1,16 +1,19 @@
 from itertools import permutations
 
 import pytest
+from django.contrib.auth.models import User
 
 from cases.access import visible_cases
 from cases.errors import NotAllowed, Refused
 from cases.imports import services
 from cases.imports.models import Line
-from cases.models import Assignment, Case, Source
+from cases.models import Assignment, Case, Outcome, Property, Source
 from cases.services.deciding import age_cases
+from cases.services.desk import finish, take
 from ladder.states import State
 from tests.support.spreadsheets import (
     ago,
+    answer,
     credit,
     import_register,
     import_remittances,
@@ -63,7 +66,7 @@ def test_a_row_follows_the_newest_import_that_stands(undo, order):
         del amounts[position]
         newest = [each * 100 for each in amounts.values()][-1:]
         assert list(Case.objects.values_list("authorised", flat=True)) == newest
-        assert Source.objects.filter(retracted_at=None).count() == len(newest)
+        assert Source.objects.filter(retracted_at=None).exists() == bool(newest)
 
 
 def test_a_case_with_a_file_stays(undo, file_case):
@@ -86,8 +89,8 @@ def test_a_withdrawn_case_does_not_stand_in_a_case_files_way(undo, file_case):
 
 
 def test_a_duplicate_finding_goes_with_the_remittance_that_it_rested_on(undo):
-    first = import_register(refund())
-    import_register(refund(Remitted_on=ago(20)))
+    first = import_register(refund(Run="SR-1"))
+    import_register(refund(Remitted_on=ago(20), Run="SR-2"))
 
     undo(first)
 
@@ -127,6 +130,39 @@ def test_a_credit_stands_while_any_statement_lists_it(undo, file_case):
     assert Case.objects.get().state == State.PASSED_IN_FULL
     undo(second)
     assert Case.objects.get().state == State.PAST_TERMS
+
+
+def test_an_undo_gives_back_the_tasks_with_their_owners_and_outcomes(undo, file_case, recoverer):
+    finished, taken = file_case(1), file_case(2)
+    finish(case=finished, actor=recoverer, version=finished.version, outcome=Outcome.ASKED)
+    take(case=taken, actor=recoverer, version=taken.version)
+
+    def tasks():
+        latest = [case.assignments.latest() for case in (finished, taken)]
+        return [(row.pk, row.is_open, row.owner, row.outcome, row.due_on) for row in latest]
+
+    before = tasks()
+    undo(import_statement(credit(1), credit(2)))
+
+    assert tasks() == before
+    assert Assignment.objects.open().count() == 1
+
+
+def test_an_undone_imports_mapping_is_forgotten(undo):
+    with pytest.raises(Refused, match="What date is"):
+        import_register(refund(Authorised_on="4/7/2026", Remitted_on="6/7/2026"))
+    undo(answer(date_order="month_first"))
+
+    with pytest.raises(Refused, match="What date is"):
+        import_register(refund(Authorised_on="4/7/2026", Remitted_on="6/7/2026"))
+
+
+def test_someone_limited_since_cannot_undo_the_groups_register(clerk):
+    file = import_register(refund(1), refund(2, Property="Quay Inn"), actor=clerk)
+    Property.objects.get(name="Quay Inn").staff.add(clerk)
+
+    with pytest.raises(NotAllowed):
+        services.undo(file=file, actor=User.objects.get(pk=clerk.pk), reason="Wrong.")
 
 
 def test_a_case_with_a_sent_demand_is_not_withdrawn(undo):

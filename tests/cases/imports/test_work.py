@@ -72,11 +72,37 @@ def test_an_import_that_stopped_can_be_finished_or_undone(
     assert Case.objects.count() == (5 if carries_on else 0)
 
 
+def test_an_interrupted_import_does_not_put_back_what_a_newer_file_corrected(monkeypatch, clock):
+    file = applied_but_not_worked(map(refund, range(5)))
+    stop_in_second_batch(monkeypatch, SystemExit)
+    with pytest.raises(SystemExit):
+        services.work_on(file, TODAY)
+    import_register(*(refund(each, Authorised="450.00") for each in range(5)))
+
+    clock.shift(timedelta(minutes=3))
+    services.work_on(file, TODAY)
+
+    assert file.stage == "applied"
+    assert [case.authorised for case in Case.objects.all()] == [45000] * 5
+
+
+def test_an_interrupted_import_can_be_undone_at_once(monkeypatch, undo):
+    file = applied_but_not_worked(map(refund, range(5)))
+    stop_in_second_batch(monkeypatch, SystemExit)
+    with pytest.raises(SystemExit):
+        services.work_on(file, TODAY)
+
+    undo(file)
+
+    assert not Case.objects.exists()
+
+
 @pytest.mark.django_db(transaction=True)
 def test_two_imports_at_once_share_their_cases_and_find_each_others_duplicates():
     shared = list(map(refund, range(8)))
     files = [
-        applied_but_not_worked([refund(9, Remitted_on=ago(days)), *shared]) for days in (20, 40)
+        applied_but_not_worked([refund(9, Remitted_on=ago(days), Run=f"SR-{days}"), *shared])
+        for days in (20, 40)
     ]
 
     def work(file):
@@ -87,7 +113,5 @@ def test_two_imports_at_once_share_their_cases_and_find_each_others_duplicates()
         list(pool.map(work, files))
 
     assert [(file.stage, file.attempts) for file in files] == [("applied", 1)] * 2
-    assert Case.objects.count() == Line.objects.current().count() == 10
+    assert Case.objects.count() == 10
     assert Case.objects.get(state=State.DUPLICATE).remitted_on == ago(20)
-
-

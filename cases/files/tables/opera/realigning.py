@@ -46,7 +46,7 @@ class Realigner:
         self.columns, self.separator = columns, separator
         self.shortest, self.longest = _pattern(columns, "?"), _pattern(columns, "")
         self.landmarks = [
-            (position, re.compile(_shape(name)))
+            (position, re.compile(_shape(name) + ("|" if name == "INSERT_DATE" else "")))
             for position, name in enumerate(columns)
             if name in _LANDMARKS
         ]

@@ -61,6 +61,7 @@ def reread(*, file: Import, actor: User | None, contents: Contents) -> None:
 @transaction.atomic
 def remap(*, file: Import, actor: User | None, mapping: Mapping) -> None:
     _lock_preview(file, actor)
+    mapping.is_unattended &= actor is None
     _begin(file, Stage.READING, mapping=mapping.model_dump(mode="json"))
 
 

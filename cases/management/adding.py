@@ -71,9 +71,8 @@ class AddingCommand(DatabaseCommand):
         (self._print_lines if format == "jsonl" else self._print_table)(accounts)
         if held_up := sum(each.needs_a_person for each in accounts):
             more = "" if dry_run else " The Inbox page shows more."
-            raise CommandError(
-                f"{held_up} of {len(accounts)} files could not be read in full.{more}"
-            )
+            files = "1 file needs" if held_up == 1 else f"{held_up} files need"
+            raise CommandError(f"{files} a person.{more}")
 
     def _print_lines(self, accounts: Sequence[Account]) -> None:
         self.stdout.writelines(f"{json.dumps(vars(each))}\n" for each in accounts)
@@ -95,7 +94,7 @@ def _mapping(options: dict[str, Any]) -> Mapping:
     if (code := given.get("currency")) and candidates(code) != [code]:
         raise CommandError("--currency takes a code in capitals, such as EUR.")
     try:
-        return Mapping(**given)
+        return Mapping(**given, is_unattended=True)
     except ValidationError:
         raise CommandError("--from and --to take dates such as 2026-09-23.") from None
 

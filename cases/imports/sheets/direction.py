@@ -7,7 +7,7 @@ from functools import cache
 from cases.imports.models import Contents
 from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.mapping import Ask
-from cases.imports.sheets.meanings import MOST_QUESTIONS, answered, question
+from cases.imports.sheets.meanings import answered, ask_about
 from cases.imports.sheets.rows import Record, Rows
 from cases.imports.sheets.vocabulary import plain, words
 from cases.values import Choice, Question
@@ -142,7 +142,7 @@ def sort_by_direction(rows: Rows, sign: str) -> None:
     """Set what each row says, drop its sign, and leave out those that are no refund. Raises Ask."""
     records = rows.remaining()
     has_refunds = any(each.values.get("type") == "refund" for each in records)
-    unknown: dict[str, list[Record]] = {}
+    unknown = []
     for record in records:
         minor, sort = _minor(rows, record), record.values.get("type", "")
         is_outward = sign == BOTH or (minor < 0) == (sign == NEGATIVE)
@@ -154,8 +154,9 @@ def sort_by_direction(rows: Rows, sign: str) -> None:
             record.says = _says(rows, record, sign, is_outward=is_outward or not minor)
             cell = rows.cell(record, "type")
             if cell and not sort and has_refunds and sign != NEGATIVE and record.says is Says.PAID:
-                unknown.setdefault(plain(cell), []).append(record)
-    _ask_about_types(rows, list(unknown.values()))
+                unknown.append(record)  # it has the refunds' own sign, so it may be one
+    if questions := ask_about(rows, "type", unknown):
+        raise Ask(*questions)
 
 
 def _is_income(sort: str, sign: str, *, is_outward: bool, has_refunds: bool) -> bool:
@@ -171,18 +172,6 @@ def _says(rows: Rows, record: Record, sign: str, *, is_outward: bool) -> Says:
         return Says.PAID
     is_return = sign == POSITIVE and rows.contents == Contents.REMITTANCES
     return Says.REVERSED if is_return else Says.INCOMING
-
-
-def _ask_about_types(rows: Rows, unknown: Sequence[Sequence[Record]]) -> None:
-    """Rows of the refunds' own sign but of another type may be refunds too."""
-    if len(unknown) > MOST_QUESTIONS:
-        for record in (record for some in unknown for record in some):
-            rows.refuse(
-                record, "The row is of an unknown type: check the column's meaning.", "type"
-            )
-    elif unknown:
-        column = rows.mapping.columns["type"]
-        raise Ask(*((column, question("type", rows.cell(some[0], "type"))) for some in unknown))
 
 
 def _leave_out_by_type(rows: Rows, record: Record) -> None:

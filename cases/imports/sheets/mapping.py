@@ -35,6 +35,9 @@ class Mapping(BaseModel):
     covers_from: date | None = None
     covers_to: date | None = None
 
+    # With nobody there to ask, a few rows that need an answer must not hold up the rest.
+    is_unattended: bool = False
+
     def answers_for(self, column: str) -> Answers:
         """One file has one notation, so an answer about another column serves for this one."""
         return ChainMap(self.answers.get(column, {}), *self.answers.values())

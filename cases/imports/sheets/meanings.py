@@ -1,12 +1,12 @@
 """Columns of words: types, statuses and the like. A word that is new is asked about once."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from cases.imports.models import Contents
 from cases.imports.sheets.fields import FIELDS
 from cases.imports.sheets.mapping import Ask
-from cases.imports.sheets.rows import Rows
+from cases.imports.sheets.rows import Record, Rows
 from cases.imports.sheets.vocabulary import plain, words
 from cases.values import Choice, Question
 
@@ -52,24 +52,41 @@ def read_words(rows: Rows, fields: Collection[str]) -> None:
     """Raises Ask, with every word that is new."""
     records, questions = rows.remaining(), []
     for field in (field for field in fields if rows.mapping.has(field)):
-        column, cells = rows.mapping.columns[field], [rows.cell(each, field) for each in records]
-        meaning = cache(_reader(rows, field, set(cells)))
-        strange = {plain(cell): cell for cell in cells if cell and not meaning(cell)}
-        if len(strange) <= MOST_QUESTIONS:
-            questions += [(column, question(field, cell)) for cell in strange.values()]
+        cells = [rows.cell(each, field) for each in records]
+        meaning, strange = cache(_reader(rows, field, set(cells))), []
         for record, cell in zip(records, cells, strict=True):
             if cell and meaning(cell):
                 record.values[field] = meaning(cell)
-            elif cell:
-                label = FIELDS[field].label.lower()
-                rows.refuse(
-                    record, f"“{cell[:60]}” is no {label}: check the column's meaning.", field
-                )
+            elif cell and not _is_voucher(rows, record):
+                strange.append(record)
+        questions += ask_about(rows, field, strange)
     if questions:
         raise Ask(*questions)
 
 
-def question(field: str, cell: str) -> Question:
+def ask_about(rows: Rows, field: str, strange: Sequence[Record]) -> list[tuple[str, Question]]:
+    """Refuse the rows whose word is new, and return what to ask before they can be read."""
+    cells = {plain(rows.cell(each, field)): rows.cell(each, field) for each in strange}
+    is_wrong_column = len(cells) > MOST_QUESTIONS
+    advice = (
+        "Check the column's meaning."
+        if is_wrong_column
+        else "To say what it means, drop the refused rows in the inbox."
+    )
+    for record in strange:
+        label, cell = FIELDS[field].label.lower(), rows.cell(record, field)[:60]
+        rows.refuse(record, f"“{cell}” is no known {label}. {advice}", field)
+    if is_wrong_column or (rows.mapping.is_unattended and 2 * len(strange) < len(rows.records)):
+        return []
+    return [(rows.mapping.columns[field], _question(field, cell)) for cell in cells.values()]
+
+
+def _is_voucher(rows: Rows, record: Record) -> bool:
+    """Whatever else its row says, a voucher is not money."""
+    return words("method").meaning(rows.cell(record, "method")) == "not_money"
+
+
+def _question(field: str, cell: str) -> Question:
     return Question(
         topic=f"{field}:{plain(cell)}",
         text=f"What does “{cell[:60]}” mean?",

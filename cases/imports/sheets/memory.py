@@ -14,7 +14,7 @@ ALIKE = 0.75
 MOST_RECALLED = 1000
 
 # These belong to one file, not to its layout.
-_PASSING = {"period", "covers_from", "covers_to", "property_name"}
+_PASSING = {"period", "covers_from", "covers_to", "property_name", "is_unattended"}
 
 
 def remember(file: Import) -> None:

@@ -185,6 +185,33 @@ def test_a_voucher_is_not_money(file_case, column):
     assert "voucher" in Case.objects.get(pk=cases[1].pk).current().decision.why
 
 
+def test_a_voucher_s_own_status_is_not_asked_about(file_case):
+    cases = [file_case(1), file_case(2)]
+    import_statement(
+        credit(1, Refund_method="Card", Status="Paid"),
+        credit(2, Refund_method="Voucher", Status="Redeemable"),
+    )
+
+    assert list(map(state, cases)) == [State.PASSED_IN_FULL, State.UNDETERMINED]
+
+
+def test_with_nobody_to_ask_a_new_word_holds_up_its_own_row_alone(file_case):
+    cases = [file_case(number) for number in (1, 2, 3)]
+    rows = [credit(1, Status="Paid"), credit(2, Status="Paid"), credit(3, Status="Parked")]
+
+    with pytest.raises(Refused, match="What does “Parked” mean"):
+        import_statement(*rows)
+    file = import_statement(*rows, name="again.csv", is_unattended=True)
+
+    assert list(map(state, cases)) == [State.PASSED_IN_FULL] * 2 + [State.PAST_TERMS]
+    assert "“Parked” is no known payment status" in file.refusals.get(row=4).cause
+
+
+def test_a_new_word_on_most_rows_waits_for_its_answer_even_then():
+    with pytest.raises(Refused, match="What does “Parked” mean"):
+        import_statement(credit(1, Status="Paid"), credit(2, Status="Parked"), is_unattended=True)
+
+
 def test_the_amount_refunded_to_the_guest_is_the_credit_whatever_stands_beside_it(file_case):
     case = file_case()
     beside = {"Original amount": "500.00", "Commission amount": "50.00", "Currency": "EUR"}

@@ -122,3 +122,9 @@ def test_a_column_that_excel_half_converted_is_pointed_out():
 )
 def test_month_names_are_read_in_each_language(day, locale, style):
     assert parse_dates([format_date(day, style, locale)]).values == [day]
+
+
+def test_dates_with_dots_are_day_first_unless_the_file_shows_otherwise():
+    assert dates("02.12.2026", "4.9.2026") == ["2026-12-02", "2026-09-04"]
+    assert dates("02.12.2026", "9.23.2026") == ["2026-02-12", "2026-09-23"]
+    assert parse_dates(["02.12.2026"], neighbours=["9.23.2026"]).values == [date(2026, 2, 12)]

@@ -1,5 +1,5 @@
 """What `refunddesk demo` holds."""
 
-from refunddesk.demo.files import files_to_try
+from refunddesk.demo.month import files_to_try
 
 __all__ = ["files_to_try"]

@@ -1,35 +1,95 @@
 from collections import Counter
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from cases.evaluation.samples import generate
-from cases.imports.models import Line
-from cases.models import Case
-from ladder.states import State
+from cases.files.entries import Entry
+from cases.imports.expected import missing_files
+from cases.imports.models import Import, Line, Stage
+from cases.imports.tally import Tally
+from cases.inbox.importing import add_now
+from cases.intermediaries.setting_up import set_up
+from cases.listing import register_rows
+from cases.models import Case, UploadedFile
+from ladder.booking.outcome import Fate
 from recovery.confirmations.models import Request
 from recovery.models import Demand
+from refunddesk.accounts import demo_is_running
+from refunddesk.demo.month import files_to_try, month_files
+from refunddesk.demo.refunds import demo_setup
 from refunddesk.demo.register import fill_register
+from refunddesk.management.commands.demo import Command
+from tests.support.demo_month import IN_FULL, KEY, WATCHED, results, short
 from tests.support.house_format import TODAY
 
+pytestmark = pytest.mark.usefixtures("db", "clock")
 
-@pytest.mark.usefixtures("clock")
-def test_the_demo_adds_imports_demands_and_requests_and_its_samples_keep_their_key(make_user):
-    make_user("supervisor", "supervisors")
-    make_user("recovery", "agency-recovery")
-    fill_register(TODAY)
+
+def add_the_month():
+    today = timezone.localdate()
+    set_up(demo_setup(), today)
+    add_now(month_files(today), today)
+
+
+def month_results():
+    return results(register_rows(Case.objects.filter(reference="")))
+
+
+def test_the_demo_holds_the_month_the_samples_demands_and_requests(settings, tmp_path, request):
+    settings.HOME = tmp_path
+    request.addfinalizer(demo_is_running.clear)
+    printed = Command().prepare("http://127.0.0.1:8000")
     fill_register(TODAY)
 
+    assert printed.splitlines()[:3] == [
+        "36 cases from a hotel group's month of files, and 76 sample case files, "
+        f"are in {tmp_path}.",
+        f"Files to drop in the Inbox are in {tmp_path / 'files-to-try'}.",
+        "Sign in as:",
+    ]
+    assert len(list((tmp_path / "files-to-try").iterdir())) == 3
     rows = {case.reference: case.current().decision.to_row() for case in Case.objects.all()}
-    samples = generate(TODAY)
-    for sample in samples:
+    for sample in generate(TODAY):
         row = rows[sample.key["case"]]
         expected = {name: value for name, value in sample.key.items() if name in row}
         assert {name: row[name] for name in expected} == expected
-    imported = Counter(Case.objects.filter(reference="").values_list("state", flat=True))
-    assert (len(samples), imported.total()) == (76, 36)
-    assert {State.SHORT, State.PAST_TERMS, State.COMMISSION_RETAINED} <= imported.keys()
-    assert Line.objects.waiting().count() == 1
+    assert month_results() == KEY
     assert {demand.stage for demand in Demand.objects.all()} == {
         *("draft", "approved", "sent", "disputed", "recovered", "written-off")
     }
     assert Request.objects.count() == 2
+
+
+@pytest.mark.parametrize("days_later", [0, 101, 163, 475])
+def test_the_month_comes_out_the_same_on_any_day(clock, days_later):
+    clock.shift(timedelta(days_later))
+    add_the_month()
+
+    assert month_results() == KEY
+    assert [file.stage for file in Import.objects.all()] == [Stage.APPLIED] * 9
+    tallies = [Tally(**file.summary) for file in Import.objects.all()]
+    assert not any(tally.refused or tally.mismatches for tally in tallies)
+    assert sum(bool(tally.totals_agreeing) for tally in tallies) == 5
+    assert [line.minor for line in Line.objects.unplaced(Fate.UNEXPLAINED)] == [23750]
+    assert not Line.objects.unplaced(Fate.WAITING)
+    missing = missing_files(timezone.localdate())
+    assert [each.intermediary.name for each in missing] == ["Voyages Tamaris"]
+
+
+def test_the_files_to_try_tie_up_the_loose_ends():
+    add_the_month()
+    upload = add_now([Entry(each.name, each.write()) for each in files_to_try(TODAY)], TODAY)
+
+    assert month_results() - KEY == Counter(
+        [
+            ("6952840213", WATCHED),
+            ("TAM-31870", IN_FULL),
+            ("TAM-31944", short("75.00")),
+            ("TAM-32051", IN_FULL),
+        ]
+    )
+    assert not Line.objects.unplaced(Fate.UNEXPLAINED)
+    assert not missing_files(TODAY)
+    assert upload.files.filter(result=UploadedFile.Result.AGREEMENT).count() == 1

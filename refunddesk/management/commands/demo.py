@@ -12,7 +12,7 @@ from refunddesk.management.serving import ServingCommand
 
 
 class Command(ServingCommand):
-    help = "Load sample cases into a data folder of their own, and serve them on this machine."
+    help = "Load an invented month into a data folder of their own, and serve it on this machine."
 
     def prepare(self, address: str) -> str:
         if (User.objects.exists() or Case.objects.exists()) and not is_demo_database():
@@ -32,8 +32,8 @@ class Command(ServingCommand):
             for username, password in passwords.items()
         )
         return (
-            f"{from_files} sample case files, and {Case.objects.count() - from_files} cases "
-            f"from spreadsheets, are in {settings.HOME}.\n"
-            f"Files to try on the Imports page are in {to_try}.\nSign in as:\n"
+            f"{Case.objects.count() - from_files} cases from a hotel group's month of files, "
+            f"and {from_files} sample case files, are in {settings.HOME}.\n"
+            f"Files to drop in the Inbox are in {to_try}.\nSign in as:\n"
             f"  {'username':<12}{'password':<16}group\n{sign_ins}"
         )

@@ -68,3 +68,24 @@ def sign_in(page, address, username, password=PASSWORD):
     page.locator("[type=password]").fill(password)
     page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_role("heading", name="Today", exact=True)).to_be_visible()
+
+
+def fill_in_grid(page, intermediaries):
+    """Type a setup file's intermediaries into the blank rows of the grid."""
+    for row, each in enumerate(intermediaries):
+        answers = each | each["terms"] | {"aliases": "; ".join(each.get("aliases", []))}
+        for name, value in answers.items():
+            for field in page.locator(f"[name=new{row}-{name}]").all():
+                if field.evaluate("field => field.tagName") == "SELECT":
+                    field.select_option(str(value))
+                else:
+                    field.fill(value)
+    page.get_by_role("button", name="Save", exact=True).click()
+
+
+def drop(page, files):
+    """Choose the files in the inbox, and wait until all have been read."""
+    page.get_by_label("Files", exact=True).set_input_files(files)
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.get_by_role("heading", name="Added on")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_have_count(0)

@@ -16,7 +16,7 @@ from tests.system.faults.rigging import Trap
 USERNAME, PASSWORD = "sam", "harbour-lantern-42"
 AT_ONCE = 2  # files being read, and calls being made
 LONG_AGO = "'2000-01-01 00:00:00'"
-JOB_TABLES = ["cases_uploadedfile", "cases_modelcall", "cases_mail"]
+JOB_TABLES = ["cases_uploadedfile", "cases_modelcall", "cases_mail", "imports_import"]
 
 
 def name_of(number):
@@ -96,7 +96,7 @@ class Desk:
         """Returns the path of the upload's page. From then on its files count as accepted."""
         today = timezone.localdate()
         files = [("files", (name_of(n), case_text(n, today=today).encode())) for n in numbers]
-        return self.post("/uploads/", files=files)
+        return self.post("/inbox/", files=files)
 
     def read(self, path):
         return html.unescape(self.browser.get(path).raise_for_status().text)

@@ -63,6 +63,12 @@ def _filing(instance, **_):
     Trap(os.environ["FAULTS_FOLDER"], f"filing {instance.label}").spring()
 
 
+def _importing(instance, **_):
+    """In an import's transaction, with its earlier batches committed."""
+    if instance.applied_at:
+        Trap(os.environ["FAULTS_FOLDER"], f"importing {instance.name} {instance.done}").spring()
+
+
 class Rigging(AppConfig):
     name = "tests.system.faults"
 
@@ -74,6 +80,7 @@ class Rigging(AppConfig):
         post_init.connect(_storing, sender="cases.UploadedFile")
         post_init.connect(_reading, sender="cases.Original")
         post_save.connect(_filing, sender="cases.Source")
+        post_save.connect(_importing, sender="imports.Import")
         receiving.LOT_FILES = 5
         jobs.NUDGE_AGAIN_AFTER /= HASTE
         for entry in current_app.conf.beat_schedule.values():

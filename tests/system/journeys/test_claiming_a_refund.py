@@ -3,7 +3,7 @@ from email import message_from_bytes, policy
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from tests.support.browser import add_colleague, create_administrator, go_to, sign_in
+from tests.support.browser import add_colleague, create_administrator, drop, go_to, sign_in
 from tests.support.house_format import case_text
 from tests.support.spreadsheets import credit, sheet
 
@@ -86,12 +86,10 @@ def test_a_stuck_refund_is_asked_about_demanded_and_recovered(install, page, tmp
     (tmp_path / "statement.csv").write_bytes(
         sheet(credit(Date=today, Intermediary="Larkspur Travel"))
     )
-    go_to(page, "Imports")
-    page.get_by_role("radio", name="Statement").check()
-    page.get_by_label("File", exact=True).set_input_files(tmp_path / "statement.csv")
-    page.get_by_role("button", name="Preview").click()
-    page.get_by_role("button", name="Import 1 row").click()
-    expect(page.get_by_text("Undo this import")).to_be_visible()
+    go_to(page, "Inbox")
+    drop(page, [tmp_path / "statement.csv"])
+    page.get_by_role("button", name="Import it").click()
+    expect(page.get_by_role("status")).to_contain_text("Imported.")
     assert rd1(page) == [NOTHING, NOTHING, ALL, NOTHING, NOTHING]
 
     go_to(page, "Demands")

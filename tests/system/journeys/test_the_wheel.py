@@ -5,6 +5,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from django.utils import timezone
 
+from refunddesk.demo.month import month_files
 from tests.support.house_format import case_text
 from tests.support.install import ROOT
 from tests.support.servers import PATIENCE_SECONDS
@@ -32,7 +33,7 @@ def test_the_wheel_works_away_from_the_checkout(bare_install):
         *PACKAGES,
         "bin",
     }
-    for assets in ("templates", "static"):
+    for assets in ("fixtures", "static", "templates"):
         assert files_in(site / "refunddesk" / assets) == files_in(ROOT / assets)
 
     install.env["PYTHONPATH"] = str(site)
@@ -48,6 +49,11 @@ def test_the_wheel_works_away_from_the_checkout(bare_install):
     assert "Routed" in run("ingest", file)
     assert "RC-0001" in run("rd1", "--format", "csv")
 
+    (payouts,) = (each for each in month_files(timezone.localdate()) if "payouts" in each.name)
+    (install.folder / "report.csv").write_bytes(payouts.content)
+    added = json.loads(run("add", "report.csv", "--format", "jsonl"))
+    assert (added["kind"], added["outcome"]) == ("remittances", "Imported: 10 unexplained.")
+
     for serving in ("serve", "demo"):
         server = install.start(command, serving, "--port", "0")
         address = server.says(r"is at (http://\S+)/")[1]
@@ -55,3 +61,4 @@ def test_the_wheel_works_away_from_the_checkout(bare_install):
         assert "--accent" in fetch(f"{address}/static/refunddesk/base.css")
         server.kill()
         install.env["REFUNDDESK_HOME"] = str(install.folder / "demo-home")
+    server.says("^36 cases from a hotel group's month of files, and 76 sample case files")

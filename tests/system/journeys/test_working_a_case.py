@@ -19,7 +19,7 @@ def test_from_an_empty_install_to_a_worked_row_and_a_ratified_demand(install, pa
     add_colleague(page, "rita", "agency-recovery")
 
     sign_in(page, install.address, "rita")
-    go_to(page, "Upload cases")
+    go_to(page, "Inbox")
     today = timezone.localdate()
     files = {
         "short.txt": case_text(1, today=today, credits=["430.00"], days_ago=50),
@@ -27,7 +27,7 @@ def test_from_an_empty_install_to_a_worked_row_and_a_ratified_demand(install, pa
         "menu.txt": "Soup of the day",
     }
     page.evaluate(DROP_FILES, files)
-    expect(page.get_by_text("Done: 3 files")).to_be_visible()
+    expect(page.get_by_text("Done: 3 documents")).to_be_visible()
     expect(page.get_by_role("row", name="menu.txt")).to_contain_text("not look like a refund case")
 
     page.get_by_role("link", name="Agency recovery").click()

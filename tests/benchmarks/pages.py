@@ -27,6 +27,7 @@ OTHERS = {
     "Queue, filtered": ("recovery", RECOVERY + "?intermediary=2&mark=screen"),
     "Queue, searched": ("recovery", RECOVERY + "?q={name}"),
     "Home": ("supervisor", "/"),
+    "Inbox": ("supervisor", "/inbox/"),
     "RD-1": ("supervisor", "/rd1/"),
     "RD-1, one figure's cases": ("supervisor", "/rd1/figures/unasked/?currency=EUR"),
     "Board": ("supervisor", "/board/"),

@@ -10,9 +10,11 @@ from django.utils import timezone
 
 from cases.access import SUPERVISORS
 from cases.files.entries import Entry
-from cases.imports.models import Contents
-from cases.imports.services import import_file
-from cases.inbox.receiving import receive
+from cases.imports import services
+from cases.imports.models import Contents, Stage
+from cases.imports.sheets.mapping import Mapping
+from cases.inbox.importing import add_now
+from cases.inbox.receiving import Hints, receive
 from cases.models import Assignment, Case, Intermediary, Outcome, Property, Queue, UploadedFile
 from cases.services import agreements
 from cases.services.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark
@@ -64,14 +66,13 @@ def set_up():
 
 def import_sheet(path, contents, **choices):
     """From the file's bytes, through the preview, to routed cases."""
-    file = import_file(
-        name=path.name,
-        content=path.read_bytes(),
-        contents=contents,
-        actor=User.objects.get(username="supervisor"),
-        today=timezone.localdate(),
-        **choices,
-    )
+    today, supervisor = timezone.localdate(), User.objects.get(username="supervisor")
+    hints = Hints(kind=contents, mapping=Mapping(**choices))
+    entry = Entry(path.name, path.read_bytes())
+    file = add_now([entry], today, sender=supervisor, hints=hints, applies=False).imports.get()
+    services.apply(file=file, actor=supervisor)
+    services.work_on(file, today)
+    assert file.stage == Stage.APPLIED, file.error
     assert not file.refusals.exists(), file.refusals.first().cause
     return file.total
 

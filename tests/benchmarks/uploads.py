@@ -43,7 +43,7 @@ def seconds_to_work_off(site, files):
     )
     with site.browser("supervisor") as browser, site.database() as database:
         started = time.perf_counter()
-        response = browser.post("/uploads/", files=[("files", file) for file in files])
+        response = browser.post("/inbox/", files=[("files", file) for file in files])
         assert response.status_code == 302, response.status_code
         eventually(lambda: not database.execute(f"{waiting} LIMIT 1").fetchone(), "the files", 600)
         seconds = time.perf_counter() - started

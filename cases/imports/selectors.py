@@ -30,6 +30,11 @@ class Deducted:
     lines: int
     amount: Money
 
+    @property
+    def label(self) -> str:
+        is_due = self.fate is Fate.DUE
+        return "Deductions due to the property" if is_due else "Unexplained deductions"
+
 
 def visible_imports(user: User) -> QuerySet[Import]:
     """A file can hold any property's guests. Limited staff see those that they sent while limited."""

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from cases.access import visible_cases
+from cases.imports.models import Line
+from cases.imports.selectors import Deducted, lines_in_scope, money_without_a_case
 from cases.models import Case
 from cases.spreadsheets import Row, major_units
 from ladder.facts import Json
@@ -64,6 +68,7 @@ class Report:
     lapsing: list[Any]  # cases, each with the `amount` that would lapse
     lapsing_count: int
     unreadable_count: int
+    deductions: list[Deducted]
 
     lapsing_days = LAPSING_DAYS
 
@@ -90,6 +95,15 @@ class Report:
                 each.overall.currency: [money.to_json() for money in each.undetermined]
                 for each in self.currencies
             },
+            "deductions": [
+                {
+                    "kind": each.fate.value,
+                    "lines": each.lines,
+                    "amount": str(major_units(each.amount.minor, each.amount.currency)),
+                    "currency": each.amount.currency,
+                }
+                for each in self.deductions
+            ],
             "cases_without_amounts": self.unreadable_count,
             "totals": [
                 totals.to_json()
@@ -99,7 +113,10 @@ class Report:
         }
 
 
-def build_report(cases: QuerySet[Case], today: date) -> Report:
+def build_report(today: date, viewer: User | None = None) -> Report:
+    """Of the viewer's properties, or of all."""
+    cases = visible_cases(viewer) if viewer else Case.objects.all()
+    lines = lines_in_scope(viewer) if viewer else Line.objects.all()
     soon = lapsing(cases, today)
     totals = add_up(cases)
     live = live_figures(cases, list(totals), today)
@@ -113,6 +130,7 @@ def build_report(cases: QuerySet[Case], today: date) -> Report:
         lapsing=list(soon[:LAPSING_SHOWN]),
         lapsing_count=soon.count(),
         unreadable_count=cases.filter(currency="").count(),
+        deductions=money_without_a_case(lines),
     )
 
 

@@ -43,7 +43,7 @@ def publish(today: date) -> NightlyReport:
     """Store today's report and queue its mail, unless that has been done."""
     if stored := NightlyReport.objects.filter(as_of=today).first():
         return stored
-    report = build_report(Case.objects.all(), today)
+    report = build_report(today)
     context = {"report": report, "site_url": settings.SITE_URL}
     name, content = _attachment(today)
     try:

@@ -33,13 +33,13 @@ def register(file_case):
 
 
 def figures(currency, period=None):
-    report = build_report(Case.objects.all(), TODAY).to_json()
+    report = build_report(TODAY).to_json()
     (totals,) = [t for t in report["totals"] if (t["currency"], t["period"]) == (currency, period)]
     return {key: (f["cases"], f["amount"]) for key, f in totals["figures"].items() if f["cases"]}
 
 
 def live():
-    tallies = build_report(Case.objects.all(), timezone.localdate()).to_json()["live"]["EUR"]
+    tallies = build_report(timezone.localdate()).to_json()["live"]["EUR"]
     return {key: tuple(tally.values()) for key, tally in tallies.items() if tally["cases"]}
 
 
@@ -64,7 +64,7 @@ def test_currencies_and_periods_are_kept_apart(register):
 
 
 def test_the_claimable_sum_stands_beside_the_shortfall(register):
-    euros = build_report(Case.objects.all(), TODAY).currencies[0].overall
+    euros = build_report(TODAY).currencies[0].overall
     assert str(euros.by_line["claimable-in-time"].claimable) == "950.00 EUR"
 
 
@@ -78,7 +78,7 @@ def test_each_figure_leads_to_exactly_its_cases(register, signed_in, clerk):
 def test_claims_about_to_lapse_include_undetermined_ones_and_not_tracked_ones(register, file_case):
     file_case(9, days_ago=85, notes=[TRACKED_DEMAND])
     file_case(10, days_ago=91)
-    report = build_report(Case.objects.all(), TODAY)
+    report = build_report(TODAY)
     assert [str(case) for case in report.lapsing] == ["RC-0003", "RC-0005"]
 
 
@@ -147,7 +147,7 @@ def test_live_figures_count_what_is_lapsing_and_what_has_lapsed(register, file_c
 def test_undetermined_money_is_banded_by_age_and_leads_to_its_cases(file_case, signed_in, clerk):
     for number, days_ago in enumerate([30, 31, 90, 91], 1):
         file_case(number, days_ago=days_ago, window=None)
-    (row,) = build_report(Case.objects.all(), TODAY).to_json()["undetermined"]["EUR"]
+    (row,) = build_report(TODAY).to_json()["undetermined"]["EUR"]
     assert list(row["by_age"].values()) == ["500.00"] * 4 + ["0.00"]
     page = signed_in(clerk).get(reverse("search"), {"figure": "undetermined", "age": "31-60"})
     assert [str(case) for case in page.context["page"]] == ["RC-0002"]
@@ -167,7 +167,7 @@ def test_what_came_back_neither_lapses_nor_is_lost(file_case, recoverer, teammat
     act(following_up.withdraw, demand, recoverer, items=demand.items.all(), reason="To redraft.")
     back = dict.fromkeys(["demanded", "recovered", "returned"], (1, "200.00"))
     assert live() == {"lapsing-14": (1, "300.00"), **back}
-    assert build_report(Case.objects.all(), TODAY).to_json()["lapsing"][0]["amount"] == "300.00"
+    assert build_report(TODAY).to_json()["lapsing"][0]["amount"] == "300.00"
     clock.shift(timedelta(days=11))
     assert live() == {"lapsed": (1, "300.00"), **back}
 

@@ -1,6 +1,7 @@
 """A stored file, read as the lines that it would import. Previewing and applying share this."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -20,6 +21,7 @@ from cases.imports.sheets.rows import Record, Rows
 from cases.models import Original, Property
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.services.particulars import Directory, plain_reference
+from cases.values import NeedsAnswer
 from ladder import kinds
 from ladder.booking.lines import Route
 from ladder.values import BookingModel
@@ -52,6 +54,8 @@ def open_table(file: Import) -> Table:
 def read_sheet(file: Import, mapping: Mapping, today: date) -> Sheet:
     """Raises Ask, Refused or Unreadable. What it learns goes into `file` and `mapping`."""
     table = open_table(file)
+    if table.rows and all(row.error for row in table.rows):
+        raise Refused(f"No row can be read. Row {table.rows[0].number}: {table.rows[0].error}")
     recognise(file, table, mapping)
     if lacking := mapping.lacks(Contents(file.contents)):
         raise Refused(f"Say which column holds {get_text_list(lacking, 'and')}.")
@@ -68,7 +72,7 @@ def read_sheet(file: Import, mapping: Mapping, today: date) -> Sheet:
     checking.check_rows(rows, today, is_reply=file.is_reply)
     _refuse_other_properties(rows, file)
     lines = [_line(record, rows, file) for record in rows.remaining()]
-    _cover(file, mapping, lines, rows, today)
+    _cover(file, _days(lines, everything, rows), rows, today)
     currency = next((line.currency for line in lines if line.currency), mapping.currency)
     check = totals.check_totals(rows, everything, stated_totals, currency)
     return Sheet(lines, rows.refusals, rows.left_out, rows.notes, check)
@@ -160,9 +164,18 @@ def _stated(found: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _cover(file: Import, mapping: Mapping, lines: list[Line], rows: Rows, today: date) -> None:
-    """Until someone says otherwise, a file covers no more than the days of its own lines."""
-    days = [line.day for line in lines if line.day and line.day <= today]
+def _days(lines: list[Line], everything: list[Record], rows: Rows) -> list[date]:
+    """A payout report also covers the days on which it has only stays to pay out."""
+    days = [line.day for line in lines]
+    if rows.contents == Contents.REMITTANCES and (column := rows.mapping.columns.get(rows.main.day)):
+        with suppress(NeedsAnswer):
+            days += rows.parse_column(column, rows.main.day, everything).values
+    return list(filter(None, days))
+
+
+def _cover(file: Import, dated: list[date], rows: Rows, today: date) -> None:
+    """Until someone says otherwise, a file covers no more than the days of its own rows."""
+    days, mapping = [day for day in dated if day <= today], rows.mapping
     file.covers_from = mapping.covers_from or min(days, default=None)
     file.covers_to = mapping.covers_to or max(days, default=None)
     if file.is_reply:
@@ -176,7 +189,7 @@ def _cover(file: Import, mapping: Mapping, lines: list[Line], rows: Rows, today:
         )
     elif file.contents == Contents.REGISTER or not (file.covers_from and file.covers_to):
         file.covers_from = file.covers_to = None
-        if file.contents == Contents.STATEMENT and lines:
+        if file.contents == Contents.STATEMENT and rows.records:
             rows.notes.append(
                 "It has no dates, so it does not show that any other guest is unpaid."
             )

@@ -29,19 +29,26 @@ class Command(DatabaseCommand):
     def handle(self, *, format: str, send: bool, **_: Any) -> None:
         today = timezone.localdate()
         age_cases(today)
-        cases = Case.objects.all()
         if format == "csv":
-            self.stdout.writelines(csv_lines(WORKING_HEADER, working_rows(cases)))
+            self.stdout.writelines(csv_lines(WORKING_HEADER, working_rows(Case.objects.all())))
         elif format == "json":
-            self.stdout.write(json.dumps(build_report(cases, today).to_json(), indent=2))
+            self.stdout.write(json.dumps(build_report(today).to_json(), indent=2))
         else:
-            self.print_tables(build_report(cases, today))
+            self.print_tables(build_report(today))
         if send:
             self.send(publish(today).mail)
 
     def print_tables(self, report: Report) -> None:
+        if report.deductions:
+            print_table(
+                self.stdout,
+                ["Figure", "Lines", "Amount"],
+                ([each.label, each.lines, each.amount] for each in report.deductions),
+                title="Taken from the hotel for no refund on the register",
+                right=["Lines", "Amount"],
+            )
         if not report.currencies:
-            self.stdout.write("The register is empty. Add cases with: refunddesk ingest PATH")
+            self.stdout.write("The register is empty. Add files with: refunddesk add PATH")
             return
         print_table(
             self.stdout,

@@ -39,7 +39,7 @@ class ScopeForm(forms.Form):
 
 
 def report(request: DeskRequest) -> HttpResponse:
-    report = build_report(visible_cases(request.user), timezone.localdate())
+    report = build_report(timezone.localdate(), request.user)
     context = {
         "report": report,
         "mail_is_off": is_supervisor(request.user) and not settings.MAIL_IS_ON,

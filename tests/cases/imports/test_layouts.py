@@ -216,6 +216,11 @@ def test_a_row_that_may_have_shifted_is_refused_unread():
     assert (file.refusals.get().row, len(amounts())) == (3, 2)
 
 
+def test_a_file_whose_every_row_has_shifted_says_so_and_asks_nothing():
+    with pytest.raises(Refused, match="No row can be read. Row 2"):
+        import_register(b"Booking,Guest,Refund\nB-1,Wei, Li,10.50\nB-2,Roe, Jo,7.00")
+
+
 LOG = ["Booking", "Guest", "Agency", "Refund date", "Refund amount (EUR)"]
 
 

@@ -243,3 +243,11 @@ def test_the_manual_lists_every_ready_layout_with_its_basis(settings):
         for each in ready_layouts().values()
         if f"| {each.name} | {each.basis.capitalize()[:1]}{each.basis[1:]} |" not in manual
     ] == []
+
+
+def test_a_payout_report_covers_the_days_on_which_it_has_no_refund():
+    filled = "Type|Booking number|Amount|Currency|Payout date"
+    stays = (f"Reservation|4471009{day}|700.00|EUR|2026-08-{day}" for day in (10, 31))
+    file = import_file(table(SHORT, filled, *stays, f"Refund|{BOOKING}|-500.00|EUR|2026-08-17"))
+
+    assert (file.covers_from, file.covers_to) == (date(2026, 8, 10), date(2026, 8, 31))

@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import pytest
 from django.urls import reverse
 
-from cases.models import Case
 from ladder import kinds
 from ladder.money import Money
 from ladder.periods import Period
@@ -19,6 +18,7 @@ from recovery.services.nightly import publish
 from tests.support.house_format import TODAY
 from tests.support.planted_facts import advice, eur
 from tests.support.profiles import SKYLARK, bare_case, setup
+from tests.support.spreadsheets import import_file
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_today_leads_to_the_cases_and_the_lists_filter(cases, sam):
 
 
 def test_rd1_counts_each_apart_from_the_shortfalls(cases, sam):
-    report = build_report(Case.objects.all(), TODAY).to_json()
+    report = build_report(TODAY).to_json()
     figures = report["totals"][0]["figures"]
     assert {key: each["amount"] for key, each in figures.items() if each["cases"]} == {
         "claimable-in-time": "20.00",
@@ -95,7 +95,7 @@ def test_rd1_counts_each_apart_from_the_shortfalls(cases, sam):
 def test_a_watched_case_is_no_claim_about_to_lapse(cases):
     bare_case(9, intermediary_name="Bedbank", claim_window=Period(5))
     setup(SKYLARK.replace("12 months", "5 days"))
-    lapsing = build_report(Case.objects.all(), TODAY).lapsing
+    lapsing = build_report(TODAY).lapsing
     assert {str(case) for case in lapsing} == {"AU-2", "AU-9"}
 
 
@@ -107,6 +107,19 @@ def test_the_mail_and_its_csv_have_them_too(cases):
     assert (watched["figure"], watched["watched"]) == ("watched", "True")
     assert (owing["due_to_property"], owing["shortfall"]) == ("75.00", "20.00")
     assert net["against_net"] == "True"
+
+
+def test_rd1_has_the_deductions_that_have_no_case(cases, sam):
+    payout = "Type,Booking number,Amount,Commission,Net,Currency,Payout date,Payout ID\n"
+    import_file(f"{payout}Refund,4471000001,-88.20,0,-88.20,EUR,2026-08-17,P1".encode())
+
+    assert build_report(TODAY).to_json()["deductions"] == [
+        {"kind": "unexplained", "lines": 1, "amount": "88.20", "currency": "EUR"}
+    ]
+    mail = publish(TODAY).mail
+    assert "Unexplained deductions: 88.20 EUR in 1 line" in mail.text
+    assert "88.20 EUR" in mail.html
+    assert "88.20 EUR" in sam.get("/rd1/").text
 
 
 @pytest.fixture

@@ -2,12 +2,13 @@
 
 import json
 from hashlib import sha256
+from typing import Any
 
 from ladder import kinds
 from ladder.commission import known_commission
 from ladder.decision import Decision
 from ladder.evidence import distinct_credits
-from ladder.facts import Facts
+from ladder.facts import Fact, Facts
 from ladder.money import Money
 from ladder.values import CommissionTerm
 
@@ -58,11 +59,19 @@ def claim_given_up(before: Decision, after: Decision) -> Money | None:
 def claim_digest(facts: Facts, *particulars: object) -> str:
     """It covers what is stated, not who states it or how often, and nothing that ages."""
     statements = {
-        json.dumps([fact.kind.name, fact.to_json()["value"]], sort_keys=True)
+        json.dumps([fact.kind.name, _as_stated(fact)], sort_keys=True)
         for fact in facts.stated
         if fact.kind not in _BESIDE_THE_CLAIM
     }
     return sha256(json.dumps([sorted(statements), particulars], default=str).encode()).hexdigest()
+
+
+def _as_stated(fact: Fact[Any]) -> object:
+    """That a credit is a statement's line says only who states it."""
+    value = fact.to_json()["value"]
+    if isinstance(value, dict):
+        return {name: each for name, each in value.items() if name != "is_line"}
+    return value
 
 
 def _unaccounted_for(facts: Facts, decision: Decision) -> Money | None:

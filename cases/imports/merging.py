@@ -1,6 +1,8 @@
 """Making one case of two that are the same refund, written in two ways."""
 
+from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -9,8 +11,8 @@ from django.utils import timezone
 from cases.access import require_supervisor
 from cases.errors import Refused
 from cases.imports.choices import choose
-from cases.imports.models import Contents
-from cases.imports.observations import DERIVED
+from cases.imports.models import Contents, Line
+from cases.imports.observations import CHOICE, DERIVED
 from cases.imports.rebuilding import rebuild
 from cases.imports.storing import withdraw
 from cases.models import Case, Revision, Source
@@ -18,6 +20,7 @@ from cases.services.desk import lock_cases
 from cases.services.history import record, require_reason
 from cases.services.particulars import lock_register, refresh_particulars
 from ladder.booking.lines import Choice
+from ladder.booking.pairing import differ
 
 
 @transaction.atomic
@@ -33,32 +36,45 @@ def merge_cases(*, case: Case, into: Case, actor: User, today: date, reason: str
         raise Refused(f"A demand has been sent on {case}, so merge the other case into this one.")
     if {case.repeats_id, into.repeats_id} & {case.pk, into.pk}:
         raise Refused("These are two remittances of one refund. Correct or undo the wrong one.")
-    lines = list(case.lines.filter(stands=True))
-    for is_same in (True, False):
-        some = [
-            line
-            for line in lines
-            if (line.contents == Contents.REGISTER) == is_same
-            and not line.choice.get("shares", ())[1:]
-        ]
-        choose(some, Choice(((into.pk, None),), is_same=is_same), actor, reason)
+    _move_lines(case, into, actor, reason)
     _move_papers(case, into)
-    record(
-        into,
-        "case.merged",
-        f"Merged {case} into this case",
-        actor=actor,
-        note=reason,
-        case_id=case.pk,
-    )
+    summary = f"Merged {case} into this case"
+    record(into, "case.merged", summary, actor=actor, note=reason, case_id=case.pk)
     withdraw([case.pk], f"Merged into {into}")
     Case.with_withdrawn.filter(pk=case.pk).update(merged_into=into)
     refresh_particulars(into)
     rebuild(today, case_ids=[case.pk, into.pk])
 
 
+def _move_lines(case: Case, into: Case, actor: User, reason: str) -> None:
+    """Register rows that would still read as two refunds, or two remittances, are set aside."""
+    standing = Line.objects.standing()
+    rows, its_rows = (
+        list(standing.filter(case=each, contents=Contents.REGISTER)) for each in (case, into)
+    )
+    here = ((into.pk, None),)
+    # A split payment's shares follow the merger by themselves.
+    others = standing.filter(case=case, shared_with=None).exclude(contents=Contents.REGISTER)
+    for line in others:
+        _amend(line, actor, reason, shares=here)
+    if (
+        {row.file_id for row in rows} & {row.file_id for row in its_rows}
+        or differ(case.reference, into.reference)
+        or differ(case.settlement_reference, into.settlement_reference)
+    ):
+        choose(rows, Choice(is_set_aside=True), actor, reason)
+        rows = []
+    # Whichever row came later has to find the earlier.
+    for row in (*rows, *its_rows):
+        _amend(row, actor, reason, shares=here, is_same=True)
+
+
+def _amend(line: Line, actor: User, reason: str, **changes: Any) -> None:
+    choose([line], replace(CHOICE.validate_python(line.choice), **changes), actor, reason)
+
+
 def _move_papers(case: Case, into: Case) -> None:
-    """A case has one file, so a second waits as a changed one. Corrections were of the old facts."""
+    """A case has one file, so a second waits as a revision. Corrections were of the old facts."""
     standing = case.sources.filter(retracted_at=None)
     file = standing.filter(type=Source.Type.CASE_FILE).first()
     has_file = into.sources.filter(type=Source.Type.CASE_FILE, retracted_at=None).exists()

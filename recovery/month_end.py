@@ -17,6 +17,7 @@ from cases.imports.models import Contents, Import, Line, Stage
 from cases.imports.tally import Tally
 from cases.models import Case
 from cases.spreadsheets import Row, major_units, workbook
+from ladder.booking.outcome import Fate
 from ladder.states import State
 from recovery.balances import CONFIRMED, unsettled
 from recovery.models import DemandItem, Recovery
@@ -73,10 +74,14 @@ def _from_imports_to_cases(imports: QuerySet[Import], cases: QuerySet[Case]) -> 
     from_rows = Q(pk__in=opening.values("case"))
     steps = {
         "Register rows imported": _added(*(Counter(_tally(each).totals) for each in registers)),
+        **_outside_the_totals(registers),
         "Less rows for refunds already on the register": _negated(
-            _sum(lines.exclude(pk__in=first_lines), "minor")
+            _sum(lines.exclude(pk__in=first_lines).exclude(case=None), "minor")
         ),
-        "Plus refunds filed from case files": _sum(cases.exclude(from_rows), "authorised"),
+        **_if_any("Less rows that are no case", _negated(_sum(lines.filter(case=None), "minor"))),
+        "Plus refunds from case files and remittances": _sum(
+            cases.exclude(from_rows), "authorised"
+        ),
         "Plus or minus later changes": _added(
             _sum(cases.filter(from_rows), "authorised"), _negated(_sum(opening, "minor"))
         ),
@@ -86,6 +91,18 @@ def _from_imports_to_cases(imports: QuerySet[Import], cases: QuerySet[Case]) -> 
         "Authorised on the month's cases": _sum(cases, "authorised"),
         "Difference (should be zero)": _added(*steps.values(), _negated(_sum(cases, "authorised"))),
     }
+
+
+def _outside_the_totals(registers: QuerySet[Import]) -> dict[str, Totals]:
+    """A journal's total leaves out the rows that name no known intermediary. Some may by now."""
+    journals = [file for file in registers if _tally(file).counts[Fate.OTHER]]
+    counted = _added(*(Counter(_tally(file).totals) for file in journals))
+    listed = _sum(Line.objects.filter(file__in=journals), "minor")
+    return _if_any("Plus rows that named no known intermediary", _added(listed, _negated(counted)))
+
+
+def _if_any(label: str, totals: Totals) -> dict[str, Totals]:
+    return {label: totals} if any(totals.values()) else {}
 
 
 def _by_state(cases: QuerySet[Case]) -> dict[str, Totals]:

@@ -12,6 +12,7 @@ from recovery.services import following_up, recovering
 from tests.support.demands import act, give_back, sent
 from tests.support.house_format import TODAY
 from tests.support.planted_facts import eur
+from tests.support.profiles import setup
 from tests.support.spreadsheets import import_register, refund
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -38,6 +39,25 @@ def test_imported_totals_tie_to_the_states(file_case):
     assert (lines["Undetermined"], lines["Paid in full"]) == (1480, 500)
     assert tie_out("GBP")["Register rows imported"] == 500
     assert [row[0] for row in sheet("Imports")[1:]] == [*["register.csv"] * 2, "overlapping.csv"]
+
+
+def test_rows_that_wait_or_name_no_known_intermediary_still_tie():
+    bare = {"Authorisation": None}
+    import_register(refund(1, **bare))
+    import_register(refund(1, **bare, Authorised="450.00"), name="corrected.csv")
+    journal = {"Booking": "BK-9", "Authorised": "80.00 EUR", "Remark": "Refund through Petrel"}
+    columns = {"booking_reference": "Booking", "authorised": "Authorised"}
+    mapping = {"columns": columns, "texts": ["Remark"], "property_name": "Quay Inn"}
+    import_register(journal, name="journal.csv", **mapping)
+
+    lines = tie_out()
+    assert lines["Plus rows that named no known intermediary"] == 80
+    assert (lines["Less rows that are no case"], lines["Difference (should be zero)"]) == (-530, 0)
+
+    setup('[[intermediary]]\nname = "Petrel"')
+    lines = tie_out()
+    assert lines["Authorised on the month's cases"] == 580
+    assert lines["Difference (should be zero)"] == 0
 
 
 def test_a_row_that_went_missing_shows_as_a_difference():

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable
 from datetime import date
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -12,11 +11,12 @@ from django.utils import timezone
 from cases import jobs
 from cases.files.entries import Entry
 from cases.imports import services
-from cases.imports.models import Contents, Import, Stage
+from cases.imports.models import Contents, Import
 from cases.imports.sheets.mapping import Mapping
+from cases.imports.work import advance
 from cases.inbox.receiving import Hints, receive
 from cases.inbox.sorting import sort_file
-from cases.models import Upload, UploadedFile
+from cases.models import Upload
 
 _PAUSE_SECONDS = 0.2
 
@@ -44,45 +44,41 @@ def add_now(
     hints: Hints | None = None,
     applies: bool = True,
 ) -> Upload:
+    """Do all that needs no person, here and now. Unless it `applies`, tables are only previewed."""
     upload = receive(entries=entries, sender=sender, hints=hints)
-    _work_through(upload, today, applies=applies)
+    _work_off(upload.files.all(), lambda file: sort_file(file, today))
+    _advance(upload, today, previews=not applies)
+    if applies:
+        _import_in_turn(upload, today)
     return upload
 
 
-def _work_through(upload: Upload, today: date, *, applies: bool) -> None:
-    """Do all that needs no person, here and now. A table that came by mail waits for one."""
-    _finish(
-        upload.files,
-        lambda file: jobs.run(UploadedFile, file.pk, lambda job: sort_file(job, today)),
-    )
-
-    def work() -> None:
-        _finish(upload.imports, lambda file: services.work_on(file, today, previews=not applies))
-
-    work()
+def _import_in_turn(upload: Upload, today: date) -> None:
     has_imported = False
-    for file in in_order(upload.imports.all()) if applies else ():
-        if file.questions and has_imported:
-            # What has been imported since may answer them.
+    for file in in_order(upload.imports.all()):
+        # Anyone can send a mail, so its tables wait for a person, who will want a preview.
+        came_by_mail = file.outline["came_by_mail"]
+        # What has been imported since may answer a question.
+        if came_by_mail or (file.questions and has_imported):
             services.remap(file=file, actor=None, mapping=Mapping(**file.mapping))
-            work()
+            _advance(upload, today, previews=came_by_mail)
             file.refresh_from_db()
-        if file.is_ready and not file.outline["came_by_mail"]:
+        if file.is_ready and not came_by_mail:
             services.apply(file=file, actor=upload.sender)
+            _advance(upload, today, previews=False)
             has_imported = True
-            work()
-        elif file.stage == Stage.PREVIEW and file.is_ready:
-            services.remap(file=file, actor=None, mapping=Mapping(**file.mapping))
-            _finish(upload.imports, lambda each: services.work_on(each, today))
 
 
-def _finish(rows: "QuerySet[Any] | Any", work: Callable[[Any], None]) -> None:
+def _advance(upload: Upload, today: date, *, previews: bool) -> None:
+    _work_off(upload.imports.all(), lambda file: advance(file, today, previews=previews))
+
+
+def _work_off(rows: QuerySet[jobs.J], work: Callable[[jobs.J], None]) -> None:
     """Whatever a worker has claimed in the meantime is waited for."""
-    pending = rows.filter(due_at__isnull=False).order_by("pk")
+    pending = rows.filter(due_at__isnull=False).order_by("pk").values_list("pk", flat=True)
     while pending.exists():
-        if not (
-            due := list(pending.filter(due_at__lte=timezone.now()).values_list("pk", flat=True))
-        ):
-            time.sleep(_PAUSE_SECONDS)
+        due = list(pending.filter(due_at__lte=timezone.now()))
         for pk in due:
-            work(rows.get(pk=pk))
+            jobs.run(rows.model, pk, work)
+        if not due:
+            time.sleep(_PAUSE_SECONDS)

@@ -1,6 +1,7 @@
 """What `add`, `import` and `ingest` share: the inbox's work, and an account of it."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +20,7 @@ from cases.inbox.importing import add_now
 from cases.inbox.receiving import Document, Hints
 from cases.management.base import DatabaseCommand, entries_at
 from cases.management.terminal import print_table
-from cases.models import GuestMail, Mail, ModelCall, Paper, Upload, UploadedFile
+from cases.models import GuestMail, Mail, ModelCall, Paper, UploadedFile
 from cases.tasks import work_off
 from cases.values.currencies import candidates
 from ladder.booking.outcome import Fate
@@ -28,7 +29,7 @@ Result = UploadedFile.Result
 
 MOST_REFUSALS_SHOWN = 200
 
-_KINDS = {
+_KINDS: dict[str, Document] = {
     Result.MAIL: Document.MAIL,
     Result.OPENED: Document.MAIL,
     Result.AGREEMENT: Document.AGREEMENT,
@@ -59,13 +60,14 @@ class AddingCommand(DatabaseCommand):
         format: str = "table",
         **options: Any,
     ) -> None:
-        hints = Hints(kind=kind, sheet=sheet, mapping=_mapping(options))  # type: ignore[arg-type]
+        hints = Hints.model_validate({"kind": kind, "sheet": sheet, "mapping": _mapping(options)})
         if dry_run:
+            # Done and taken back, so that each file is seen in the light of the others.
             with transaction.atomic():
-                accounts = _add(paths, hints, applies=False)
+                accounts = _add(paths, hints, "Would import")
                 transaction.set_rollback(True)
         else:
-            accounts = _add(paths, hints, applies=True)
+            accounts = _add(paths, hints, "Imported")
             if not settings.REDIS_URL:
                 work_off(Rebuild, GuestMail, Paper, ModelCall, Mail)
         (self._print_lines if format == "jsonl" else self._print_table)(accounts)
@@ -99,61 +101,56 @@ def _mapping(options: dict[str, Any]) -> Mapping:
         raise CommandError("--from and --to take dates such as 2026-09-23.") from None
 
 
-def _add(paths: Sequence[Path], hints: Hints, *, applies: bool) -> list[Account]:
-    upload = add_now(entries_at(paths), timezone.localdate(), hints=hints, applies=applies)
-    return list(_accounts(upload, applies))
-
-
-def _accounts(upload: Upload, applies: bool) -> Iterator[Account]:
+def _add(paths: Sequence[Path], hints: Hints, verb: str) -> list[Account]:
+    upload = add_now(entries_at(paths), timezone.localdate(), hints=hints)
+    sheets = defaultdict(list)
+    for sheet in upload.imports.order_by("pk"):
+        sheets[sheet.name, sheet.original_id].append(sheet)
+    accounts = []
     for file in upload.files.select_related("case").order_by("pk"):
         if file.result != Result.TABLE:
-            yield _of_document(file)
-            continue
-        sheets = upload.imports.filter(
-            original=file.original_id, received_at__lte=file.created_at, name=file.name
-        )
-        for position, sheet in enumerate(sheets.order_by("pk")):
-            account = _of_sheet(sheet, applies)
-            account.notes += [] if position else file.warnings
-            yield account
+            accounts.append(_of_document(file))
+        elif file.original_id and (its := sheets.pop((file.name, file.original_id), None)):
+            first, *others = (_of_sheet(sheet, verb) for sheet in its)
+            first.notes += file.warnings
+            accounts += [first, *others]
+    return accounts
 
 
 def _of_document(file: UploadedFile) -> Account:
     outcome = file.error or file.get_result_display()
     if file.case and file.result in {Result.ROUTED, Result.ATTACHED}:
         outcome += f": {file.case.get_state_display()}"
-    kind = Document.CASE if file.case else _KINDS.get(Result(file.result)) if file.result else None
-    case = str(file.case) if file.case else None
+    kind, case = (Document.CASE, str(file.case)) if file.case else (_KINDS.get(file.result), None)
     return Account(file.name, kind, outcome, file.has_failed, case, file.warnings)
 
 
-def _of_sheet(sheet: Import, applies: bool) -> Account:
-    tally, mapping = Tally(**sheet.summary), Mapping(**sheet.mapping)
+def _of_sheet(sheet: Import, verb: str) -> Account:
+    name, kind, tally = str(sheet), sheet.contents or None, Tally(**sheet.summary)
     refusals = sheet.refusals.order_by("row", "pk").values_list("row", "column", "cause")
-    account = Account(
-        str(sheet), sheet.contents or None, "", True, refused=list(refusals[:MOST_REFUSALS_SHOWN])
+    refused = list(refusals[:MOST_REFUSALS_SHOWN])
+    if not sheet.applied_at:
+        why = sheet.held_up_by or "It came by mail, so a person must import it."
+        return Account(name, kind, f"Waiting. {why}", True, refused=refused)
+    counts = tally.in_words or "no refunds"
+    counts += f", {tally.refused:,} refused" if tally.refused else ""
+    # A payment often comes before its refund, but a refund's own row waits only for an answer.
+    unsure = tally.examples.get(Fate.WAITING, []) if kind == Contents.REGISTER else []
+    return Account(
+        name,
+        kind,
+        f"{verb}: {counts}. {sheet.held_up_by}".strip(),
+        needs_a_person=bool(tally.refused or sheet.held_up_by or unsure),
+        notes=[*_notes(sheet, tally), *(f"Row {each.row}: {each.detail}" for each in unsure)],
+        refused=refused,
     )
-    if not sheet.applied_at and (sheet.held_up_by or applies):
-        account.outcome = (
-            f"Waiting. {sheet.held_up_by or 'It came by mail, so a person must import it.'}"
-        )
-        return account
-    counts = [
-        tally.in_words or "no refunds",
-        *([f"{tally.refused:,} refused"] if tally.refused else []),
-    ]
-    account.outcome = f"{'Imported' if applies else 'Would import'}: {', '.join(counts)}. {sheet.held_up_by}".strip()
-    is_unsure = sheet.contents == Contents.REGISTER and tally.counts[Fate.WAITING]
-    account.needs_a_person = bool(tally.refused or sheet.held_up_by or is_unsure)
+
+
+def _notes(sheet: Import, tally: Tally) -> Iterator[str]:
+    mapping = Mapping(**sheet.mapping)
     used = {*mapping.columns.values(), *mapping.texts}
-    if not mapping.ready_layout and (
-        unused := [each["name"] for each in sheet.outline["columns"] if each["name"] not in used]
-    ):
-        account.notes.append(f"Columns not used: {', '.join(unused)}.")
-    account.notes += [
-        f"Rows left out {reason}: {count:,}." for reason, count in tally.left_out.items()
-    ]
-    account.notes += [*tally.notes, *tally.mismatches]
-    if is_unsure:
-        account.notes += [f"Row {each.row}: {each.detail}" for each in tally.examples[Fate.WAITING]]
-    return account
+    unused = [each["name"] for each in sheet.outline["columns"] if each["name"] not in used]
+    if unused and not (mapping.ready_layout or sheet.is_reply):
+        yield f"Columns not used: {', '.join(unused)}."
+    yield from (f"Rows left out {why}: {count:,}." for why, count in tally.left_out.items())
+    yield from (*tally.notes, *tally.mismatches)

@@ -40,14 +40,14 @@ def entries_at(paths: Iterable[Path]) -> Iterator[Entry]:
     for path in paths:
         if not path.is_dir():
             yield from _entries_of(path, path.name)
-        elif files := sorted(file for file in path.rglob("*") if _may_be_a_case(file, path)):
+        elif files := sorted(file for file in path.rglob("*") if _is_to_be_read(file, path)):
             for file in files:
                 yield from _entries_of(file, file.relative_to(path).as_posix())
         else:
-            yield refused_entry(str(path), "This folder holds no case files.")
+            yield refused_entry(str(path), "This folder holds no file to read.")
 
 
-def _may_be_a_case(file: Path, folder: Path) -> bool:
+def _is_to_be_read(file: Path, folder: Path) -> bool:
     hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
     return file.is_file() and not hidden and file.suffix.lower() not in _KEY_FILES
 

@@ -79,7 +79,7 @@ def test_a_text_named_twice_costs_one_model_call(folder, settings):
 
 
 def test_ingest_does_the_work_before_it_returns(db, clock, folder):
-    with pytest.raises(CommandError, match="1 of 3 files"):
+    with pytest.raises(CommandError, match="1 file needs a person"):
         call_command("ingest", folder, stdout=io.StringIO())
     assert dict(Case.objects.values_list("reference", "state")) == {
         "RC-0001": "unconfirmed-past-terms",

@@ -85,9 +85,8 @@ def test_a_mails_attachments_are_filed_under_their_own_names(send, make):
         "m": "opened",
         "m/Rückerstattung.pdf": "routed",
         "m/more.zip/two.txt": "routed",
-        "m/register.xlsx": "",
+        "m/register.xlsx": "table",
     }
-    assert "go to Imports" in files["m/register.xlsx"].error
     assert not GuestMail.objects.exists()
 
 
@@ -105,9 +104,10 @@ def test_mails_within_mails_stop_at_the_limit(send):
         ("mail.eml", make_eml(attachments={"winmail.dat": WINMAIL}), "winmail.dat"),
         ("scan.pdf", make_pdf(SCANNED_PAGE), "no text layer"),
         ("locked.pdf", make_pdf(TEXT, password="secret"), "password"),
-        ("agreement.txt", agreement_text().encode(), "does not look like a refund case"),
+        ("agreement.txt", agreement_text().encode(), "Which intermediary is it with?"),
+        ("menu.txt", b"Soup of the day.", "does not look like a refund case"),
     ],
-    ids=["winmail", "scan", "password", "agreement"],
+    ids=["winmail", "scan", "password", "agreement", "unknown"],
 )
 def test_what_cannot_be_read_is_kept_with_its_cause(upload, name, content, cause):
     file = upload(content, name)

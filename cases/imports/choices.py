@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from cases.access import is_auditor, is_supervisor, property_ids, visible_cases
 from cases.errors import NotAllowed, Refused
-from cases.imports.models import Contents, Line
+from cases.imports.models import Contents, Line, Reference
 from cases.imports.observations import CHOICE
 from cases.imports.rebuilding import rebuild, save_choices, try_new_names
 from cases.imports.selectors import visible_lines
-from cases.models import Case, Intermediary, Property
+from cases.models import Case, Intermediary, Property, Source
 from cases.services.history import record, require_reason
 from cases.services.particulars import find_party, lock_register, plain_reference
 from ladder import kinds
@@ -148,7 +148,24 @@ def take_back(*, line: Line, actor: User, today: date, reason: str) -> None:
     if not (line.was_settled and (case or not line.case_id)):
         raise Refused("Only what a person chose about a line can be taken back.")
     record(case, "line.unmatched", f"Took back the choice about {line}", actor=actor, note=reason)
-    _choose(line, Choice(), actor, today)
+    of_row = list(line.file.lines.filter(row=line.row, stands=True))
+    if recorded := [each for each in of_row if each.contents != line.file.contents]:
+        _drop_authorisation(recorded, of_row, actor, today)
+    else:
+        _choose(line, Choice(), actor, today)
+
+
+def _drop_authorisation(recorded: list[Line], of_row: list[Line], actor: User, today: date) -> None:
+    """The refund that a person recorded goes, and the deduction is unexplained again."""
+    case_ids = {each.case_id for each in of_row if each.case_id}
+    if Source.objects.filter(case__in=case_ids, type=Source.Type.DEMAND, retracted_at=None):
+        raise Refused("A demand has been sent on its case, so the refund stays on the register.")
+    choose([each for each in of_row if each not in recorded], Choice(), actor)
+    for refund in recorded:
+        refund.stands = False
+        refund.save(update_fields=["stands"])
+    Reference.objects.filter(line__in=recorded).delete()
+    rebuild(today, lines=of_row, case_ids=case_ids)
 
 
 def choose(lines: list[Line], choice: Choice, actor: User, reason: str = "") -> None:

@@ -1,5 +1,6 @@
 """The payout reports and statements that should have come by now, and have not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -8,6 +9,7 @@ from django.db.models import Min
 from cases.imports.models import STANDING, Contents, Import
 from cases.models import Case, Intermediary, Profile
 
+_DAY = timedelta(days=1)
 _DAYS = {
     Profile.Rhythm.DAILY: 1,
     Profile.Rhythm.WEEKLY: 7,
@@ -39,32 +41,27 @@ def missing_files(today: date) -> list[Missing]:
     ]
 
 
-def _gaps(profile: Profile, today: date) -> list[tuple[date, date]]:
+def _gaps(profile: Profile, today: date) -> Iterator[tuple[date, date]]:
+    covered = _covered(profile.intermediary_id, today)
+    refunds = Case.objects.filter(intermediary=profile.intermediary_id)
+    start = covered[0][0] if covered else refunds.aggregate(day=Min("authorised_on"))["day"]
+    if start is None:
+        return
+    longest = timedelta(_DAYS[Profile.Rhythm(profile.files_come)]) + GRACE
+    uncovered = max(start, today - LOOKS_BACK)
+    for first, last in (*covered, (today + _DAY, today)):
+        if first - uncovered > longest:
+            yield uncovered, first - _DAY
+        uncovered = max(uncovered, last + _DAY)
+
+
+def _covered(intermediary_id: int, today: date) -> list[tuple[date, date]]:
     files = Import.objects.filter(
-        intermediary=profile.intermediary_id,
+        intermediary=intermediary_id,
         contents__in=[Contents.REMITTANCES, Contents.STATEMENT],
         stage__in=STANDING,
         is_reply=False,
         covers_to__gte=today - LOOKS_BACK,
     )
-    covered = list(files.order_by("covers_from").values_list("covers_from", "covers_to"))
-    if covered:
-        reached = covered[0][0]
-    else:
-        refunds = Case.objects.filter(intermediary=profile.intermediary_id)
-        reached = refunds.aggregate(first=Min("authorised_on"))["first"]
-    if reached is None:
-        return []
-    reached = max(reached, today - LOOKS_BACK)
-    longest, day, gaps = (
-        timedelta(_DAYS[Profile.Rhythm(profile.files_come)]) + GRACE,
-        timedelta(1),
-        [],
-    )
-    for first, last in (*covered, (today + day, today)):
-        assert first
-        assert last
-        if first - reached > longest + day:
-            gaps.append((reached + day, first - day))
-        reached = max(reached, last)
-    return gaps
+    days = files.values_list("covers_from", "covers_to")
+    return sorted((first, last) for first, last in days if first and last)

@@ -81,17 +81,11 @@ def next_first_step(context: RequestContext) -> checklist.Step | None:
 def imported_lines(context: RequestContext, case: Case) -> dict[str, Any]:
     user = context["request"].user
     shares = Line.shared_with.through.objects
-    ids = [
-        *case.lines.values_list("pk", flat=True),
-        *case.shared_lines.values_list("pk", flat=True),
-    ]
-    lines = (
-        Line.objects.standing().filter(pk__in=ids).exclude(fate__in=[Fate.UNCHANGED, Fate.REPLACED])
-    )
-    lines = lines.annotate(shared=Exists(shares.filter(line=OuterRef("pk"))))
-    shown = list(
-        lines.select_related("file", "settled_by").defer("file__summary").order_by("day", "pk")
-    )
+    ids = case.lines.values("pk").union(shares.filter(case=case).values("line"))
+    lines = Line.objects.standing().filter(pk__in=ids).select_related("file", "settled_by")
+    news = lines.exclude(fate__in=[Fate.UNCHANGED, Fate.REPLACED]).defer("file__summary")
+    is_shared = Exists(shares.filter(line=OuterRef("pk")))
+    shown = list(news.annotate(shared=is_shared).order_by("day", "pk"))
     files = visible_imports(user).filter(pk__in={line.file_id for line in shown})
     alike = waiting_lines_like([case]).get(case.pk, ())
     return {

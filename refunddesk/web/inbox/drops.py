@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -15,7 +15,7 @@ from cases.access import is_auditor, is_supervisor
 from cases.errors import NotAllowed, Refused
 from cases.files.limits import MAX_FILE_BYTES
 from cases.imports import services
-from cases.imports.models import Contents, Stage
+from cases.imports.models import Contents, Import, Stage
 from cases.imports.selectors import visible_imports
 from cases.imports.sheets.fields import TEMPLATES, template_header
 from cases.inbox.importing import import_ready, in_order
@@ -25,7 +25,7 @@ from refunddesk.accounts import is_demo_database
 from refunddesk.demo import files_to_try
 from refunddesk.web.display.first_steps import HIDING_COOKIE
 from refunddesk.web.forms.files import entries_in
-from refunddesk.web.http import DeskRequest, download, download_sheet, page_of
+from refunddesk.web.http import DeskRequest, download, download_sheet, ids_among, page_of
 from refunddesk.web.inbox.questions import QuestionsForm, SortForm
 from refunddesk.web.refusals import explain
 
@@ -69,7 +69,7 @@ def upload(request: DeskRequest, pk: int) -> HttpResponse:
 def answer(request: DeskRequest, pk: int) -> HttpResponse:
     """One form answers for every file of the drop."""
     upload, today, unsaved = _find(request, pk), timezone.localdate(), {}
-    for file in visible_imports(request.user).filter(upload=upload).exclude(questions=[]):
+    for file in _tables_of(request, upload).exclude(questions=[]):
         form = QuestionsForm(file, request.POST)
         try:
             if not form.is_valid():
@@ -89,21 +89,15 @@ def answer(request: DeskRequest, pk: int) -> HttpResponse:
 def import_all(request: DeskRequest, pk: int) -> HttpResponse:
     """Only the tables that the page showed as ready."""
     upload = _find(request, pk)
-    shown = set(request.POST.getlist("table"))
-    files = [
-        each
-        for each in visible_imports(request.user).filter(upload=upload)
-        if str(each.pk) in shown
-    ]
+    shown = set(ids_among(request.POST.getlist("table")))
+    files = _tables_of(request, upload).filter(pk__in=shown)
     try:
         count = import_ready(files=files, actor=request.user, today=timezone.localdate())
     except Refused as refusal:
         return _render(request, upload, status=explain(request, refusal))
-    if count < len(shown):
-        left = len(shown) - count
-        messages.error(
-            request, f"{left} file{pluralize(left)} had changed, or were not yours to import."
-        )
+    if left := len(shown) - count:
+        why = "changed since you looked, or not yours to import"
+        messages.error(request, f"Left {left} file{pluralize(left)} alone: {why}.")
     return redirect(upload)
 
 
@@ -146,6 +140,10 @@ def _find(request: DeskRequest, pk: int) -> Upload:
     return get_object_or_404(visible_uploads(request.user), pk=pk)
 
 
+def _tables_of(request: DeskRequest, upload: Upload) -> QuerySet[Import]:
+    return visible_imports(request.user).filter(upload=upload)
+
+
 def _render(
     request: DeskRequest,
     upload: Upload,
@@ -159,21 +157,19 @@ def _render(
         failed=Count("pk", filter=_FAILED),
         **{f"{each}_count": Count("pk", filter=Q(result=each)) for each in Result},
     )
-    tables = in_order(
-        visible_imports(request.user).filter(upload=upload).select_related("intermediary")
-    )
+    tables = in_order(_tables_of(request, upload).select_related("intermediary"))
     done = counts["done"] + sum(not table.is_pending for table in tables)
-    is_busy = done < (total := counts["total"] + len(tables))
+    total = counts["total"] + len(tables)
+    is_busy = done < total
     if request.htmx and not is_busy:
         return HttpResponseClientRefresh()
-    may_act = not is_auditor(request.user) and (
-        upload.sender == request.user or is_supervisor(request.user)
-    )
+    user = request.user
+    may_act = not (is_busy or is_auditor(user)) and (upload.sender == user or is_supervisor(user))
     # What needs attention comes first: errors, then revisions.
-    page = page_of(
-        documents.select_related("case", "version").order_by("-error", "result", "pk"), request
-    )
-    asking = [table for table in tables if table.questions and may_act and not is_busy]
+    listed = documents.select_related("case", "version").order_by("-error", "result", "pk")
+    page = page_of(listed, request)
+    asking = [table for table in tables if table.questions and may_act][:MOST_TABLES_SHOWN]
+    unimported = {table.contents for table in tables if not table.applied_at}
     context = {
         "upload": upload,
         "progress": {"done": done, "total": total, "is_busy": is_busy},
@@ -184,15 +180,10 @@ def _render(
         ],
         "tables": tables[:MOST_TABLES_SHOWN],
         "more_tables": len(tables[MOST_TABLES_SHOWN:]),
-        "forms": [
-            (unsaved or {}).get(table.pk) or QuestionsForm(table)
-            for table in asking[:MOST_TABLES_SHOWN]
-        ],
-        "ready": [table for table in tables if table.is_ready and may_act and not is_busy],
-        "awaits_register": any(
-            t.contents == Contents.REGISTER and not t.applied_at for t in tables
-        ),
-        "is_imported": tables and not is_busy and all(table.applied_at for table in tables),
+        "forms": [(unsaved or {}).get(table.pk) or QuestionsForm(table) for table in asking],
+        "ready": [table for table in tables if table.is_ready and may_act],
+        "awaits_register": Contents.REGISTER in unimported,
+        "is_imported": tables and all(table.stage == Stage.APPLIED for table in tables),
         "left_out": upload.files.filter(result=Result.TABLE).exclude(warnings=[]),
         "intermediaries": Intermediary.objects.all(),
     }

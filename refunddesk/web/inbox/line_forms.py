@@ -38,11 +38,9 @@ class SplitForm(forms.Form):
                 required=False,
             )
 
-    def clean(self) -> None:
-        figures = {int(case): figure for case, figure in self.cleaned_data.items() if figure}
-        self.shares = {
-            case: exact_money(each, self.line.currency) for case, each in figures.items()
-        }
+    def clean(self) -> dict[str, dict[int, Money]]:
+        figures = ((int(case), each) for case, each in self.cleaned_data.items() if each)
+        return {"shares": {case: exact_money(each, self.line.currency) for case, each in figures}}
 
 
 class AuthorisationForm(forms.Form):

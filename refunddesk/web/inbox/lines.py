@@ -1,11 +1,11 @@
 """The imported lines that need a person, and what a person can say about one."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from cases.access import is_auditor, visible_cases
 from cases.errors import Refused
 from cases.imports import choices
-from cases.imports.models import Contents, Line
+from cases.imports.models import Contents, Line, LineQuerySet
 from cases.imports.resemblance import MOST_CANDIDATES, candidates, eligible_cases, resemblances
 from cases.imports.selectors import visible_lines
 from cases.services.particulars import matching
@@ -35,12 +35,7 @@ TABS = {
 def waiting(request: DeskRequest) -> HttpResponse:
     wanted = request.GET.get("show", "")
     shown = Fate(wanted) if wanted in TABS else Fate.WAITING
-    lines = (
-        visible_lines(request.user)
-        .unplaced(shown)
-        .select_related("file", "intermediary", "settled_by")
-    )
-    page = page_of(lines.defer("file__summary").order_by("pk"), request)
+    page = page_of(_lines(request).unplaced(shown).defer("file__summary").order_by("pk"), request)
     return render(request, "inbox/lines.html", {"page": page, "shown": shown, "tabs": TABS.items()})
 
 
@@ -53,28 +48,28 @@ def match(request: DeskRequest, pk: int) -> HttpResponse:
     line, form = _find(request, pk), PickForm(request.POST)
     picked = form.cleaned_data if form.is_valid() else {}
     case = get_object_or_404(visible_cases(request.user), pk=picked.get("case"))
-    given = {"case": case, "is_further": picked["further"], "adds_alias": picked["alias"]}
-    return _act(request, line, choices.match_line, {}, lambda: given)
+    how = {"is_further": picked["further"], "adds_alias": picked["alias"]}
+    return _act(request, line, partial(choices.match_line, case=case, **how))
 
 
 @require_POST
 def split(request: DeskRequest, pk: int) -> HttpResponse:
     line = _find(request, pk)
+    if not line.amount:
+        raise Http404
     named = ids_among(name.removeprefix("share-") for name in request.POST)
-    form = SplitForm(
-        line, list(eligible_cases(line, request.user).filter(pk__in=named)), request.POST
-    )
-    return _act(
-        request, line, choices.split_line, {"split_form": form}, lambda: {"shares": form.shares}
-    )
+    cases = eligible_cases(line, request.user).filter(pk__in=named)
+    form = SplitForm(line, list(cases), request.POST)
+    return _submit(request, line, choices.split_line, "split_form", form)
 
 
 @require_POST
 def authorise(request: DeskRequest, pk: int) -> HttpResponse:
     line = _find(request, pk)
+    if not line.amount:
+        raise Http404
     form = AuthorisationForm(line, request.user, request.POST)
-    sent: dict[str, forms.Form] = {"authorisation_form": form}
-    return _act(request, line, choices.record_authorisation, sent, lambda: form.cleaned_data)
+    return _submit(request, line, choices.record_authorisation, "authorisation_form", form)
 
 
 @require_POST
@@ -92,45 +87,51 @@ def take_back(request: DeskRequest, pk: int) -> HttpResponse:
     return _act_with_reason(request, pk, choices.take_back, "back_form")
 
 
+def _lines(request: DeskRequest) -> LineQuerySet:
+    return visible_lines(request.user).select_related("file", "intermediary", "settled_by")
+
+
 def _find(request: DeskRequest, pk: int) -> Line:
-    lines = visible_lines(request.user).select_related("file", "intermediary", "settled_by")
-    return get_object_or_404(lines, pk=pk)
+    return get_object_or_404(_lines(request), pk=pk)
 
 
 def _act_with_reason(
     request: DeskRequest, pk: int, service: Callable[..., object], name: str
 ) -> HttpResponse:
     form = WhyForm(request.POST, auto_id=f"{name}-%s")
-    return _act(request, _find(request, pk), service, {name: form}, lambda: form.cleaned_data)
+    return _submit(request, _find(request, pk), service, name, form)
+
+
+def _submit(
+    request: DeskRequest, line: Line, service: Callable[..., object], name: str, form: forms.Form
+) -> HttpResponse:
+    if not form.is_valid():
+        return _render(request, line, 400, **{name: form})
+    return _act(request, line, partial(service, **form.cleaned_data), **{name: form})
 
 
 def _act(
-    request: DeskRequest,
-    line: Line,
-    service: Callable[..., object],
-    sent: dict[str, forms.Form],
-    arguments: Callable[[], dict[str, Any]],
+    request: DeskRequest, line: Line, service: Callable[..., object], **sent: forms.Form
 ) -> HttpResponse:
-    if not all(form.is_valid() for form in sent.values()):
-        return _render(request, line, 400, **sent)
     try:
-        service(line=line, actor=request.user, today=timezone.localdate(), **arguments())
+        service(line=line, actor=request.user, today=timezone.localdate())
     except Refused as refusal:
         line.refresh_from_db()
         return _render(request, line, explain(request, refusal), **sent)
     line.refresh_from_db()
-    if line.case:
-        messages.success(
-            request, f"{line} is on {line.case}, which is now: {line.case.get_state_display()}."
-        )
-    elif line.fate in (Fate.WAITING, Fate.UNEXPLAINED):
+    if line.stands and line.fate in (Fate.WAITING, Fate.UNEXPLAINED):
         return redirect(line)
-    else:
-        messages.success(
-            request, f"{line}: {TABS.get(Fate(line.fate), line.get_fate_display()).lower()}."
-        )
+    messages.success(request, _where_it_is(line))
     following = visible_lines(request.user).waiting().filter(pk__gt=line.pk).order_by("pk").first()
     return redirect(following or "lines")
+
+
+def _where_it_is(line: Line) -> str:
+    if not line.stands:
+        return f"{line} is unexplained again."
+    if line.case:
+        return f"{line} is on {line.case}, which is now: {line.case.get_state_display()}."
+    return f"{line}: {TABS.get(Fate(line.fate), line.get_fate_display()).lower()}."
 
 
 def _render(

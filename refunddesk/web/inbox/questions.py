@@ -22,10 +22,8 @@ class QuestionsForm(forms.Form):
         super().__init__(data, prefix=f"file{file.pk}")
         self.file = file
         for question in file.questions:
-            topic, choices = (
-                question["topic"],
-                [(c["value"], c["label"]) for c in question["choices"]],
-            )
+            topic = question["topic"]
+            choices = [(each["value"], each["label"]) for each in question["choices"]]
             is_long = len(choices) > MOST_BUTTONS
             self.fields[topic] = forms.ChoiceField(
                 label=question["text"],

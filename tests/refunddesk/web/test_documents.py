@@ -2,6 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from cases.inbox.receiving import Document
 from cases.models import Alert, Case, CaseDocument, GuestMail, Original, Upload, UploadedFile
 from cases.tasks import work_off
 from ladder.states import State
@@ -9,6 +10,7 @@ from tests.support.agreements import NO_TERMS, agreement_text, draft
 from tests.support.documents import SCANNED_PAGE, make_eml, make_pdf
 from tests.support.house_format import case_text
 from tests.support.papers import ADVICE, CHARGEBACK, add, drop
+from tests.support.spreadsheets import add as add_file
 
 INBOX = reverse("guest-mail")
 SHORT = "I paid 500.00 EUR for booking BK-7001. I have only received €450."
@@ -103,7 +105,7 @@ def test_nothing_of_another_property_can_be_opened(file_case, recoverer, outside
     assert {insider.get(address).status_code for address in addresses} == {200}
     assert {client.get(address).status_code for address in addresses} == {404}
     assert client.get(INBOX).context["rows"] == []
-    assert client.get(reverse("upload-new")).context["recent"] == []
+    assert client.get(reverse("inbox")).context["recent"] == []
 
     outsider.properties.add(case.property)
     theirs = (case.sources.first().reading, document, mail)
@@ -154,21 +156,25 @@ def test_an_unmatched_flag_is_listed_and_acknowledged(signed_in, supervisor):
     assert "A direct booking" in client.get(INBOX, {"show": "set-aside"}).text
 
 
-def test_dropped_files_are_counted_and_each_refusal_named(desk):
-    contents = {"a.eml": make_eml("Hello"), "b.eml": make_eml("Hello"), "c.eml": b""}
-    contents["scan.pdf"] = make_pdf(SCANNED_PAGE)
-    files = [SimpleUploadedFile(*each) for each in contents.items()]
-    page = desk.post(INBOX, {"files": files}, follow=True)
-    for message in ("Took in 2 mails", "1 mail was here already", "c.eml: The file is empty"):
-        assert message in page.text
+def test_a_mail_that_cannot_be_read_says_why(desk, recoverer):
+    scan = make_pdf(SCANNED_PAGE)
+    add_file(scan, "scan.pdf", Document.MAIL, recoverer)
     work_off(GuestMail)
-    scan = GuestMail.objects.get(name="scan.pdf")
-    assert "no text layer" in desk.get(scan.get_absolute_url()).text
+    assert "no text layer" in desk.get(GuestMail.objects.get().get_absolute_url()).text
+
+
+def test_a_mail_dropped_twice_is_one_mail_and_an_empty_one_is_named(desk, clock):
+    contents = {"a.eml": make_eml("Hello"), "b.eml": make_eml("Hello"), "c.eml": b""}
+    files = [SimpleUploadedFile(*each) for each in contents.items()]
+    address = desk.post(reverse("inbox"), {"files": files}).url
+    work_off(UploadedFile)
+    assert "The file is empty" in desk.get(address).text
+    assert GuestMail.objects.count() == 1
 
 
 def test_an_upload_points_to_the_guests_mail_in_it(desk, clock):
     files = [SimpleUploadedFile("mail.eml", make_eml(SHORT))]
-    address = desk.post(reverse("upload-new"), {"files": files}).url
+    address = desk.post(reverse("inbox"), {"files": files}).url
     work_off(UploadedFile)
     assert GuestMail.objects.get().get_absolute_url() in desk.get(address).text
 

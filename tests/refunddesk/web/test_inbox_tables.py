@@ -1,19 +1,20 @@
+"""One table's page: how it is read, and importing or undoing it."""
+
 import io
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
 from cases.imports import services
-from cases.imports.models import Import, Line, Stage
-from cases.imports.tasks import advance_import
+from cases.imports.models import Import, Stage
 from cases.models import Case, Property
 from cases.spreadsheets import xlsx_file
+from cases.tasks import work_off
 from ladder.states import State
 from recovery.confirmations.asking import prepare_request
-from refunddesk.web.display.first_steps import first_steps
 from tests.support.house_format import TODAY
+from tests.support.inbox import drop
 from tests.support.spreadsheets import (
     ago,
     credit,
@@ -33,9 +34,14 @@ def client(signed_in, clerk):
     return signed_in(clerk)
 
 
-def send(client, content, contents="register", name="refunds.csv"):
-    sent = {"contents": contents, "file": SimpleUploadedFile(name, content)}
-    return client.post(reverse("imports"), sent, follow=True)
+def send(client, content, name="refunds.csv", contents=None):
+    """The page of the table in this file."""
+    drop(client, {name: content})
+    file = Import.objects.latest("pk")
+    if contents:
+        given = {f"file{file.pk}-contents": contents}
+        return client.post(reverse("import-answer", args=[file.pk]), given, follow=True)
+    return client.get(file.get_absolute_url())
 
 
 def submit(client, page, *, apply=True, **changes):
@@ -51,8 +57,8 @@ def cells(content):
 
 def test_a_corrected_mapping_is_previewed_then_imported_then_remembered(client):
     parties = {"property_name": "Quay Inn", "intermediary_name": "Larkspur Travel"}
-    page = send(client, b"Folio,Back\nB-1,10.00 EUR")
-    assert "cannot be read until you give the column with the booking" in page.text
+    page = send(client, b"Folio,Back\nB-1,10.00 EUR", contents="register")
+    assert "Which property is this file from?" in page.text
 
     page = submit(client, page, column_0="booking_reference", column_1="authorised", **parties)
     assert "Import 1 row" in page.text
@@ -75,7 +81,9 @@ def test_two_columns_cannot_share_a_meaning(client):
 def test_a_question_is_answered_on_the_page(client):
     page = send(client, sheet(refund(Authorised_on="4/7/2026", Remitted_on="6/7/2026")))
     url = reverse("import-answer", args=[page.context["file"].pk])
-    submit(client, client.post(url, {"topic": "date_order", "value": "day_first"}, follow=True))
+    assert client.post(url).status_code == 400
+    given = {f"file{page.context['file'].pk}-date_order": "day_first"}
+    submit(client, client.post(url, given, follow=True))
 
     assert Case.objects.get().remitted_on.isoformat() == "2026-07-06"
 
@@ -112,7 +120,7 @@ def test_a_requests_workbook_imports_with_no_mapping(client, file_case, recovere
     rows = cells(bytes(request.workbook))
     rows[-1][9:12] = [500, ago(30), "74000000000000000000001"]
 
-    page = send(client, xlsx_file(rows[0], rows[1:]), "register", "answered.xlsx")
+    page = send(client, xlsx_file(rows[0], rows[1:]), "answered.xlsx")
     assert "What each column means" not in page.text
     submit(client, page)
 
@@ -120,24 +128,27 @@ def test_a_requests_workbook_imports_with_no_mapping(client, file_case, recovere
     assert "74000000000000000000001" in client.get(case.get_absolute_url()).text
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [("empty.csv", b"", "empty"), ("scan.xlsx", b"%PDF-1.7 ...", "PDF")],
-)
-def test_a_file_that_is_no_table_gets_its_cause(client, name, content, cause):
-    assert cause in send(client, content, name=name).text
-
-
 def test_a_large_file_shows_its_progress_until_a_worker_has_finished(client, monkeypatch):
     monkeypatch.setattr(services, "SMALL_BYTES", 0)
-    page = send(client, sheet(refund(1), refund(2)))
+    page = submit(client, send(client, sheet(refund(1), refund(2))))
     url = page.context["file"].get_absolute_url()
-    Import.objects.update(done=1, total=2)
-    assert "Reading: 1 of 2 rows" in client.get(url, headers={"HX-Request": "true"}).text
+    Import.objects.update(done=1)
+    assert "Importing: 1 of 2 rows" in client.get(url, headers={"HX-Request": "true"}).text
 
-    advance_import(job_id=page.context["file"].pk)
+    Import.objects.update(done=0)
+    work_off(Import)
     assert client.get(url, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
-    assert "Import 2 rows" in client.get(url).text
+    assert "Imported 2 rows" in client.get(url).text
+
+
+def test_a_table_is_read_again_as_another_sort_or_discarded(client):
+    file = send(client, sheet(refund())).context["file"]
+
+    client.post(reverse("import-reread", args=[file.pk]), {"contents": "remittances"})
+    assert Import.objects.get().mapping["columns"]["remitted"] == "Amount_remitted"
+
+    assert client.post(reverse("import-discard", args=[file.pk])).url == f"/inbox/{file.upload_id}/"
+    assert not Import.objects.exists()
 
 
 def test_undoing_needs_a_reason(client, clerk):
@@ -146,40 +157,6 @@ def test_undoing_needs_a_reason(client, clerk):
     assert (client.post(url).status_code, Case.objects.count()) == (400, 1)
     assert "Last year" in client.post(url, {"reason": "Last year"}, follow=True).text
     assert not Case.objects.exists()
-
-
-def test_the_case_page_shows_a_credit_and_its_later_reversal(client, file_case):
-    case = file_case()
-    import_statement(credit(Trace="T-77"), covers_from=ago(45))
-    import_statement(credit(Trace="T-77", Status="Reversed", Date=ago(29)), name="later.csv")
-
-    page = client.get(case.get_absolute_url())
-
-    assert page.context["case"].state == State.PAST_TERMS
-    assert page.text.count("<code>T-77</code>") == 2
-    assert "A credit of 500.00 EUR was reversed</span>" in page.text
-    assert f"cover this refund up to {ago(29):%-d %b %Y}" in page.text
-
-
-def test_a_waiting_line_is_matched_taken_off_again_and_set_aside(client, file_case):
-    case = file_case()
-    line = import_statement(credit(Booking="7001")).lines.get()
-    assert line.get_absolute_url() in client.get(case.get_absolute_url()).text
-    assert f"Match to {case}" in client.get(line.get_absolute_url()).text
-
-    client.post(reverse("line-match", args=[line.pk]), {"case": case.pk})
-    assert Case.objects.get().state == State.PASSED_IN_FULL
-    client.post(reverse("line-unmatch", args=[line.pk]), {"reason": "Another guest."})
-    assert (Case.objects.get().state, Line.objects.waiting().count()) == (State.PAST_TERMS, 1)
-    client.post(reverse("line-set-aside", args=[line.pk]), {"reason": "Another hotel's."})
-    assert "Another hotel" in client.get(reverse("lines"), {"show": "set-aside"}).text
-
-
-def test_a_line_matched_by_its_reference_cannot_be_taken_off(client, file_case):
-    file_case()
-    url = reverse("line-unmatch", args=[import_statement(credit()).lines.get().pk])
-
-    assert client.post(url, {"reason": "I doubt it."}).status_code == 409
 
 
 def test_limited_staff_see_their_cases_lines_but_not_the_files(client, clerk):
@@ -205,25 +182,17 @@ def test_only_its_sender_or_a_supervisor_changes_an_import(client, signed_in, re
     assert Import.objects.get().stage == Stage.PREVIEW
 
 
-@pytest.mark.parametrize(
-    ("changes", "steps"), [({}, 3), ({"Amount_remitted": None, "Remitted_on": None}, 4)]
-)
-def test_the_checklist_asks_for_remittances_only_if_the_register_has_none(clerk, changes, steps):
-    import_register(refund(**changes))
+def test_someone_limited_after_importing_the_groups_register_has_lost_it(client, clerk):
+    rows = refund(), refund(2, Property="Quay Inn", Guest="Li Wei"), refund(3, Authorised="all")
+    file = submit(client, send(client, sheet(*rows))).context["file"]
+    Property.objects.get(name__contains="Weir").staff.add(clerk)
 
-    assert [step.is_done for step in first_steps(clerk)] == [False, True, False, False][:steps]
-
-
-def test_once_there_are_cases_the_checklist_is_for_supervisors_who_can_hide_it(
-    client, signed_in, supervisor
-):
-    assert "First steps" in client.get("/").text
-    import_register(refund())
-    assert "First steps" not in client.get("/").text
-
-    client = signed_in(supervisor)
-    assert "1 of 3 done" in client.get("/").text
-    assert "First steps" not in client.post(reverse("first-steps-hide"), follow=True).text
+    addresses = [reverse(name, args=[file.pk]) for name in ("import-original", "import-refused")]
+    addresses += [file.get_absolute_url(), reverse("original", args=[file.original_id])]
+    assert {client.get(address).status_code for address in addresses} == {404}
+    assert "refunds.csv" not in client.get(file.upload.get_absolute_url()).text
+    undo = client.post(reverse("import-undo", args=[file.pk]), {"reason": "Mine was wrong."})
+    assert (undo.status_code, Case.objects.count()) == (404, 2)
 
 
 def test_the_result_says_what_its_undetermined_cases_lack(client):

@@ -43,6 +43,7 @@ AUDITORS = {"auditor", "outside-auditor"}
 OVERSEERS = SUPERVISOR | AUDITORS
 RECOVERERS = {"recovery", "local", "supervisor"}  # of the Weir House's refunds
 FOLLOWERS = RECOVERERS | AUDITORS | {"outsider"}  # of any property's
+MATCHERS = UNLIMITED - AUDITORS  # of lines in files that they did not send
 
 
 class Page(NamedTuple):
@@ -69,6 +70,8 @@ CASE = "version={case.version}&reason=Rang them&note=Rang them"
 SENT = "version={sent.version}&reason=Rang them&items={item.pk}"
 CHECK = "contact=Accounts&checked_on={today}&result=not-paid&said=Not yet&case={plain.pk}"
 BULK = "seen={determination.pk}&to={colleague.pk}"
+ANSWER = "file{unclear.pk}-date_order=day_first"
+AUTHORISATION = "hotel={weir_house.pk}&intermediary={case.intermediary_id}&booking=BK-7020&authorised=30&reason=By phone"
 NO_TERMS = "&".join(f"{kind.name}-value=none" for kind in kinds.TERMS)
 NEW_PASSWORD = "oldpassword={password}&password1=mill-race-sluice&password2=mill-race-sluice"
 
@@ -96,6 +99,8 @@ PAGES = [
     Page("/cases/?q=anna", STAFF),
     Page("/cases/?property={weir_house.pk}", STAFF),
     Page("/cases/{case.pk}/", INSIDERS),
+    Page("/cases/{withdrawn.pk}/", INSIDERS),
+    Page("/cases/{plain.pk}/merge/", SUPERVISOR, SUPERVISOR, "into={case.pk}&reason=Listed twice"),
     Page("/cases/{case.pk}/take/", change=RECOVERERS, form=CASE),
     Page("/cases/{taken.pk}/release/", change=SUPERVISOR, form="version={taken.version}"),
     Page("/cases/{case.pk}/hand-over/", change=RECOVERERS, form=CASE + "&to={colleague.pk}"),
@@ -113,6 +118,7 @@ PAGES = [
     Page("/originals/{letter.original_id}/", INSIDERS),
     Page("/originals/{register.original_id}/", UNLIMITED),
     Page("/receipts/{case.determination_id}/", INSIDERS),
+    Page("/receipts/{withdrawn.determination_id}/", INSIDERS),
     Page("/receipts/{case.determination_id}/download/", INSIDERS),
     Page("/cases/{case.pk}/documents/", change=RECOVERERS, form=CASE + "&role=evidence&@entry=An advice"),
     Page("/cases/{case.pk}/documents/reading/", INSIDERS),
@@ -124,8 +130,6 @@ PAGES = [
     Page("/guest-mail/{letter.pk}/reading/", INSIDERS),
     Page("/guest-mail/{letter.pk}/file/?case={case.pk}", change=INSIDERS - AUDITORS, form=CASE),
     Page("/guest-mail/{letter.pk}/set-aside/", change=INSIDERS - AUDITORS, form="reason=Not ours"),
-    Page("/uploads/", STAFF, STAFF - AUDITORS, "@files=A case"),
-    Page("/uploads/{upload.pk}/", UNLIMITED),
 
     Page("/intermediaries/", STAFF, SUPERVISOR, "blank=&new0-name=Petrel Tours"),
     Page("/intermediaries/{case.intermediary_id}/exceptions/", SUPERVISOR, SUPERVISOR, "property={weir_house.pk}&pricing=net"),
@@ -144,24 +148,33 @@ PAGES = [
     Page("/agreements/versions/{draft.pk}/discard/", change=SUPERVISOR),
     Page("/cases/{case.pk}/agreement/", change=SUPERVISOR, form=CASE + "&agreement={version.agreement_id}"),
 
-    Page("/imports/", STAFF, STAFF - AUDITORS, "contents=register&@file=Booking,Guest%0ABK-1,Li"),
-    Page("/imports/templates/register.xlsx", STAFF),
-    Page("/imports/samples/register.csv"),  # only in the demo
-    Page("/imports/{register.pk}/", UNLIMITED),
-    Page("/imports/{register.pk}/original/", UNLIMITED),
-    Page("/imports/{register.pk}/refused.xlsx", UNLIMITED),
-    Page("/imports/{statement.pk}/undo/", change=SUPERVISOR, form="reason=Wrong file"),
-    Page("/imports/{stopped.pk}/carry-on/", change=SUPERVISOR),
-    Page("/imports/{unclear.pk}/", UNLIMITED),
-    Page("/imports/{unclear.pk}/reread/", change=SUPERVISOR, form="contents=statement"),
-    Page("/imports/{unclear.pk}/answer/", change=SUPERVISOR, form="topic={unclear.question[topic]}&value={unclear.question[choices][0][value]}"),
-    Page("/imports/{unclear.pk}/confirm/", change=SUPERVISOR),
-    Page("/imports/{unclear.pk}/discard/", change=SUPERVISOR),
-    Page("/imports/lines/", STAFF),
-    Page("/imports/lines/{waiting_line.pk}/", UNLIMITED),
-    Page("/imports/lines/{waiting_line.pk}/match/", change=UNLIMITED - AUDITORS, form="case={plain.pk}"),
-    Page("/imports/lines/{picked_line.pk}/unmatch/", change=UNLIMITED - AUDITORS, form="reason=Wrong case"),
-    Page("/imports/lines/{waiting_line.pk}/set-aside/", change=UNLIMITED - AUDITORS, form="reason=Not ours"),
+    Page("/inbox/", STAFF, STAFF - AUDITORS, "@files=Booking,Guest%0ABK-1,Li"),
+    Page("/inbox/{ready.upload_id}/", UNLIMITED),
+    Page("/inbox/{unclear.upload_id}/answer/", change=SUPERVISOR, form=ANSWER),
+    Page("/inbox/{ready.upload_id}/import/", change=SUPERVISOR, form="table={ready.pk}"),
+    Page("/inbox/files/{unsorted.pk}/sort/", change=SUPERVISOR, form="kind=mail"),
+    Page("/inbox/templates/register.xlsx", STAFF),
+    Page("/inbox/samples/register.csv"),  # only in the demo
+    Page("/inbox/tables/{register.pk}/", UNLIMITED),
+    Page("/inbox/tables/{register.pk}/original/", UNLIMITED),
+    Page("/inbox/tables/{register.pk}/refused.xlsx", UNLIMITED),
+    Page("/inbox/tables/{statement.pk}/undo/", change=SUPERVISOR, form="reason=Wrong file"),
+    Page("/inbox/tables/{stopped.pk}/carry-on/", change=SUPERVISOR),
+    Page("/inbox/tables/{unclear.pk}/", UNLIMITED),
+    Page("/inbox/tables/{unclear.pk}/reread/", change=SUPERVISOR, form="contents=statement"),
+    Page("/inbox/tables/{unclear.pk}/answer/", change=SUPERVISOR, form=ANSWER),
+    Page("/inbox/tables/{unclear.pk}/confirm/", change=SUPERVISOR, form="period=Q3"),
+    Page("/inbox/tables/{unclear.pk}/discard/", change=SUPERVISOR),
+    Page("/inbox/lines/", STAFF),
+    Page("/inbox/lines/?show=unexplained", STAFF),
+    Page("/inbox/lines/{waiting_line.pk}/", UNLIMITED),
+    Page("/inbox/lines/{deduction.pk}/", UNLIMITED),
+    Page("/inbox/lines/{waiting_line.pk}/match/", change=MATCHERS, form="case={plain.pk}"),
+    Page("/inbox/lines/{waiting_line.pk}/split/", change=MATCHERS, form="share-{plain.pk}=0.40&share-{case.pk}=0.60"),
+    Page("/inbox/lines/{waiting_line.pk}/set-aside/", change=MATCHERS, form="reason=Not ours"),
+    Page("/inbox/lines/{deduction.pk}/make-due/", change=MATCHERS, form="reason=Never agreed"),
+    Page("/inbox/lines/{deduction.pk}/authorise/", change=MATCHERS, form=AUTHORISATION),
+    Page("/inbox/lines/{picked_line.pk}/take-back/", change=MATCHERS, form="reason=Wrong case"),
 
     Page("/demands/", FOLLOWERS),
     Page("/demands/all/", FOLLOWERS),

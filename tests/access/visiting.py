@@ -61,7 +61,7 @@ class Visitor:
     def post(self, page):
         form = {}
         for name, value in parse_qsl(page.form, keep_blank_values=True):
-            text = value.format_map(self.records)
+            name, text = name.format_map(self.records), value.format_map(self.records)
             is_file = name.startswith("@")
             form[name.lstrip("@")] = SimpleUploadedFile("a.csv", text.encode()) if is_file else text
         return self._visit(self.client.post, page, form)

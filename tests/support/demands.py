@@ -62,7 +62,7 @@ def state(case, kind, value):
     """A later source says one more thing about the case."""
     source = Source.objects.create(
         case=case,
-        type=Source.Type.STATEMENT_LINE,
+        type=Source.Type.DOCUMENT,
         label="A later source",
         facts=Facts((Fact(kind, value),)).to_json(),
     )

@@ -6,6 +6,7 @@ from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
 from cases.files.archives import Entry
+from cases.imports import services
 from cases.imports.choices import match_line
 from cases.imports.models import Import, Stage
 from cases.inbox.receiving import receive
@@ -21,10 +22,18 @@ from recovery.services.recovering import record_return
 from tests.support import demands
 from tests.support.agreements import agreement_text, draft, terms
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
+from tests.support.inbox import deduction, payout
 from tests.support.papers import add, drop
 from tests.support.planted_facts import eur
 from tests.support.second_factor import switch_on
-from tests.support.spreadsheets import credit, import_register, import_statement, refund
+from tests.support.spreadsheets import add as add_file
+from tests.support.spreadsheets import (
+    credit,
+    import_file,
+    import_register,
+    import_statement,
+    refund,
+)
 
 PASSWORD = "lantern-by-the-weir"
 
@@ -49,6 +58,13 @@ def send(text, name="Dvořák.txt"):
 
 def _preview(row):
     return import_register(row, name="unclear.csv", applies=False)
+
+
+def _undone(row, actor):
+    file = import_register(row, name="undone.csv")
+    services.undo(file=file, actor=actor, reason="The wrong file.")
+    services.work_on(file, TODAY)
+    return file.lines.get().case
 
 
 def open_quay_house():
@@ -97,9 +113,14 @@ def fill_weir_house(drafter, approver, first=0):
     )
     made.waiting_line, made.picked_line = made.statement.lines.filter(case=None).order_by("pk")
     match_line(line=made.picked_line, case=file(19), actor=approver, today=TODAY)
+    made.payout = import_file(payout(deduction(first + 20, 30)), property_name=weir_house.name)
+    made.deduction = made.payout.lines.get()
     made.unclear = _preview(
         refund(first + 15, Authorised_on="01/02/2026", Remitted_on="03/04/2026")
     )
+    made.ready = _preview(refund(first + 21))
+    made.unsorted = add_file("Dvořák's menu".encode(), "menu.txt").files.get()
+    made.withdrawn = _undone(refund(first + 22), approver)
     made.request = prepare_request(intermediary=intermediary, actor=drafter, today=TODAY)
     file(14)  # so that there is still something to ask about
     for record in vars(made).values():

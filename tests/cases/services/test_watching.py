@@ -4,12 +4,10 @@ import pytest
 from django.utils import timezone
 
 from cases.errors import Refused
-from cases.files.archives import Entry
-from cases.models import GuestMail, Outcome, Queue
+from cases.models import Outcome, Queue
 from cases.services import desk, guest_mail
 from cases.services.corrections import correct_fact
 from cases.services.deciding import age_cases
-from cases.tasks import work_off
 from ladder import kinds
 from ladder.facts import Fact, Facts
 from ladder.states import State
@@ -17,6 +15,7 @@ from ladder.values import Flag
 from recovery.board import desk_figures
 from recovery.confirmations.asking import open_cases
 from tests.support.house_format import TODAY
+from tests.support.papers import drop
 from tests.support.planted_facts import advice, eur
 from tests.support.profiles import SKYLARK, add_source, bare_case, setup
 
@@ -57,9 +56,7 @@ def test_news_opens_a_task_and_without_it_the_case_is_watched_again(case, news, 
 
 
 def test_a_guests_mail_opens_a_task(case, clerk):
-    guest_mail.receive_mail(entries=[Entry("mail.txt", b"Any news of my refund?")], actor=clerk)
-    work_off(GuestMail)
-    mail = GuestMail.objects.get()
+    mail = drop(clerk, "Any news of my refund?")
     guest_mail.file_mail(mail=mail, case=case, actor=clerk, version=case.version, today=TODAY)
     assert open_queues(case) == [Queue.REVIEW]
 

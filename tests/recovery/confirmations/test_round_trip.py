@@ -7,8 +7,6 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from cases.imports.confirmation_layout import COLUMNS
-from cases.imports.models import Contents
-from cases.imports.services import import_file
 from cases.spreadsheets import WRITERS
 from ladder import kinds
 from ladder.states import State
@@ -17,6 +15,7 @@ from recovery.confirmations.progress import Standing, progress_of
 from recovery.confirmations.selectors import escalation_grounds
 from tests.support.demands import correct
 from tests.support.house_format import TODAY
+from tests.support.spreadsheets import import_file
 
 LATER = TODAY + timedelta(days=15)
 TRACE = "74537606243000123456789"
@@ -43,13 +42,7 @@ def send_back(sent, recoverer):
             row[0] = int(row[0])  # as a spreadsheet shows it
             for heading, value in answer.items():
                 row[COLUMNS.index(heading)] = value
-        return import_file(
-            name=f"returned.{format}",
-            content=WRITERS[format](title, rest),
-            contents=Contents.STATEMENT,
-            actor=recoverer,
-            today=TODAY,
-        )
+        return import_file(WRITERS[format](title, rest), f"returned.{format}", actor=recoverer)
 
     return send
 
@@ -91,13 +84,7 @@ def test_their_answer_shows_on_the_case_page(cases, send_back, signed_in, clerk)
 
 
 def test_the_workbook_sent_back_untouched_answers_nothing(cases, sent, recoverer):
-    file = import_file(
-        name="returned.xlsx",
-        content=sent.workbook,
-        contents=Contents.STATEMENT,
-        actor=recoverer,
-        today=TODAY,
-    )
+    file = import_file(bytes(sent.workbook), "returned.xlsx", actor=recoverer)
     assert file.is_reply
     assert len(escalation_grounds([case.pk for case in cases], LATER)) == len(cases)
 

@@ -43,7 +43,7 @@ def _choices(options: Any) -> list[tuple[str, str]]:
 
 
 class Import(Job):
-    """One sheet of a file. The job is whatever its stage calls for: reading, applying or undoing."""
+    """One sheet of a file. Its stage says what the job is: reading, applying or undoing."""
 
     task_name = "cases.imports.tasks.advance_import"
     activity = "Importing spreadsheets"

@@ -1,4 +1,4 @@
-"""Which way a file's rate column runs. It is asked only where the file's own lines cannot show it."""
+"""Which way a file's rate column runs. It is asked only where its lines cannot show it."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -37,7 +37,7 @@ class Deducted:
 
 
 def visible_imports(user: User) -> QuerySet[Import]:
-    """A file can hold any property's guests. Limited staff see those that they sent while limited."""
+    """A file can name any hotel's guests. Limited staff see those they sent while limited."""
     if not (limited_to := property_ids(user)):
         return Import.objects.all()
     sent = Import.objects.filter(sender=user).values_list("pk", "property_ids")

@@ -46,6 +46,7 @@ class Tally(BaseModel):
     totals: Counter[str] = Field(default_factory=Counter)
     examples: dict[str, list[Example]] = {}
     notes: list[str] = []
+    new_properties: list[str] = []
     totals_agreeing: int = 0
     mismatches: list[str] = []
 

@@ -19,7 +19,7 @@ from cases.imports.sheets.mapping import Ask, Mapping
 from cases.imports.sheets.reading import Sheet, read_sheet
 from cases.imports.sheets.whose import narrow_to_property
 from cases.imports.tally import Tally
-from cases.models import Assignment, Case, Event, Intermediary, Source
+from cases.models import Assignment, Case, Event, Intermediary, Property, Source
 from cases.services.particulars import Directory, find_party, lock_register
 
 MOST_SHOWN = 10
@@ -83,12 +83,14 @@ def _preview(file: Import, today: date, previews: bool) -> None:
                 file.done += len(batch)
         file.property_ids = scope
         tally.notes += _new_parties(observer.directory)
+        unknown = observer.directory.unknown
+        tally.new_properties = [each.name for each in unknown if isinstance(each, Property)]
         file.summary = tally.model_dump(mode="json")
     _finish(file, Stage.PREVIEW, *_FOUND_BY_READING)
 
 
 def _why_not(file: Import, sheet: Sheet) -> str:
-    """A report with no refund in it is sound, and a statement with none shows that none was paid."""
+    """A report with no refund is sound, and a statement with none shows that none was paid."""
     if sheet.lines:
         return ""
     if sheet.refusals:

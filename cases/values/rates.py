@@ -14,7 +14,7 @@ _RANGE = Decimal("0.000001"), Decimal(1_000_000)
 def parse_rates(
     cells: Sequence[str], *, neighbours: Iterable[str] = (), answers: Answers = NO_ANSWERS
 ) -> Parsed[Decimal]:
-    """A rate of zero is none. `neighbours` are amounts, which may settle 1.085. Raises NeedsAnswer."""
+    """Zero is no rate. `neighbours` are amounts, which may settle 1.085. Raises NeedsAnswer."""
     tidied = [tidy(cell) for cell in cells]
     marks = decimal_marks(tidied) or decimal_marks(map(tidy, neighbours))
 

@@ -143,7 +143,7 @@ class Line:
             return (self.case,)
         whose = self.intermediaries, self.property_id, self.file.properties, self.file.is_reply
         about = self.own_keys, self.quoted_keys, self.case_number
-        refund = map(self.stated.get, (kinds.AUTHORISED, kinds.AUTHORISED_ON))
+        refund = self.stated.get(kinds.AUTHORISED), self.stated.get(kinds.AUTHORISED_ON)
         payment = self.says, self.amount, self.day, self.payment_reference
         return (
             self.contents,

@@ -1,5 +1,6 @@
 """What left the hotel for one refund: its sendings, less those that came back, as remittances."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -98,7 +99,13 @@ def _with_the_registers_word(
     listed = _as_listed(refund)
     claimed = [each for each in listed if each.says is Says.PAID]
     shown = [each for each in payments if each.says is Says.PAID and not each.choice.is_further]
-    pairs = pair_up((_nearness(new, old), new, old) for new in shown for old in claimed)
+    is_resent = any(each.comes_back for each in payments)
+    pairs = pair_up(
+        (_nearness(new, old), new, old)
+        for new in shown
+        for old in claimed
+        if is_resent or new.choice.is_same or not _is_another_run(new, old)
+    )
     for new, old in pairs.items():
         new.absorb(old)
     left = [each for each in claimed if each not in pairs.values()]
@@ -117,6 +124,13 @@ def _with_the_registers_word(
         outcome.mark(each.lines, Fate.WAITING, Wait.SAME_OR_FURTHER)
     unsent = [each for each in listed if each.says is not Says.PAID]
     return [*(each for each in payments if each not in doubtful), *left, *unsent]
+
+
+def _is_another_run(new: Payment, old: Payment) -> bool:
+    """SR-2 is not SR-1, days later. Unlike references may be two systems' names for one run."""
+    series = {re.sub(r"\d+", "0", each.reference) for each in (new, old)}
+    is_one_series = len(series) == 1 and any(map(str.isalpha, new.reference))
+    return is_one_series and new.reference != old.reference and days_apart(new.day, old.day) > 0
 
 
 def _nearness(new: Payment, old: Payment) -> tuple[int, ...]:

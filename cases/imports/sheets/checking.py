@@ -271,8 +271,9 @@ def _refuse_repeats(rows: Rows) -> None:
             )
         else:
             cause = (
-                f"Rows {first.row.number} and {others[0].row.number} describe {first.values[field]} "
-                "in different ways. Keep the right one, or give each its own reference."
+                f"Rows {first.row.number} and {others[0].row.number} describe "
+                f"{first.values[field]} in different ways. "
+                "Keep the right one, or give each its own reference."
             )
             others.append(first)
         for record in others:

@@ -27,10 +27,8 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
             mapping.columns[field] = column.name
             free.remove(column)
 
-    labels = {plain(FIELDS[field].label): field for field in FIELDS_OF[contents]}
-    for column in list(free):
-        if (field := labels.get(plain(column.name))) and _fits_its_label(column, field):
-            give(field, column)
+    for field, column in _by_label(free, contents):
+        give(field, column)
     for turn in ("first", "else"):
         for field, rule in _rules(contents).items():
             give(field, _best(free, field, rule, turn))
@@ -47,8 +45,14 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
     return mapping
 
 
-def _fits_its_label(column: Column, field: str) -> bool:
+def _by_label(columns: Sequence[Column], contents: Contents) -> list[tuple[str, Column]]:
     """A column headed as in our template is read as that, and its bad cells are refused."""
+    labels = {plain(FIELDS[field].label): field for field in FIELDS_OF[contents]}
+    named = ((labels.get(plain(column.name)), column) for column in columns)
+    return [(field, column) for field, column in named if field and _fits_its_label(column, field)]
+
+
+def _fits_its_label(column: Column, field: str) -> bool:
     return field not in ("debit", "credit") and not (
         field == "commission" and not column.suits(Holds.MONEY)
     )
@@ -82,7 +86,7 @@ def _best(columns: Sequence[Column], field: str, rule: dict[str, str], turn: str
 
 
 def _is_headed_as(column: Column, field: str, contents: Contents) -> bool:
-    wanted = (set(entry.split()) for entry in entries(_rules(contents)[field]["first"]))
+    wanted = {frozenset(entry.split()) for entry in entries(_rules(contents)[field]["first"])}
     is_other = column.has_dates or column.heading.ideas & {"date", "ref"}
     return column.heading.qualifiers in wanted and not (is_other or column.heading.unknown_words)
 

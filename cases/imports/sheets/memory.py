@@ -36,7 +36,7 @@ def recall(table: Table, contents: str = "") -> list[Layout]:
 
 
 def mapping_from(layout: Layout, table: Table, file: Import) -> Mapping:
-    """In this header's own spelling. Whose file it is carries over only to one of the same series."""
+    """In this header's spelling. Whose file it is carries over only within one series."""
     mapping, spelt = Mapping(**layout.mapping), {plain(name): name for name in table.columns}
     mapping.columns = {
         field: spelt[plain(name)] for field, name in mapping.columns.items() if plain(name) in spelt

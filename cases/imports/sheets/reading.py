@@ -167,7 +167,9 @@ def _stated(found: dict[str, Any]) -> dict[str, Any]:
 def _days(lines: list[Line], everything: list[Record], rows: Rows) -> list[date]:
     """A payout report also covers the days on which it has only stays to pay out."""
     days = [line.day for line in lines]
-    if rows.contents == Contents.REMITTANCES and (column := rows.mapping.columns.get(rows.main.day)):
+    if rows.contents == Contents.REMITTANCES and (
+        column := rows.mapping.columns.get(rows.main.day)
+    ):
         with suppress(NeedsAnswer):
             days += rows.parse_column(column, rows.main.day, everything).values
     return list(filter(None, days))

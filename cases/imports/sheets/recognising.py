@@ -13,7 +13,7 @@ from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.guessing import guess
 from cases.imports.sheets.layouts import layout_of
 from cases.imports.sheets.mapping import Ask, Mapping
-from cases.imports.sheets.vocabulary import heading, plain, words
+from cases.imports.sheets.vocabulary import plain, words
 from cases.models.reading import text_digest
 from cases.values import Choice, NeedsAnswer, Question
 from ladder.booking.lines import Route

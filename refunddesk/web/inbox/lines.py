@@ -5,6 +5,7 @@ from functools import partial
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -33,10 +34,13 @@ TABS = {
 
 
 def waiting(request: DeskRequest) -> HttpResponse:
+    """It opens on the first tab that has any."""
+    counts = dict(_lines(request).unplaced(*TABS).values_list("fate").annotate(Count("pk")))
     wanted = request.GET.get("show", "")
-    shown = Fate(wanted) if wanted in TABS else Fate.WAITING
+    shown = Fate(wanted) if wanted in TABS else next(filter(counts.get, TABS), Fate.WAITING)
+    tabs = [(fate, label, counts.get(fate, 0)) for fate, label in TABS.items()]
     page = page_of(_lines(request).unplaced(shown).defer("file__summary").order_by("pk"), request)
-    return render(request, "inbox/lines.html", {"page": page, "shown": shown, "tabs": TABS.items()})
+    return render(request, "inbox/lines.html", {"page": page, "shown": shown, "tabs": tabs})
 
 
 def line(request: DeskRequest, pk: int) -> HttpResponse:

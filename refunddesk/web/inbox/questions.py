@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django import forms
 from django.http import QueryDict
 
-from cases.imports.models import Import
+from cases.imports.models import Import, Stage
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.sheets.whose import OPEN_TOPICS
 from cases.inbox.receiving import Document, Hints
@@ -24,6 +24,8 @@ class QuestionsForm(forms.Form):
         for question in file.questions:
             topic = question["topic"]
             choices = [(each["value"], each["label"]) for each in question["choices"]]
+            if topic == "property_name":
+                choices += [(name, name) for name in _properties_beside(file)]
             is_long = len(choices) > MOST_BUTTONS
             self.fields[topic] = forms.ChoiceField(
                 label=question["text"],
@@ -46,6 +48,13 @@ class QuestionsForm(forms.Form):
         given = self.cleaned_data
         topics = (question["topic"] for question in self.file.questions)
         return {t: answer for t in topics if (answer := given.get(f"{t}-other") or given.get(t))}
+
+
+def _properties_beside(file: Import) -> list[str]:
+    """Those that other files of the drop will add, so that nobody has to type one alike."""
+    beside = Import.objects.filter(upload=file.upload_id, stage=Stage.PREVIEW)
+    listed = beside.values_list("summary__new_properties", flat=True)
+    return sorted({name for names in listed for name in names or ()})
 
 
 class SortForm(forms.Form):

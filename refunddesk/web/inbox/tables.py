@@ -205,6 +205,7 @@ def _result(request: DeskRequest, file: Import) -> dict[str, Any]:
     with_terms = AgreementVersion.objects.standing().values("agreement__intermediary")
     return {
         "queues": [(queue, counts[queue], queue in own) for queue in Queue if queue in counts],
+        "watched": Case.objects.filter(pk__in=file.lines.values("case"), is_watched=True).count(),
         "waiting": Line.objects.waiting().filter(file=file).count(),
         **open_questions.aggregate(
             unremitted=Count("pk", filter=Q(remitted_on=None)),

@@ -217,7 +217,7 @@ def test_a_row_that_may_have_shifted_is_refused_unread():
 
 
 def test_a_file_whose_every_row_has_shifted_says_so_and_asks_nothing():
-    with pytest.raises(Refused, match="No row can be read. Row 2"):
+    with pytest.raises(Refused, match=r"No row can be read\. Row 2"):
         import_register(b"Booking,Guest,Refund\nB-1,Wei, Li,10.50\nB-2,Roe, Jo,7.00")
 
 
@@ -321,12 +321,17 @@ def test_columns_under_unknown_headings_are_known_by_their_values():
 @pytest.mark.parametrize(
     "header",
     [
-        "Erstattungs-Nr.;Buchungsnummer Veranstalter;Reservierungsnr. PMS;Haus;Vertriebskanal;Gastname;Genehmigt am;Betrag EUR",
-        "N° d'avoir;Réf. agence;N° de réservation;Établissement;Canal;Nom du client;Date d'accord;Montant à rembourser (€)",
-        "Nº devolución;Localizador;Nº reserva hotel;Hotel;Agencia;Huésped;Fecha de autorización;Importe €",
-        "N.º reembolso;Reserva do canal;N.º de confirmação;Unidade;Canal;Hóspede;Data de aprovação;Valor (EUR)",
+        "Erstattungs-Nr.;Buchungsnummer Veranstalter;Reservierungsnr. PMS;Haus;"
+        "Vertriebskanal;Gastname;Genehmigt am;Betrag EUR",
+        "N° d'avoir;Réf. agence;N° de réservation;Établissement;"
+        "Canal;Nom du client;Date d'accord;Montant à rembourser (€)",
+        "Nº devolución;Localizador;Nº reserva hotel;Hotel;"
+        "Agencia;Huésped;Fecha de autorización;Importe €",
+        "N.º reembolso;Reserva do canal;N.º de confirmação;Unidade;"
+        "Canal;Hóspede;Data de aprovação;Valor (EUR)",
         "N. rimborso;Pratica;N. conferma;Struttura;Agenzia;Ospite;Data autorizzazione;Importo EUR",
-        "Restitutienummer;Boekingsnummer;Bevestigingsnummer;Vestiging;Verkoopkanaal;Naam gast;Goedgekeurd op;Bedrag (€)",
+        "Restitutienummer;Boekingsnummer;Bevestigingsnummer;Vestiging;"
+        "Verkoopkanaal;Naam gast;Goedgekeurd op;Bedrag (€)",
     ],
     ids=["de", "fr", "es", "pt", "it", "nl"],
 )

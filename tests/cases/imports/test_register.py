@@ -317,7 +317,7 @@ def test_a_remembered_intermediary_is_not_given_to_a_file_that_it_does_not_fit(n
     given = {"property_name": "Quay Inn", "intermediary_name": "Petrel", "currency": "EUR"}
     import_register(refund(**BARE), name="export.csv", **given)
 
-    with pytest.raises(Refused, match="^Which intermediary"):
+    with pytest.raises(Refused, match=r"^Which intermediary"):
         import_register(refund(2, Booking=booking, **BARE), name=name)
 
 

@@ -89,6 +89,15 @@ def test_a_person_says_whether_a_far_later_remittance_is_a_further_one(clerk, is
     assert register() == expected
 
 
+@pytest.mark.parametrize(("run", "waiting"), [("SR-2", 1), ("SR-1", 0), ("NTRF 88120", 0)])
+def test_another_run_than_the_registers_may_be_a_second_remittance(run, waiting):
+    import_register(refund(Settlement_reference="SR-1"))
+    import_remittances(remittance(Date=ago(33), Run=run))
+
+    assert Line.objects.waiting().count() == waiting
+    assert Case.objects.get().remitted_on == ago(40 if waiting else 33)
+
+
 def test_a_remittance_that_was_returned_and_sent_again_is_one_and_the_file_ties():
     import_register(unremitted())
     file = import_remittances(

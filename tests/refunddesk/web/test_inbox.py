@@ -265,3 +265,11 @@ def test_once_there_are_cases_the_checklist_is_for_supervisors_who_can_hide_it(
     client = signed_in(supervisor)
     assert "1 of 3 done" in client.get("/").text
     assert "First steps" not in client.post(reverse("first-steps-hide"), follow=True).text
+
+
+def test_a_property_that_another_file_of_the_drop_names_is_offered(client):
+    unplaced = {name: value for name, value in refund(2).items() if "Property" not in name}
+    page = drop(client, {"register.csv": sheet(refund()), "log.csv": sheet(unplaced)})
+
+    [form] = page.context["forms"]
+    assert [name for name, _ in form.fields["property_name"].choices] == [refund()["Property"]]

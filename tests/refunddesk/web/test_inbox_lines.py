@@ -210,3 +210,7 @@ def test_only_an_unexplained_deduction_can_be_made_due_or_authorised(client):
 
     assert say(client, "make-due", line, reason="It is ours.").status_code == 409
     assert authorise(client, line).status_code == 409
+
+
+def test_the_list_opens_on_the_first_tab_that_has_a_line(client, unexplained):
+    assert unexplained.get_absolute_url() in client.get(reverse("lines")).text

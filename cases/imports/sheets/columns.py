@@ -1,6 +1,7 @@
 """What a column holds, judged by a sample of its values."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ MOST = 0.5
 _HAS_DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)|[€£$]|\d\s?[A-Z]{3}$")
 _SHORTEST_UNNAMED_REFERENCE = 4
 _ROWS_FOR_A_CODE = 5
+_NEARLY_ALL = 0.85
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,15 @@ class Column:
         return self.mostly(lambda value: _is_date(value, bare_figures=is_dated))
 
     @cached_property
+    def has_decimals(self) -> bool:
+        return any(map(_HAS_DECIMALS.search, self.values))
+
+    @cached_property
     def has_amounts(self) -> bool:
         ideas = self.heading.ideas
         if self.has_dates or "per_cent" in ideas or not self.mostly(is_amount):
             return False
-        if any(map(_HAS_DECIMALS.search, self.values)):
+        if self.has_decimals:
             return "ref" not in ideas or "amount" in ideas
         is_long = self.mostly(lambda value: value.isdecimal() and len(value) > 6)
         return "amount" in ideas or not ("ref" in ideas or is_long)
@@ -67,7 +73,7 @@ class Column:
     def has_references(self) -> bool:
         if self.has_dates or "amount" in self.heading.ideas:
             return False
-        if self.has_amounts and any(map(_HAS_DECIMALS.search, self.values)):
+        if self.has_amounts and self.has_decimals:
             return False
         return self.mostly(_is_reference)
 
@@ -76,6 +82,12 @@ class Column:
         """Such as would not be mistaken for a row's number, a room or a count of nights."""
         is_long = self.mostly(lambda value: len(key_of(value)) >= _SHORTEST_UNNAMED_REFERENCE)
         return self.has_references and is_long and not self.is_a_code
+
+    @cached_property
+    def has_one_series(self) -> bool:
+        """As one system numbers things. Several intermediaries' numbers look unalike."""
+        looks = Counter(map(_look, self.values))
+        return max(looks.values(), default=0) >= _NEARLY_ALL * len(self.values)
 
     @cached_property
     def has_words(self) -> bool:
@@ -130,6 +142,12 @@ def _is_date(value: str, *, bare_figures: bool) -> bool:
     if text.replace(".", "", 1).isdecimal() and not bare_figures:
         return False
     return bool(date_spellings.readings(text) or date_spellings.serial_date(text))
+
+
+def _look(reference: str) -> str | int:
+    if reference.isdecimal():
+        return len(reference)
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", reference))
 
 
 def _is_numbered(value: str) -> bool:

@@ -7,6 +7,7 @@ from cases.imports.models import Contents
 from cases.imports.sheets.columns import Column
 from cases.imports.sheets.fields import FIELDS, FIELDS_OF, MAIN, REFERENCES, Holds
 from cases.imports.sheets.mapping import REFUSAL_COLUMNS, Mapping
+from cases.imports.sheets.numbering import settle_references
 from cases.imports.sheets.vocabulary import entries, fixture, heading, plain, words
 from cases.models import Intermediary, Property
 from cases.services.particulars import Directory
@@ -14,6 +15,10 @@ from cases.services.particulars import Directory
 # For a field whose heading is not enough: the words that some of its values must be.
 _VOUCHED_BY = {"type": "type", "direction": "direction", "booking_model": "booking_model"}
 _MOST_PARTIES = 100
+_OTHER_AMOUNTS = {
+    *("balance", "cancelled", "commission", "fee", "hotel", "kept", "original", "price", "rate"),
+    *("booking", "reservation", "tax"),
+}
 
 
 def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None = None) -> Mapping:
@@ -38,8 +43,11 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
         # So that each cell is refused with its cause, if none can be read.
         amount = MAIN[contents].amount
         give(amount, next((each for each in free if _is_headed_as(each, amount, contents)), None))
+        give(amount, _only_amount(free))
     if mapping.has("authorised") or not mapping.has("guest_paid"):
         mapping.columns.pop("kept", None)
+    if contents == Contents.REGISTER and mapping.has(*REFERENCES) and not known:
+        settle_references(columns, mapping)
     if contents != Contents.REGISTER or not mapping.has(*REFERENCES):
         mapping.texts += [column.name for column in free if _is_searched(column, contents)]
     return mapping
@@ -91,6 +99,12 @@ def _is_headed_as(column: Column, field: str, contents: Contents) -> bool:
     return column.heading.qualifiers in wanted and not (is_other or column.heading.unknown_words)
 
 
+def _only_amount(columns: Sequence[Column]) -> Column | None:
+    amounts = [each for each in columns if each.has_amounts and each.has_decimals]
+    is_plain = len(amounts) == 1 and not amounts[0].heading.ideas & _OTHER_AMOUNTS
+    return amounts[0] if is_plain else None
+
+
 def _distance(column: Column, wanted: set[str]) -> tuple[object, ...]:
     found = column.heading
     beside = len(found.qualifiers - wanted) + found.unknown_words
@@ -135,7 +149,7 @@ def _by_values(
     directory, main = Directory(creates=False), MAIN[contents]
     tests = {
         "currency": lambda column: column.suits(Holds.CURRENCY),
-        "property_name": lambda column: _names(column, Property, directory),
+        "property_name": lambda column: _names_properties(column, directory),
         "intermediary_name": lambda column: _names(column, Intermediary, directory),
         "direction": lambda column: (
             all(map(_is_direction, column.values)) and not column.heading.qualifiers
@@ -160,6 +174,13 @@ def _names(column: Column, model: type[Property | Intermediary], directory: Dire
     if not column.has_words or len(set(column.values)) > _MOST_PARTIES:
         return False
     return column.mostly(lambda name: (found := directory.party(model, name, "")) and found.pk > 0)  # type: ignore[type-var]
+
+
+def _names_properties(column: Column, directory: Directory) -> bool:
+    """On a first import none is on file yet."""
+    is_headed = "place" in column.heading.ideas and column.suits(Holds.NAME)
+    is_new = is_headed and not _names(column, Intermediary, directory)
+    return is_new or _names(column, Property, directory)
 
 
 def _is_direction(value: str) -> bool:

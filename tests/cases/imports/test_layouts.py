@@ -6,7 +6,7 @@ import pytest
 
 from cases.errors import Refused
 from cases.files.tables import Table
-from cases.imports.models import Import
+from cases.imports.models import Import, Line
 from cases.imports.sheets.columns import columns_of
 from cases.imports.sheets.fields import TEMPLATES, template_header
 from cases.imports.sheets.guessing import guess
@@ -389,3 +389,27 @@ def test_every_column_of_a_template_is_recognised(contents):
 def test_a_file_with_no_good_row_says_why(send, content, cause):
     with pytest.raises(Refused, match=cause):
         send(content)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Nº expediente;Localizador;Nº reserva PMS;Establecimiento;Canal;Titular;Importe a devolver",
+        "Vorgang;Buchungscode;Protel-Nr.;Objekt;Portal;Gast;Zu erstatten",
+        "Nº orden;Bono;Reserva;Centro;Cliente / agencia;Nombre;A devolver",
+        "Ticket;Locator;Res #;Site;Booked through;Lead name;Amount owed",
+    ],
+)
+def test_each_of_a_registers_numbers_finds_its_place(header):
+    rows = [
+        "R-26-1;LK-48213;88120001;Quay Inn;Larkspur Travel;Li Wei;240,50",
+        "R-26-2;4471002350;88120002;Quay Inn;Booking.com;Jo Roe;99,00",
+    ]
+    import_register("\n".join((header, *rows)).encode(), currency="EUR")
+
+    fields = "authorisation_reference", "booking_reference", "property__name", "authorised"
+    assert list(Case.objects.order_by("pk").values_list(*fields)) == [
+        ("R-26-1", "LK-48213", "Quay Inn", 24050),
+        ("R-26-2", "4471002350", "Quay Inn", 9900),
+    ]
+    assert Line.objects.earliest("row").stated["confirmation_reference"] == "88120001"

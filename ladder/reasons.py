@@ -33,6 +33,7 @@ class Cause(StrEnum):
     FUTURE_DATE = "future-date"
     BEFORE_AUTHORISATION = "before-authorisation"
     OTHER_GUEST = "other-guest"
+    UNKNOWN_WORD = "unknown-word"
     LESS_THAN_AUTHORISED = "less-than-authorised"
     STRAY_REMARK = "stray-remark"
     PARTLY_READ = "partly-read"
@@ -77,6 +78,7 @@ _WORDS = {
     Cause.LINE_WAITS: "A statement line that may be this guest's payment waits for a person.",
     Cause.BEFORE_AUTHORISATION: "The {fact} lies well before the refund was authorised.",
     Cause.OTHER_GUEST: "A statement credits this booking in another guest's name.",
+    Cause.UNKNOWN_WORD: "A statement marks this credit with a word that we do not know.",
     Cause.UNREAD: "We could not read the {fact}.",
     Cause.REJECTED: "The {fact} that a reader proposed is not in the sentence it cited.",
     Cause.READERS_DISAGREE: "The two readers disagree on the {fact}.",

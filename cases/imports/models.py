@@ -202,6 +202,9 @@ class Line(models.Model):
     converted = models.JSONField(null=True, blank=True, help_text="The amount in another currency.")
     case_number = models.BigIntegerField(null=True, blank=True)
     comment = models.TextField(blank=True)
+    unknown_word = models.CharField(
+        max_length=60, blank=True, help_text="A status or a means that nobody has explained."
+    )
 
     # A person's word on it.
     choice = models.JSONField(default=dict, blank=True)
@@ -264,7 +267,8 @@ class Line(models.Model):
 
     @property
     def in_words(self) -> str:
-        return _IN_WORDS[self.contents].get(Says(self.says), "A comment").format(self.amount)
+        said = _IN_WORDS[self.contents].get(Says(self.says), "A comment").format(self.amount)
+        return f"{said}, marked “{self.unknown_word}”" if self.unknown_word else said
 
     @property
     def was_settled(self) -> bool:

@@ -135,6 +135,7 @@ class Observer:
             commission=commission,
             rate=line.stated_rate,
             converted=line.converted and Money(*line.converted),
+            has_unknown_word=bool(line.unknown_word),
             case_number=line.case_number and first(line.case_number),
             case=line.case_id and first(line.case_id),
             choice=Choice(**{**vars(choice), "shares": shares}) if shares else choice,

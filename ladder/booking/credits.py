@@ -42,6 +42,8 @@ def evidence_in(
             seen[credit] += 1
             if other_family(line.guest, refund.guest) and not payment.choice.shares:
                 yield line, Doubt(Cause.OTHER_GUEST, kinds.CREDIT)
+            if all(each.has_unknown_word for each in payment.witnesses):
+                yield line, Doubt(Cause.UNKNOWN_WORD, kinds.CREDIT)
     for line in refund.unsure_credits:
         yield line, Doubt(Cause.LINE_WAITS, kinds.CREDIT)
 

@@ -112,6 +112,7 @@ class Line:
     commission: Money | None = None
     rate: Decimal | None = None
     converted: Money | None = None
+    has_unknown_word: bool = False
     case_number: int | None = None
     case: int | None = None
     choice: Choice = Choice()

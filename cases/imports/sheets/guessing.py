@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 
 from cases.imports.models import Contents
 from cases.imports.sheets.columns import Column
@@ -34,9 +35,8 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
 
     for field, column in _by_label(free, contents):
         give(field, column)
-    for turn in ("first", "else"):
-        for field, rule in _rules(contents).items():
-            give(field, _best(free, field, rule, turn))
+    for turn, (field, rule) in product(("first", "else"), _rules(contents).items()):
+        give(field, _best(free, field, rule, turn))
     for field, column in _by_values(free, mapping, contents):
         give(field, column)
     if not mapping.has("debit", "kept"):
@@ -46,10 +46,10 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
         give(amount, _only_amount(free))
     if mapping.has("authorised") or not mapping.has("guest_paid"):
         mapping.columns.pop("kept", None)
-    if contents == Contents.REGISTER and mapping.has(*REFERENCES) and not known:
-        settle_references(columns, mapping)
     if contents != Contents.REGISTER or not mapping.has(*REFERENCES):
         mapping.texts += [column.name for column in free if _is_searched(column, contents)]
+    elif not known:
+        settle_references(columns, mapping)
     return mapping
 
 

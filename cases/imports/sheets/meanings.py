@@ -68,6 +68,9 @@ def ask_about(rows: Rows, field: str, strange: Sequence[Record]) -> list[tuple[s
     """Refuse the rows whose word is new, and return what to ask before they can be read."""
     cells = {plain(rows.cell(each, field)): rows.cell(each, field) for each in strange}
     is_wrong_column = len(cells) > MOST_QUESTIONS
+    if rows.mapping.is_unattended and field in ("outcome", "method") and not is_wrong_column:
+        _leave_to_review(rows, field, strange)
+        return []
     advice = (
         "Check the column's meaning."
         if is_wrong_column
@@ -79,6 +82,14 @@ def ask_about(rows: Rows, field: str, strange: Sequence[Record]) -> list[tuple[s
     if is_wrong_column or (rows.mapping.is_unattended and 2 * len(strange) < len(rows.records)):
         return []
     return [(rows.mapping.columns[field], _question(field, cell)) for cell in cells.values()]
+
+
+def _leave_to_review(rows: Rows, field: str, strange: Sequence[Record]) -> None:
+    """A credit that is held back would make a claim, so it counts, and a person looks at it."""
+    for record in strange:
+        record.values["unknown_word"] = rows.cell(record, field)[:60]
+    for word in dict.fromkeys(record.values["unknown_word"] for record in strange):
+        rows.notes.append(f"“{word}” is a new word. Its rows count, and their cases need a review.")
 
 
 def _is_voucher(rows: Rows, record: Record) -> bool:

@@ -153,6 +153,7 @@ def _line(record: Record, rows: Rows, file: Import) -> Line:
         converted=converted and [converted.minor, converted.currency],
         case_number=int(found["case_number"]) if "case_number" in found else None,
         comment=found.get("comment", ""),
+        unknown_word=found.get("unknown_word", ""),
     )
 
 

@@ -53,7 +53,8 @@ def _amount_fields(rows: Rows) -> list[str]:
 def _labelled(rows: Rows, record: Record) -> str:
     """A payment to "Total Travel" has a date and is no total. A payout's row has a date, and is."""
     if words("type").meaning(rows.cell(record, "type")) == "total":
-        return "total"
+        # A card processor's payout is of earlier days' rows, which the file may not have.
+        return "" if rows.layout and rows.layout.types and not rows.layout.totals else "total"
     sorts = {words("row").meaning(cell) for cell in record.row.cells if len(cell) <= LONGEST_LABEL}
     if balance := sorts & {"opening", "closing"}:
         return balance.pop()

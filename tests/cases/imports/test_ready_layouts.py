@@ -251,3 +251,10 @@ def test_a_payout_report_covers_the_days_on_which_it_has_no_refund():
     file = import_file(table(SHORT, filled, *stays, f"Refund|{BOOKING}|-500.00|EUR|2026-08-17"))
 
     assert (file.covers_from, file.covers_to) == (date(2026, 8, 10), date(2026, 8, 31))
+
+
+def test_a_card_processors_payout_is_no_total_of_the_rows_above_it():
+    rows = ["txn_1|2026-08-04|eur|-500.00|refund", "txn_2|2026-08-05|eur|-940.00|payout"]
+    filled = "balance_transaction_id|created|currency|gross|reporting_category"
+
+    assert import_file(table(STRIPE_BALANCE, filled, *rows)).summary["mismatches"] == []

@@ -191,3 +191,13 @@ def test_a_credit_moves_to_the_first_remittance_when_that_turns_up():
     import_remittances(remittance(Date=ago(50)))
 
     assert register() == [(ago(50), State.PASSED_IN_FULL), (ago(35), State.DUPLICATE)]
+
+
+def test_with_nobody_to_ask_a_new_word_holds_up_its_own_row_alone():
+    rows = [remittance(n, Status=word) for n, word in enumerate(["Paid", "Paid", "Zappa"], start=1)]
+    file = import_remittances(*rows, is_unattended=True)
+
+    assert file.lines.count() == 2
+    assert "“Zappa” is no known remittance status" in file.refusals.get(row=4).cause
+    with pytest.raises(Refused, match="What does “Zappa” mean"):
+        import_remittances(*rows[1:], is_unattended=True)

@@ -195,21 +195,20 @@ def test_a_voucher_s_own_status_is_not_asked_about(file_case):
     assert list(map(state, cases)) == [State.PASSED_IN_FULL, State.UNDETERMINED]
 
 
-def test_with_nobody_to_ask_a_new_word_holds_up_its_own_row_alone(file_case):
-    cases = [file_case(number) for number in (1, 2, 3)]
-    rows = [credit(1, Status="Paid"), credit(2, Status="Paid"), credit(3, Status="Parked")]
+@pytest.mark.parametrize(("column", "known"), [("Status", "Paid"), ("Refund_method", "Card")])
+def test_with_nobody_to_ask_a_credit_with_a_new_word_counts_and_is_reviewed(column, known):
+    import_register(refund(1), refund(2))
+    rows = [credit(1, **{column: known}), credit(2, **{column: "Zappa"})]
 
-    with pytest.raises(Refused, match="What does “Parked” mean"):
+    with pytest.raises(Refused, match="What does “Zappa” mean"):
         import_statement(*rows)
     file = import_statement(*rows, name="again.csv", is_unattended=True)
 
-    assert list(map(state, cases)) == [State.PASSED_IN_FULL] * 2 + [State.PAST_TERMS]
-    assert "“Parked” is no known payment status" in file.refusals.get(row=4).cause
-
-
-def test_a_new_word_on_most_rows_waits_for_its_answer_even_then():
-    with pytest.raises(Refused, match="What does “Parked” mean"):
-        import_statement(credit(1, Status="Paid"), credit(2, Status="Parked"), is_unattended=True)
+    assert list(Case.objects.order_by("pk").values_list("state", "requires_human")) == [
+        (State.PASSED_IN_FULL, False),
+        (State.PASSED_IN_FULL, True),
+    ]
+    assert "marked “Zappa”" in file.lines.get(row=3).in_words
 
 
 def test_the_amount_refunded_to_the_guest_is_the_credit_whatever_stands_beside_it(file_case):

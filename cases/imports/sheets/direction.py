@@ -9,7 +9,7 @@ from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.mapping import Ask
 from cases.imports.sheets.meanings import answered, ask_about
 from cases.imports.sheets.rows import Record, Rows
-from cases.imports.sheets.vocabulary import plain, words
+from cases.imports.sheets.vocabulary import heading, plain, words
 from cases.values import Choice, Question
 from ladder.booking.lines import Route, Says
 from ladder.money import Money
@@ -114,13 +114,20 @@ def _of_ledger(rows: Rows, moving: Sequence[Record], route: Route) -> str:
         return NEGATIVE if rows.mapping.has("debit", "direction") else POSITIVE
     if route is not Route.BANK or rows.contents == Contents.REGISTER:
         return ""
+    if rows.mapping.has("debit", "direction") or any(map(_is_a_balance, rows.table.columns)):
+        return NEGATIVE
     # A list of payments writes them as positive, and an account's statement as negative.
     texts = (
         (each, " ".join(rows.in_column(each, name) for name in rows.mapping.texts))
         for each in moving
     )
     called = _signs(rows, [each for each, text in texts if words("type").meaning(text) == "refund"])
-    return POSITIVE if called[POSITIVE] > called[NEGATIVE] else NEGATIVE
+    is_a_list = called[POSITIVE] > max(signs[NEGATIVE], signs[POSITIVE] / 2)
+    return POSITIVE if is_a_list else NEGATIVE
+
+
+def _is_a_balance(column: str) -> bool:
+    return "balance" in heading(column).ideas
 
 
 def _of_credits(rows: Rows, moving: Sequence[Record], _route: Route) -> str:

@@ -154,6 +154,7 @@ def _by_values(
         "direction": lambda column: (
             all(map(_is_direction, column.values)) and not column.heading.qualifiers
         ),
+        "type": _has_types,
         main.status: lambda column: _has_statuses(column) and contents != Contents.REGISTER,
         "method": _has_methods,
     }
@@ -192,7 +193,13 @@ def _has_statuses(column: Column) -> bool:
     is_status = column.mostly(
         lambda value: len(value) > len("yes") and words("status").meaning(value)
     )
-    return is_status and column.has_words and not column.heading.qualifiers
+    return is_status and column.has_words and not (column.heading.qualifiers or _has_types(column))
+
+
+def _has_types(column: Column) -> bool:
+    """Such as invoices and credit notes."""
+    said = set(map(words("type").meaning, column.values))
+    return column.has_words and column.repeats and {"income", "refund"} <= said
 
 
 def _has_methods(column: Column) -> bool:

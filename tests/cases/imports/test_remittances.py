@@ -201,3 +201,26 @@ def test_with_nobody_to_ask_a_new_word_holds_up_its_own_row_alone():
     assert "“Zappa” is no known remittance status" in file.refusals.get(row=4).cause
     with pytest.raises(Refused, match="What does “Zappa” mean"):
         import_remittances(*rows[1:], is_unattended=True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Data;Descrição;Débito;Crédito\n{day};TRF BK-7001;500,00;\n{day};Devolução TRF 9921;;80,00",
+        "Data;Descrição;Valor;Saldo\n{day};TRF BK-7001;-500,00;9,00\n{day};Devolução;80,00;89,00",
+        "Data;Descrição;Valor\n{day};TRF BK-7001;-500,00\n{day};Devolução TRF 9921;80,00",
+    ],
+)  # fmt: skip
+def test_money_that_comes_in_under_a_refunds_name_does_not_turn_a_bank_file_round(content):
+    import_register(unremitted())
+    import_remittances(content.format(day=ago(40)).encode(), currency="EUR")
+
+    assert Case.objects.get().remitted_on == ago(40)
+
+
+def test_invoices_and_credit_notes_are_told_apart_under_any_heading():
+    import_register(unremitted())
+    stays = [remittance(n, Item="Invoice", Amount="900.00 EUR") for n in (2, 3, 4)]
+    file = import_remittances(*stays, remittance(Item="Credit note", Amount="-500.00 EUR"))
+
+    assert (file.summary["counts"], file.refusals.count()) == ({"new": 1}, 0)

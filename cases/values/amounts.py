@@ -86,7 +86,9 @@ def parse_money(
 
 
 def is_amount(cell: str) -> bool:
-    return _take_apart(cell) is not None
+    """Letters around a figure must name a currency, or HM9XYMP would be nine of something."""
+    parts = _take_apart(cell)
+    return bool(parts and (not parts.currency or candidates(parts.currency)))
 
 
 def names_currency(cell: str) -> bool:

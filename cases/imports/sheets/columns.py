@@ -21,6 +21,7 @@ MOST = 0.5
 
 _HAS_DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)|[€£$]|\d\s?[A-Z]{3}$")
 _SHORTEST_UNNAMED_REFERENCE = 4
+_LONG_NUMBER = re.compile(r"\d{7,}")
 _ROWS_FOR_A_CODE = 5
 _NEARLY_ALL = 0.85
 
@@ -57,7 +58,7 @@ class Column:
 
     @cached_property
     def has_decimals(self) -> bool:
-        return any(map(_HAS_DECIMALS.search, self.values))
+        return any(_HAS_DECIMALS.search(value) and is_amount(value) for value in self.values)
 
     @cached_property
     def has_amounts(self) -> bool:
@@ -66,7 +67,7 @@ class Column:
             return False
         if self.has_decimals:
             return "ref" not in ideas or "amount" in ideas
-        is_long = self.mostly(lambda value: value.isdecimal() and len(value) > 6)
+        is_long = any(map(_LONG_NUMBER.fullmatch, self.values))
         return "amount" in ideas or not ("ref" in ideas or is_long)
 
     @cached_property

@@ -33,7 +33,7 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
             mapping.columns[field] = column.name
             free.remove(column)
 
-    for field, column in _by_label(free, contents):
+    for field, column in (*_by_label(free, contents), *_of_intermediaries(free, contents)):
         give(field, column)
     for turn, (field, rule) in product(("first", "else"), _rules(contents).items()):
         give(field, _best(free, field, rule, turn))
@@ -58,6 +58,17 @@ def _by_label(columns: Sequence[Column], contents: Contents) -> list[tuple[str, 
     labels = {plain(FIELDS[field].label): field for field in FIELDS_OF[contents]}
     named = ((labels.get(plain(column.name)), column) for column in columns)
     return [(field, column) for field, column in named if field and _fits_its_label(column, field)]
+
+
+def _of_intermediaries(columns: Sequence[Column], contents: Contents) -> list[tuple[str, Column]]:
+    """In a register, names that are on file outrank any heading."""
+    directory = Directory(creates=False)
+    named = [
+        ("intermediary_name", column)
+        for column in (columns if contents == Contents.REGISTER else ())
+        if _names(column, Intermediary, directory)
+    ]
+    return named if len(named) == 1 else []
 
 
 def _fits_its_label(column: Column, field: str) -> bool:

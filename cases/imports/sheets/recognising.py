@@ -157,9 +157,10 @@ def _contents(file: Import, table: Table, columns: Sequence[Column]) -> str:
 
 
 def _speaks_of_refunds(columns: Sequence[Column]) -> bool:
+    amounts = [column.heading.ideas for column in columns if column.has_amounts]
     return any(
-        column.has_amounts and column.heading.ideas & {"refund", "credited", "authorised"}
-        for column in columns
+        ideas & {"refund", "credited", "authorised"} or {"payout", "guest"} <= ideas
+        for ideas in amounts
     )
 
 

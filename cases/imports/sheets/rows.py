@@ -1,7 +1,7 @@
 """A table's rows while they are read: their cells, the values found so far, and their fate."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -11,6 +11,7 @@ from django.utils import timezone
 from cases import values
 from cases.files.tables import Row, Table
 from cases.imports.models import Contents, Refusal
+from cases.imports.sheets.columns import columns_of
 from cases.imports.sheets.fields import FIELDS, MAIN, REFERENCES, Holds
 from cases.imports.sheets.layouts import ReadyLayout, ready_layouts
 from cases.imports.sheets.mapping import Ask, Mapping
@@ -107,7 +108,7 @@ class Rows:
                 return values.parse_dates(
                     cells,
                     zone=timezone.get_current_timezone(),
-                    neighbours=self._cells_of(Holds.DATE, self.table.rows),
+                    neighbours=self._dates(),
                     answers=answers,
                 )
             case Holds.PER_CENT:
@@ -141,6 +142,12 @@ class Rows:
             neighbours=self._cells_of(Holds.MONEY, self.table.rows),
             answers=self.answers(column),
         )
+
+    def _dates(self) -> Iterator[str]:
+        """Also of the titles, and of columns that are not imported, such as the arrival."""
+        yield from chain.from_iterable(map(str.split, self.table.title_lines))
+        for column in columns_of(self.table):
+            yield from self.table.column(column.name) if column.has_dates else ()
 
     def _cells_of(self, holds: Holds, rows: Sequence[Row]) -> Iterable[str]:
         """The whole table's cells of one sort, which settle a notation when a column cannot."""

@@ -15,6 +15,11 @@ from ladder.names import fold
 
 # Every heading may have these, whatever else it says.
 NEUTRAL = frozenset({"amount", "date", "ref", "code", "name"})
+# Many codes are also words, such as "all" and "try", so only the usual ones may be in lower case.
+USUAL_CURRENCY = (
+    r"(?i:(?<![^\W_])(?:euros?|eur|gbp|usd|chf|brl|sek|nok|dkk|pln|czk)(?![^\W_]))|[€£]"
+)
+_UNIT = re.compile(rf"{USUAL_CURRENCY}|(?<![^\W_])[A-Z]{{3}}(?![^\W_])")
 
 
 @cache
@@ -83,7 +88,7 @@ def heading(name: str) -> Heading:
     """What a heading is about, and any currency that it names, as in "Refund (EUR)"."""
     units = {
         word: found[0]
-        for word in re.findall(r"\b[A-Z]{3}\b|[€£]", name)
+        for word in _UNIT.findall(name)
         if (found := candidates(word)) and not _ideas().meanings(word.lower())
     }
     for unit in units:

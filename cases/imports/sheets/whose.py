@@ -14,7 +14,7 @@ from cases.imports.sheets.columns import SAMPLE_ROWS
 from cases.imports.sheets.fields import MAIN, REFERENCES
 from cases.imports.sheets.layouts import ready_layouts
 from cases.imports.sheets.mapping import Mapping
-from cases.imports.sheets.vocabulary import heading
+from cases.imports.sheets.vocabulary import USUAL_CURRENCY, heading
 from cases.models import Case, Intermediary, Property
 from cases.services.particulars import find_party, plain_reference
 from cases.values import Choice, Question
@@ -117,6 +117,6 @@ def _in_title(table: Table) -> str:
     found = {
         heading(word).currency
         for line in table.title_lines
-        for word in re.findall(r"\b(?:EUR|GBP|USD|CHF)\b|[€£]", line)
+        for word in re.findall(USUAL_CURRENCY, line)
     }
     return found.pop() if len(found) == 1 else ""

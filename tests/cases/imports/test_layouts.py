@@ -413,3 +413,19 @@ def test_each_of_a_registers_numbers_finds_its_place(header):
         ("R-26-2", "4471002350", "Quay Inn", 9900),
     ]
     assert Line.objects.earliest("row").stated["confirmation_reference"] == "88120001"
+
+
+def test_several_intermediaries_numbers_are_no_amounts():
+    numbers = ["HM99BK4YDT", "RA/21832", "81802345", "5324979727", "412907"]
+    rows = (f"{number};Quay Inn;Larkspur Travel;525,19 €" for number in numbers)
+    import_register("\n".join(("Localizador;Hotel;Agencia;Importe", *rows)).encode())
+
+    assert sorted(Case.objects.values_list("booking_reference", flat=True)) == sorted(numbers)
+
+
+def test_a_code_with_one_figure_is_no_amount_and_a_route_is_no_intermediary():
+    header = "Canal de venta;Localizador;Hotel;Importe autorizado;Vía"
+    import_register(f"{header}\nAirbnb;HM9XYMPNRP;Quay Inn;525,19 €;Descuento".encode())
+
+    case = Case.objects.get()
+    assert (case.booking_reference, case.intermediary.name) == ("HM9XYMPNRP", "Airbnb")

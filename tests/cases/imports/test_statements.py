@@ -347,3 +347,20 @@ def test_an_answer_whose_case_number_has_slipped_waits(file_case):
     reply(case, Booking="BK-7002", Amount_credited=500)
 
     assert (state(case), Line.objects.waiting().count()) == (State.PAST_TERMS, 1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "boeking;uitbetaald_eur;datum\nBK-7001;500,00;2026-08-02",
+        "Importi in euro\n\nPratica;Rimborsato;Data\nBK-7001;500,00;2026-08-02",
+        "Booking;Refunded;Date;Arrival\nBK-7001;500.00 EUR;02/08/2026;25/10/2026",
+        "Refunds up to 23/08/2026\n\nBooking;Refunded;Date\nBK-7001;500.00 EUR;02/08/2026",
+        "Vorgang;Anreise;Datum;Provision;Auszahlung an Kunde\nBK-7001;;02.08.2026;0,00;500,00 €",
+    ],
+)
+def test_what_the_file_shows_anywhere_is_not_asked(file_case, content):
+    case = file_case()
+    file = import_statement(content.encode())
+
+    assert (state(case), str(file.covers_to)) == (State.PASSED_IN_FULL, "2026-08-02")

@@ -69,6 +69,8 @@ def refund_sign(rows: Rows, route: Route) -> str:
         return rows.layout.refunds_are if rows.layout else BOTH
     if answer := rows.mapping.answers.get(column, {}).get(SIGN):
         return answer
+    if route is Route.BANK and rows.contents == Contents.REMITTANCES and _is_an_account(rows):
+        return NEGATIVE
     moving = [each for each in rows.remaining() if _minor(rows, each) and not _comes_back(each)]
     is_statement = rows.contents == Contents.STATEMENT
     sign = _by_type(rows, moving) or (_of_credits if is_statement else _of_ledger)(
@@ -114,8 +116,6 @@ def _of_ledger(rows: Rows, moving: Sequence[Record], route: Route) -> str:
         return NEGATIVE if rows.mapping.has("debit", "direction") else POSITIVE
     if route is not Route.BANK or rows.contents == Contents.REGISTER:
         return ""
-    if rows.mapping.has("debit", "direction") or any(map(_is_a_balance, rows.table.columns)):
-        return NEGATIVE
     # A list of payments writes them as positive, and an account's statement as negative.
     texts = (
         (each, " ".join(rows.in_column(each, name) for name in rows.mapping.texts))
@@ -126,8 +126,12 @@ def _of_ledger(rows: Rows, moving: Sequence[Record], route: Route) -> str:
     return POSITIVE if is_a_list else NEGATIVE
 
 
-def _is_a_balance(column: str) -> bool:
-    return "balance" in heading(column).ideas
+def _is_an_account(rows: Rows) -> bool:
+    """On a bank's statement only a debit is money out, whatever a credit is called."""
+    has_balance = any("balance" in heading(name).ideas for name in rows.table.columns)
+    return rows.mapping.has("debit", "direction") or (
+        has_balance and any(_minor(rows, each) < 0 for each in rows.remaining())
+    )
 
 
 def _of_credits(rows: Rows, moving: Sequence[Record], _route: Route) -> str:

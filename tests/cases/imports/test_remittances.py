@@ -208,6 +208,7 @@ def test_with_nobody_to_ask_a_new_word_holds_up_its_own_row_alone():
     [
         "Data;Descrição;Débito;Crédito\n{day};TRF BK-7001;500,00;\n{day};Devolução TRF 9921;;80,00",
         "Data;Descrição;Valor;Saldo\n{day};TRF BK-7001;-500,00;9,00\n{day};Devolução;80,00;89,00",
+        "Fecha;Tipo;Concepto;Cargo;Abono\n{day};Giro;BK-7001;500,00;\n{day};Abono;TPV 9921;;80,00",
         "Data;Descrição;Valor\n{day};TRF BK-7001;-500,00\n{day};Devolução TRF 9921;80,00",
     ],
 )  # fmt: skip

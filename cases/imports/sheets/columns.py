@@ -30,6 +30,8 @@ _NEARLY_ALL = 0.85
 class Column:
     name: str
     values: list[str]
+    # The sampled rows in which it holds a figure other than zero.
+    figured: frozenset[int] = frozenset()
 
     @cached_property
     def heading(self) -> Heading:
@@ -130,7 +132,11 @@ def columns_of(table: Table) -> list[Column]:
     fullest = max((sum(map(bool, cells)) for cells in sample), default=0)
     sample = [cells for cells in sample if sum(map(bool, cells)) > MOST * fullest]
     return [
-        Column(name, [value for cells in sample if (value := tidy(cells[position]))])
+        Column(
+            name,
+            [value for cells in sample if (value := tidy(cells[position]))],
+            frozenset(at for at, cells in enumerate(sample) if re.search("[1-9]", cells[position])),
+        )
         for position, name in enumerate(table.columns)
     ]
 

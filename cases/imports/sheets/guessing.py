@@ -44,6 +44,7 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
         amount = MAIN[contents].amount
         give(amount, next((each for each in free if _is_headed_as(each, amount, contents)), None))
         give(amount, _only_amount(free))
+    give("debit", _the_other_way(columns, free, mapping, contents))
     if mapping.has("authorised") or not mapping.has("guest_paid"):
         mapping.columns.pop("kept", None)
     if contents != Contents.REGISTER or not mapping.has(*REFERENCES):
@@ -108,6 +109,28 @@ def _is_headed_as(column: Column, field: str, contents: Contents) -> bool:
     wanted = {frozenset(entry.split()) for entry in entries(_rules(contents)[field]["first"])}
     is_other = column.has_dates or column.heading.ideas & {"date", "ref"}
     return column.heading.qualifiers in wanted and not (is_other or column.heading.unknown_words)
+
+
+def _the_other_way(
+    columns: Sequence[Column], free: Sequence[Column], mapping: Mapping, contents: Contents
+) -> Column | None:
+    """Deductions or reversals in a column of their own. A fee would stand beside the amount."""
+    main = mapping.columns.get(MAIN[contents].amount)
+    taken = {row for column in columns if column.name == main for row in column.figured}
+    ideas = {"reversed", "cancelled"} if contents == Contents.STATEMENT else {"deducted"}
+    for column in free:
+        is_headed = column.heading.ideas & ideas and not column.heading.ideas & {
+            "commission",
+            "fee",
+        }
+        # A row of totals has both.
+        if (
+            is_headed
+            and column.has_amounts
+            and 2 * len(column.figured & taken) <= len(column.figured)
+        ):
+            return column
+    return None
 
 
 def _only_amount(columns: Sequence[Column]) -> Column | None:

@@ -100,6 +100,8 @@ def _read_rows(rows: Rows, file: Import) -> None:
         and (FIELDS[name].holds not in (Holds.WORD, Holds.CURRENCY) or name == "status")
     ]
     rows.parse(others)
+    if rows.contents == Contents.REMITTANCES and rows.main.day not in columns:
+        rows.date_from_the_title()
     read_words(rows, ["booking_model", "method", "not_paid"])
 
 

@@ -13,7 +13,7 @@ from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.guessing import guess
 from cases.imports.sheets.layouts import layout_of
 from cases.imports.sheets.mapping import Ask, Mapping
-from cases.imports.sheets.vocabulary import plain, words
+from cases.imports.sheets.vocabulary import heading, plain, words
 from cases.models.reading import text_digest
 from cases.values import Choice, NeedsAnswer, Question
 from ladder.booking.lines import Route
@@ -188,7 +188,8 @@ def _is_run(columns: Sequence[Column], mapping: Mapping) -> bool:
 def _sets_off(columns: Sequence[Column], mapping: Mapping) -> bool:
     """An advice that lists invoices, and credit notes against them."""
     types = next((each.values for each in columns if each.name == mapping.columns.get("type")), [])
-    return {"income", "refund"} <= set(map(words("type").meaning, set(types)))
+    is_deducted = "deducted" in heading(mapping.columns.get("debit", "")).ideas
+    return is_deducted or {"income", "refund"} <= set(map(words("type").meaning, set(types)))
 
 
 def _route(columns: Sequence[Column], mapping: Mapping) -> Route:

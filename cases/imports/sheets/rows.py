@@ -15,6 +15,7 @@ from cases.imports.sheets.columns import columns_of
 from cases.imports.sheets.fields import FIELDS, MAIN, REFERENCES, Holds
 from cases.imports.sheets.layouts import ReadyLayout, ready_layouts
 from cases.imports.sheets.mapping import Ask, Mapping
+from cases.imports.sheets.titles import dates_in, payment_date_in
 from cases.imports.sheets.vocabulary import heading
 from cases.services.particulars import plain_reference
 from cases.values import Answers, NeedsAnswer, Parsed, Question
@@ -98,6 +99,21 @@ class Rows:
         if questions:
             raise Ask(*questions)
 
+    def date_from_the_title(self) -> None:
+        """An advice may give the date of payment once, above its rows. Raises Ask."""
+        if not (written := payment_date_in(self.table.title_lines)):
+            return
+        try:
+            parsed = values.parse_dates(
+                [written], neighbours=self._dates(), answers=self.answers("")
+            )
+        except NeedsAnswer as needed:
+            raise Ask(("", needed.question)) from None
+        if day := parsed.values[0]:
+            for record in self.remaining():
+                record.values[self.main.day] = day
+            self.notes.append(f"Every row is dated {written}, as the title says.")
+
     def parse_column(self, column: str, field: str, records: Sequence[Record]) -> Parsed[Any]:
         cells = [record.row.cells[self._positions[column]] for record in records]
         answers = self.answers(column)
@@ -145,7 +161,7 @@ class Rows:
 
     def _dates(self) -> Iterator[str]:
         """Also of the titles, and of columns that are not imported, such as the arrival."""
-        yield from chain.from_iterable(map(str.split, self.table.title_lines))
+        yield from dates_in(self.table.title_lines)
         for column in columns_of(self.table):
             yield from self.table.column(column.name) if column.has_dates else ()
 

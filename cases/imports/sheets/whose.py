@@ -1,6 +1,5 @@
 """Whose file it is, and in which currency, where its rows do not say."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -14,7 +13,8 @@ from cases.imports.sheets.columns import SAMPLE_ROWS
 from cases.imports.sheets.fields import MAIN, REFERENCES
 from cases.imports.sheets.layouts import ready_layouts
 from cases.imports.sheets.mapping import Mapping
-from cases.imports.sheets.vocabulary import USUAL_CURRENCY, heading
+from cases.imports.sheets.titles import currency_in
+from cases.imports.sheets.vocabulary import heading
 from cases.models import Case, Intermediary, Property
 from cases.services.particulars import find_party, plain_reference
 from cases.values import Choice, Question
@@ -106,17 +106,7 @@ def _lacks_currency(file: Import, table: Table, mapping: Mapping) -> bool:
         return False
     if any(heading(name).currency for name in mapping.columns.values()):
         return False
-    if stated := _in_title(table):
+    if stated := currency_in(table.title_lines):
         mapping.currency = stated
     amounts = [cell for cell in map(tidy, table.column(columns[0])) if is_amount(cell)]
     return bool(amounts) and not (stated or any(map(names_currency, amounts)))
-
-
-def _in_title(table: Table) -> str:
-    """As in "All amounts in EUR"."""
-    found = {
-        heading(word).currency
-        for line in table.title_lines
-        for word in re.findall(USUAL_CURRENCY, line)
-    }
-    return found.pop() if len(found) == 1 else ""

@@ -5,6 +5,7 @@ from cases.imports.choices import match_line
 from cases.imports.models import Line
 from cases.imports.resemblance import candidates
 from cases.models import Case, Intermediary
+from ladder import kinds
 from ladder.states import State
 from tests.support.house_format import TODAY
 from tests.support.spreadsheets import (
@@ -225,3 +226,25 @@ def test_invoices_and_credit_notes_are_told_apart_under_any_heading():
     file = import_remittances(*stays, remittance(Item="Credit note", Amount="-500.00 EUR"))
 
     assert (file.summary["counts"], file.refusals.count()) == ({"new": 1}, 0)
+
+
+@pytest.mark.parametrize(
+    ("title", "day"),
+    [
+        ("Payment date: 28 July 2026", "2026-07-28"),
+        ("Liquidación 19 del 28 de julio de 2026", "2026-07-28"),
+        ("Datum: 28.07.2026", "2026-07-28"),
+        ("Printed on 28 July 2026", "None"),
+        ("Payments from 01/07/2026 to 28/07/2026", "None"),
+    ],
+)
+def test_an_advice_may_be_dated_in_its_title_and_have_a_column_of_deductions(title, day):
+    import_register(unremitted())
+    rows = "Booking;Guest;Payable;Deducted\nBK-6000;Jo Roe;900.00;\nBK-7001;Anna Dvořák;;500.00"
+    import_remittances(f"{title}\n\n{rows}".encode(), currency="EUR")
+
+    case = Case.objects.get()
+    assert (case.current().facts.agreed(kinds.REMITTED).minor, str(case.remitted_on)) == (
+        50000,
+        day,
+    )

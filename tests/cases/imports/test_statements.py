@@ -364,3 +364,11 @@ def test_what_the_file_shows_anywhere_is_not_asked(file_case, content):
     file = import_statement(content.encode())
 
     assert (state(case), str(file.covers_to)) == (State.PASSED_IN_FULL, "2026-08-02")
+
+
+def test_reversals_may_have_a_column_of_their_own(file_case):
+    cases = [file_case(1), file_case(2)]
+    reversal = credit(2, Amount_credited=None, Reversed="500.00 EUR", Date=ago(26))
+    import_statement(credit(1, Reversed=None), credit(2), reversal)
+
+    assert list(map(state, cases)) == [State.PASSED_IN_FULL, State.PAST_TERMS]

@@ -31,9 +31,10 @@ class _Draft:
 
     def holds_amounts(self) -> bool:
         for at, column in enumerate(self.columns):
-            amounts = sum(1 for record in self.records if NUMBER.fullmatch(record.cells[at]))
+            filled = [record.cells[at] for record in self.records if record.cells[at]]
+            amounts = sum(1 for cell in filled if NUMBER.fullmatch(cell))
             # Clause numbers such as 4.10 look like amounts, but they stand first.
-            unnamed_will_do = at > 0 and amounts > 1 and 2 * amounts > len(self.records)
+            unnamed_will_do = at > 0 and amounts > 1 and 2 * amounts > len(filled)
             if amounts and (names_money(column.name) or (column.holds_money and unnamed_will_do)):
                 return True
         return False

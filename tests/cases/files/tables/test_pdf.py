@@ -195,3 +195,13 @@ def test_a_table_past_the_page_limit_is_refused(monkeypatch):
 def test_a_locked_pdf_is_not_said_to_lack_a_table():
     with pytest.raises(Unreadable, match="password"):
         document.read(make_pdf("Credits", password="x"))
+
+
+def test_amounts_may_be_spread_over_two_columns():
+    rows = [["Item", "Number", "Payable", "Deducted"]]
+    rows += [["Invoice", f"FA-{n}", "671.80", ""] for n in (1, 2)]
+    rows += [["Credit note", f"AV-{n}", "", "579.40"] for n in (1, 2)]
+
+    [table] = read_tables("advice.pdf", printed(rows))
+
+    assert grid(table) == rows

@@ -157,11 +157,18 @@ def _contents(file: Import, table: Table, columns: Sequence[Column]) -> str:
 
 
 def _speaks_of_refunds(columns: Sequence[Column]) -> bool:
-    amounts = [column.heading.ideas for column in columns if column.has_amounts]
     return any(
-        ideas & {"refund", "credited", "authorised"} or {"payout", "guest"} <= ideas
-        for ideas in amounts
+        column.heading.ideas & {"refund", "credited", "authorised"} or _goes_to_guests(column)
+        for column in columns
+        if column.has_amounts
     )
+
+
+def _goes_to_guests(column: Column) -> bool:
+    """As in "Paid to client". "Paid by client" is the booking's price."""
+    ideas = column.heading.ideas
+    is_paid_out = "payout" in ideas or words("heading").meaning(column.name) == "to"
+    return "guest" in ideas and is_paid_out
 
 
 def _is_payout(columns: Sequence[Column]) -> bool:

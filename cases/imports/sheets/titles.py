@@ -9,6 +9,7 @@ from cases.values import date_spellings
 # As in "28 de octubre de 2026".
 _MOST_WORDS_IN_A_DATE = 5
 _MOST_WORDS_IN_A_TITLE = 40
+_MARKED_OFF = re.compile(r"\d+([./-])\w+\1\d+\.?|.*[^\W\d].* \d{4}\.?")
 
 
 def currency_in(titles: Sequence[str]) -> str:
@@ -50,6 +51,5 @@ def _dated(line: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_date(text: str) -> bool:
-    """Bare figures are a number of some kind, and so are "19 2026 10"."""
-    is_spelt = re.fullmatch(r"\d+([./-])\d+\1\d+\.?", text) or any(map(str.isalpha, text))
-    return bool(is_spelt and date_spellings.readings(text))
+    """Among other words and numbers, only one word or a full year marks a date off."""
+    return bool(_MARKED_OFF.fullmatch(text) and date_spellings.readings(text))

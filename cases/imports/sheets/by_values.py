@@ -124,9 +124,10 @@ def _has_statuses(column: Column) -> bool:
 
 
 def _has_types(column: Column) -> bool:
-    """Such as invoices and credit notes."""
-    said = set(map(words("type").meaning, column.values))
-    return column.has_words and column.repeats and {"income", "refund"} <= said
+    """Such as invoices and credit notes. A bank's texts mention both, now and then."""
+    meaning = words("type").meaning
+    has_both = {"income", "refund"} <= set(map(meaning, column.values))
+    return column.has_words and column.repeats and has_both and column.mostly(meaning)
 
 
 def _has_methods(column: Column) -> bool:

@@ -248,3 +248,10 @@ def test_an_advice_may_be_dated_in_its_title_and_have_a_column_of_deductions(tit
         50000,
         day,
     )
+
+
+def test_a_banks_texts_are_no_types_because_two_of_them_sound_so():
+    texts = ["Transfer out"] * 6 + ["From Booking.com", "Refund of a fee"]
+    file = import_remittances(*(remittance(n, Item=text) for n, text in enumerate(texts)))
+
+    assert "type" not in file.mapping["columns"]

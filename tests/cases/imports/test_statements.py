@@ -357,7 +357,7 @@ def test_an_answer_whose_case_number_has_slipped_waits(file_case):
         "Booking;Refunded;Date;Arrival\nBK-7001;500.00 EUR;02/08/2026;25/10/2026",
         "Refunds up to 23/08/2026\n\nBooking;Refunded;Date\nBK-7001;500.00 EUR;02/08/2026",
         "Dossier;Départ;Date du versement;Versé au voyageur\nBK-7001;;02.08.2026;500,00 €",
-        "Booking;Refunded;Wired\nBK-7001;500.00 EUR;2026-08-02",
+        "Trip ID;Refunded;Wired\nBK-7001;500.00 EUR;2026-08-02",
         "Vorgang;Anreise;Datum;Provision;Auszahlung an Kunde\nBK-7001;;02.08.2026;0,00;500,00 €",
     ],
 )

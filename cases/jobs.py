@@ -127,7 +127,7 @@ def hold_back(model: type[Job], until: datetime, why: str) -> None:
 
 
 def restart(job: Job) -> None:
-    _update(job, **_fresh_start())
+    _update(job, **fresh_start())
     nudge(type(job), [job.pk])
 
 
@@ -136,7 +136,7 @@ def restart_all(rows: QuerySet[Any]) -> int:
     """For rows that no worker holds. The sweep nudges for any beyond the first batch."""
     nudge(rows.model, list(rows.values_list("pk", flat=True)[:SWEEP_BATCH]))
     rows.model.forget_failure(rows)
-    return rows.update(**_fresh_start())
+    return rows.update(**fresh_start())
 
 
 def write_patiently(rows: QuerySet[Any], **fields: object) -> None:
@@ -161,7 +161,7 @@ def _may_take_over(model: type[Job], now: datetime) -> Q:
     return ~Q(attempts=last - 1) | Q(~Exists(running))
 
 
-def _fresh_start() -> dict[str, object]:
+def fresh_start() -> dict[str, object]:
     return {"due_at": timezone.now(), "error": "", "attempts": 0, "gave_up": False}
 
 

@@ -6,8 +6,9 @@ from datetime import date, timedelta
 
 from django.db.models import Min
 
-from cases.imports.models import STANDING, Contents, Import
+from cases.imports.models import STANDING, Import
 from cases.models import Case, Intermediary, Profile
+from ladder.booking.lines import PAYMENTS
 
 _DAY = timedelta(days=1)
 _DAYS = {
@@ -58,7 +59,7 @@ def _gaps(profile: Profile, today: date) -> Iterator[tuple[date, date]]:
 def _covered(intermediary_id: int, today: date) -> list[tuple[date, date]]:
     files = Import.objects.filter(
         intermediary=intermediary_id,
-        contents__in=[Contents.REMITTANCES, Contents.STATEMENT],
+        contents__in=PAYMENTS,
         stage__in=STANDING,
         is_reply=False,
         covers_to__gte=today - LOOKS_BACK,

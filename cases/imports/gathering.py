@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from django.db.models import Q
 
-from cases.imports.models import Contents, Import, Line, Reference
+from cases.imports.models import Import, Line, Reference
 from cases.imports.observations import as_papers
 from cases.models import Case, Source
 from cases.services.deciding import standing_sources
@@ -37,8 +37,7 @@ class Bookings:
 
 def keys_of(line: Line) -> Keys:
     own = set(map(key_of, line.references)) - {""}
-    is_payment = line.contents in (Contents.REMITTANCES, Contents.STATEMENT)
-    quoted = keys_in(line.searched) if is_payment else frozenset()
+    quoted = keys_in(line.searched) if line.contents in booking.PAYMENTS else frozenset()
     if not own:
         # So that the same row in another file is found.
         own.add(f"{_PAYMENT}{line.minor}/{line.day}")

@@ -1,6 +1,7 @@
 """Stored lines, and cases' own papers, in the shape that `ladder.booking` works on."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter
 
 from cases.imports.models import Contents, Import, Line
 from cases.imports.parties import Names
-from cases.imports.sheets.mapping import Mapping as SheetMapping
+from cases.imports.rates import answered_way
 from cases.models import Case, Intermediary, Property, Source
 from cases.services.deciding import pool_sources
 from cases.services.particulars import Directory, plain_reference
@@ -138,7 +139,7 @@ class Observer:
             has_unknown_word=bool(line.unknown_word),
             case_number=line.case_number and first(line.case_number),
             case=line.case_id and first(line.case_id),
-            choice=Choice(**{**vars(choice), "shares": shares}) if shares else choice,
+            choice=replace(choice, shares=shares) if shares else choice,
         )
 
     def intermediaries(self, line: Line) -> frozenset[int] | None:
@@ -160,7 +161,7 @@ class Observer:
 
     def _file(self, file: Import) -> File:
         if file.pk not in self._files:
-            way = SheetMapping(**file.mapping).answers_for("").get("rate_way") or file.rate_way
+            way = answered_way(file) or file.rate_way
             self._files[file.pk] = File(
                 order=(file.received_at.timestamp(), file.pk),
                 layout=file.layout,

@@ -18,11 +18,15 @@ TOPIC = "rate_way"
 MOST_LINES_TRIED = 200
 
 
+def answered_way(file: Import) -> str:
+    return Mapping(**file.mapping).answers_for("").get(TOPIC, "")
+
+
 def settle_rate_ways(lines: Sequence[Line]) -> list[Line]:
     """Look again at the files of these lines. Returns the lines whose rate now runs another way."""
     turned: list[Line] = []
     for file in Import.objects.in_bulk({line.file_id for line in lines if line.rate}).values():
-        if Mapping(**file.mapping).answers_for("").get(TOPIC):
+        if answered_way(file):
             continue
         trials = _trials(file)
         way = which_way(trials)

@@ -62,6 +62,12 @@ def save_choices(lines: Sequence[Line]) -> None:
         index_lines(lines)
 
 
+def rebuild_soon(line_ids: Sequence[int], today: date) -> None:
+    """One batch at once, and any more in the background."""
+    rebuild(today, lines=_with_files(line_ids[:BATCH_SIZE]))
+    rebuild_later(line_ids=line_ids[BATCH_SIZE:])
+
+
 def rebuild_later(*, line_ids: Sequence[int] = (), case_ids: Sequence[int] = ()) -> None:
     made = Rebuild.objects.bulk_create(
         Rebuild(
@@ -76,11 +82,11 @@ def rebuild_later(*, line_ids: Sequence[int] = (), case_ids: Sequence[int] = ())
 @transaction.atomic
 def carry_out(job: Rebuild, today: date) -> None:
     lock_register()
-    rebuild(today, lines=with_files(job.line_ids), case_ids=job.case_ids)
+    rebuild(today, lines=_with_files(job.line_ids), case_ids=job.case_ids)
     jobs.finish(job)
 
 
-def with_files(line_ids: Collection[int]) -> list[Line]:
+def _with_files(line_ids: Collection[int]) -> list[Line]:
     return list(Line.objects.standing().filter(pk__in=line_ids).prefetch_related("file"))
 
 
@@ -96,8 +102,7 @@ def try_new_names(today: date) -> None:
     named |= unnamed.filter(stated__has_key="intermediary_name")
     ids = [line.pk for line in named.iterator() if observer.intermediaries(line)]
     if ids:
-        rebuild(today, lines=with_files(ids[:BATCH_SIZE]))
-        rebuild_later(line_ids=ids[BATCH_SIZE:])
+        rebuild_soon(ids, today)
 
 
 def _work_out(bookings: Bookings, observer: Observer) -> tuple[dict[booking.Line, Line], Outcome]:

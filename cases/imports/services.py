@@ -15,7 +15,7 @@ from cases.access import is_auditor, is_supervisor
 from cases.errors import NotAllowed, Refused
 from cases.imports import rates
 from cases.imports.models import STANDING, Contents, Import, Line, Stage
-from cases.imports.rebuilding import BATCH_SIZE, rebuild, rebuild_later, with_files
+from cases.imports.rebuilding import rebuild_soon
 from cases.imports.selectors import visible_imports
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.sheets.memory import remember
@@ -46,8 +46,8 @@ def set_going(file: Import, today: date) -> None:
         jobs.nudge(Import, [file.pk])
 
 
-def work_on(file: Import, today: date, *, previews: bool = True) -> None:
-    jobs.run(Import, file.pk, lambda claimed: advance(claimed, today, previews=previews))
+def work_on(file: Import, today: date) -> None:
+    jobs.run(Import, file.pk, lambda claimed: advance(claimed, today))
     file.refresh_from_db()
 
 
@@ -81,9 +81,7 @@ def answer(*, file: Import, actor: User | None, answers: Given[str, str], today:
     file.questions = []
     file.save()
     remember(file)
-    ids = list(file.lines.exclude(rate="").values_list("pk", flat=True))
-    rebuild(today, lines=with_files(ids[:BATCH_SIZE]))
-    rebuild_later(line_ids=ids[BATCH_SIZE:])
+    rebuild_soon(list(file.lines.exclude(rate="").values_list("pk", flat=True)), today)
 
 
 def _take_answer(file: Import, mapping: Mapping, question: dict[str, Any], value: str) -> None:
@@ -184,15 +182,7 @@ def _lock_preview(file: Import, actor: User | None) -> None:
 
 
 def _begin(file: Import, stage: Stage, **fields: object) -> None:
-    now = timezone.now()
-    job = {
-        "due_at": now,
-        "nudged_at": now,
-        "attempts": 0,
-        "error": "",
-        "is_claimed": False,
-        "gave_up": False,
-    }
+    job = {**jobs.fresh_start(), "nudged_at": timezone.now(), "is_claimed": False}
     for name, value in {"stage": stage, "done": 0, **job, **fields}.items():
         setattr(file, name, value)
     file.save()

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
-from ladder import kinds
 from ladder.assurance import AUTHORISED_LATE
 from ladder.booking.lines import Contents, Line, Route, Says
 from ladder.booking.outcome import Fate, Outcome, Wait
@@ -151,7 +150,7 @@ def _wait(payment: Payment, refunds: Sequence[Refund], outcome: Outcome) -> None
 
 
 def _was_sent(payment: Payment, refunds: Sequence[Refund]) -> bool:
-    return any(refund.known.get(kinds.AUTHORISED) == payment.amount for refund in refunds)
+    return any(refund.authorised == payment.amount for refund in refunds)
 
 
 def _mark_unmatched(unmatched: Sequence[tuple[Payment, Wait]], outcome: Outcome) -> None:

@@ -10,7 +10,6 @@ from cases.files.tables.kinds import kind_of, opening_of
 from cases.files.tables.table import Table
 
 _ALWAYS_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".sta", ".mt940", ".940")
-TABLE_EXTENSIONS = (*_ALWAYS_TABLES, ".swi", ".xml", ".pdf", ".txt")
 
 _READERS = {
     Format.WORKBOOK: "cases.files.tables.workbook:read",

@@ -73,8 +73,8 @@ def refund_sign(rows: Rows, route: Route) -> str:
         return NEGATIVE
     moving = [each for each in rows.remaining() if _minor(rows, each) and not _comes_back(each)]
     is_statement = rows.contents == Contents.STATEMENT
-    sign = _by_type(rows, moving) or (_of_credits if is_statement else _of_ledger)(
-        rows, moving, route
+    sign = _by_type(rows, moving) or (
+        _of_credits(rows, moving) if is_statement else _of_ledger(rows, moving, route)
     )
     if sign == NEGATIVE:
         rows.mapping.answer(column, SIGN, sign)
@@ -134,7 +134,7 @@ def _is_an_account(rows: Rows) -> bool:
     )
 
 
-def _of_credits(rows: Rows, moving: Sequence[Record], _route: Route) -> str:
+def _of_credits(rows: Rows, moving: Sequence[Record]) -> str:
     """Reversals are the fewer, and each has a credit on its booking or on an earlier statement."""
     signs = _signs(rows, moving)
     if not signs[NEGATIVE]:

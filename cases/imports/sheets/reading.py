@@ -23,7 +23,7 @@ from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.services.particulars import Directory, plain_reference
 from cases.values import NeedsAnswer
 from ladder import kinds
-from ladder.booking.lines import Route
+from ladder.booking.lines import PAYMENTS, Route
 from ladder.values import BookingModel
 
 # These have columns of their own on a line.
@@ -131,8 +131,7 @@ def _line(record: Record, rows: Rows, file: Import) -> Line:
         found["guest_name"] = " ".join(
             each.strip() for each in reversed(found["guest_name"].split(",")[:2])
         )
-    is_payment = file.contents in (Contents.REMITTANCES, Contents.STATEMENT)
-    amount = found.pop(main.amount, None) if is_payment else found.get(main.amount)
+    amount = found.pop(main.amount, None) if file.contents in PAYMENTS else found.get(main.amount)
     payment_reference = found.get(main.reference, "")
     converted = found.get("converted")
     return Line(

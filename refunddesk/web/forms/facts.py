@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +11,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
 from cases.models.base import NAME_LENGTH
+from ladder.booking.lines import RateWay
+from ladder.booking.rates import convert
 from ladder.kinds import Kind
 from ladder.money import Money, decimal_places
 from ladder.periods import LONGEST_COUNT, Period, Unit
@@ -146,8 +148,7 @@ class CreditForm(MoneyForm):
             if rate is not None and figure is not None and "converted" in self.changed_data:
                 raise forms.ValidationError("Give the amount or the rate, not both.")
             if rate:
-                unit = Decimal(1).scaleb(-decimal_places(self.ours))
-                figure = (self.money.amount / rate / unit).to_integral_value(ROUND_HALF_UP) * unit
+                figure = convert(self.money, rate, RateWay.DIVIDE, self.ours).amount
             if not figure or rate == 0:
                 raise forms.ValidationError("That would make the credit worth nothing.")
             return exact_money(figure, self.ours)

@@ -1,4 +1,4 @@
-"""Who may do what. Each desk is a group named after it, and supervisors may work any row."""
+"""Who may do what. Each desk is a group named after it, and supervisors may work any task."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from cases.errors import NotAllowed
 from cases.models import Case, Queue
-from cases.services.policies import active_policy
+from cases.models.policy import active_policy
 
 T = TypeVar("T")
 

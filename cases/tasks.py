@@ -5,7 +5,13 @@ time limit frees the process."""
 from celery import current_app, shared_task
 from django.utils import timezone
 
-from cases import jobs
+from cases.agreements import terms_preview, versions
+from cases.background import jobs
+from cases.background.outbox import deliver
+from cases.desk import documents
+from cases.imports.work import advance
+from cases.inbox import guest_mail
+from cases.inbox.second_opinion import consult_model
 from cases.inbox.sorting import sort_file
 from cases.models import (
     CaseDocument,
@@ -18,9 +24,8 @@ from cases.models import (
     UploadedFile,
 )
 from cases.models.base import Job
-from cases.services import agreements, documents, guest_mail, terms_preview
-from cases.services.mail import deliver
-from cases.services.second_opinion import consult_model
+from cases.models.imports import Import, Rebuild
+from cases.register.bookings.rebuilding import carry_out
 
 
 @shared_task(time_limit=UploadedFile.lease().total_seconds())
@@ -40,7 +45,17 @@ def read_guest_mail(*, job_id: int, **_: object) -> None:
 
 @shared_task(time_limit=Paper.lease().total_seconds())
 def read_paper(*, job_id: int, **_: object) -> None:
-    jobs.run(Paper, job_id, agreements.read_paper)
+    jobs.run(Paper, job_id, versions.read_paper)
+
+
+@shared_task
+def advance_import(*, job_id: int, **_: object) -> None:
+    jobs.run(Import, job_id, lambda file: advance(file, timezone.localdate()))
+
+
+@shared_task
+def run_rebuild(*, job_id: int, **_: object) -> None:
+    jobs.run(Rebuild, job_id, lambda job: carry_out(job, timezone.localdate()))
 
 
 @shared_task
@@ -50,7 +65,7 @@ def preview_terms(*, job_id: int, **_: object) -> None:
 
 @shared_task
 def catch_up(*, job_id: int, **_: object) -> None:
-    jobs.run(CatchUp, job_id, lambda job: agreements.catch_up(job, timezone.localdate()))
+    jobs.run(CatchUp, job_id, lambda job: versions.catch_up(job, timezone.localdate()))
 
 
 @shared_task

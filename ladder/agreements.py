@@ -35,9 +35,9 @@ def terms_for(
     days = days or [date.min, date.max, *(version.starts_on for version in covering)]
     first, *others = (_in_force(covering, day) for day in days)
     if any(other != first for other in others):
-        return _unsettled(facts, Cause.VERSION_UNKNOWN)
+        return _in_doubt(facts, Cause.VERSION_UNKNOWN)
     if len(first) > 1:
-        return _unsettled(facts, Cause.SEVERAL_AGREEMENTS)
+        return _in_doubt(facts, Cause.SEVERAL_AGREEMENTS)
     return first[0].terms if first else Facts()
 
 
@@ -48,6 +48,6 @@ def _in_force(versions: Sequence[Version], day: date) -> list[Version]:
     return [version for version in latest.values() if day <= version.ends_on]
 
 
-def _unsettled(facts: Facts, cause: Cause) -> Facts:
+def _in_doubt(facts: Facts, cause: Cause) -> Facts:
     """A term that the case's own papers state needs no agreement on file."""
     return Facts(doubts=tuple(Doubt(cause, kind) for kind in kinds.TERMS if not facts.of(kind)))

@@ -56,14 +56,14 @@ def claim_given_up(before: Decision, after: Decision) -> Money | None:
     return Money(drop, before.shortfall.currency) if drop > 0 else None
 
 
-def claim_digest(facts: Facts, *particulars: object) -> str:
+def claim_digest(facts: Facts, *details: object) -> str:
     """It covers what is stated, not who states it or how often, and nothing that ages."""
     statements = {
         json.dumps([fact.kind.name, _as_stated(fact)], sort_keys=True)
         for fact in facts.stated
         if fact.kind not in _BESIDE_THE_CLAIM
     }
-    return sha256(json.dumps([sorted(statements), particulars], default=str).encode()).hexdigest()
+    return sha256(json.dumps([sorted(statements), details], default=str).encode()).hexdigest()
 
 
 def _as_stated(fact: Fact[Any]) -> object:

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 
 from cases.errors import Refused
 from cases.models import Determination, Original, Paper, Source
+from cases.models.policy import active_policy
 from cases.models.reading import text_digest
-from cases.services.deciding import facts_of, standing_sources
-from cases.services.policies import active_policy
+from cases.register.deciding import facts_of, standing_sources
 from ladder import kinds
 from ladder.decide import LADDER_VERSION, decide
 from ladder.facts import Json

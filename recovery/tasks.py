@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.utils import timezone
 
-from recovery.services.nightly import run_night
+from recovery.reports.nightly import run_night
 
 
 @shared_task

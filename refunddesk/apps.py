@@ -10,7 +10,7 @@ class RefundDeskConfig(AppConfig):
     def ready(self) -> None:
         # Services nudge through Celery's default app, which this module sets.
         import_module("refunddesk.celery")
-        import_module("refunddesk.web.converters")
+        import_module("refunddesk.web.common.converters")
         # A batch makes many objects and little garbage. Looking for it after every 700, as
         # Python does unless told otherwise, takes a third of a large import's time.
         gc.set_threshold(50_000)

@@ -59,7 +59,7 @@ def _tick(task: str, seconds: int, queue: str) -> dict[str, Any]:
 
 @task_prerun.connect
 def _begin_task(task: Task, **_: object) -> None:
-    from cases.services.status import note_life  # the models are not loaded when this module is
+    from cases.background.status import note_life
 
     close_old_connections()  # as before a request, so that a dropped one costs no task
     note_life(task.request.delivery_info["routing_key"])

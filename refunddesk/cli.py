@@ -6,9 +6,7 @@ import sys
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-
-from refunddesk.environment import DEMO_HOME, BadSetting, load_dotenv
-from refunddesk.setting_types import SQLITE
+from django.db import connection
 
 # These leave no trace on the machine, so they must not create the data folder.
 STORE_NOTHING = {"reconcile", "evaluate", "terms", "help", "--help", "-h", "--version", ""}
@@ -18,10 +16,8 @@ def main() -> None:
     command = "".join(sys.argv[1:2])
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "refunddesk.settings")
     try:
-        load_dotenv()
-        if command == "demo" and not os.environ.get("REFUNDDESK_HOME", "").strip():
-            os.environ["REFUNDDESK_HOME"] = str(DEMO_HOME)
-        if settings.DATABASES["default"]["ENGINE"] == SQLITE and command not in STORE_NOTHING:
+        settings.INSTALLED_APPS  # noqa: B018  Django would hide a bad setting from `help`
+        if command not in STORE_NOTHING and connection.vendor == "sqlite":
             _make_home()
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
@@ -36,4 +32,6 @@ def _make_home() -> None:
     try:
         settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise BadSetting("REFUNDDESK_HOME", f"cannot be created ({error.strerror})") from None
+        raise ImproperlyConfigured(
+            f"REFUNDDESK_HOME cannot be created ({error.strerror})."
+        ) from None

@@ -1,5 +1,5 @@
 """The supervisors' pages. The admin site admits supervisors only."""
 
-from cases.admin import cases, history, parties, people, silent_demands, work
+from cases.admin import cases, history, parties, people, silent_demands, tasks
 
-__all__ = ["cases", "history", "parties", "people", "silent_demands", "work"]
+__all__ = ["cases", "history", "parties", "people", "silent_demands", "tasks"]

@@ -10,14 +10,14 @@ from django.http import FileResponse, HttpRequest
 from django.utils import timezone
 
 from cases.admin.base import ReadOnly, ReadOnlyAdmin
+from cases.evaluation.corrected_cases import corrected_case_files
 from cases.formatting import money
-from cases.models import Assignment, Case, Event
-from cases.services.corrected_cases import corrected_case_files
-from cases.services.particulars import matching
+from cases.models import Case, Event, Task
+from cases.register.identity import matching
 
 
-class AssignmentInline(ReadOnly, admin.TabularInline[Assignment, Case]):
-    model = Assignment
+class TaskInline(ReadOnly, admin.TabularInline[Task, Case]):
+    model = Task
     fields = ["queue", "state", "owner", "opened_at", "due_on", "closed_at", "outcome"]
 
 
@@ -89,7 +89,7 @@ class CaseAdmin(CaseSearchAdmin):
             },
         ),
     ]
-    inlines = [AssignmentInline, EventInline]
+    inlines = [TaskInline, EventInline]
     actions = ["export_corrected"]
 
     def why(self, case: Case) -> str:

@@ -7,9 +7,9 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from cases import jobs
 from cases.admin.base import ReadOnlyAdmin
-from cases.conf import prices
+from cases.background import jobs
+from cases.background.model_settings import prices
 from cases.models import Determination, Event, Mail, ModelCall, Source
 
 

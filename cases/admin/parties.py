@@ -13,8 +13,8 @@ from django.utils import timezone
 from cases.admin.base import EditableAdmin
 from cases.models import Agreement, Intermediary, Property
 from cases.models.parties import Party
-from cases.services import arrivals
-from cases.services.deciding import decide_soon
+from cases.register.bookings.rebuilding import try_new_names
+from cases.register.deciding import decide_soon
 
 
 class PartyAdmin(EditableAdmin):
@@ -33,7 +33,7 @@ class PartyAdmin(EditableAdmin):
     ) -> None:
         super().save_model(request, obj, form, change)
         if {"name", "code"} & set(form.changed_data):
-            arrivals.names_changed(timezone.localdate())
+            try_new_names(timezone.localdate())
 
     @admin.display(empty_value="–")
     def also_called(self, party: Party) -> str | None:

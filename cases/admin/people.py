@@ -14,7 +14,7 @@ from django.http import HttpRequest
 from cases.admin.base import Editable, EditableAdmin, actor
 from cases.formatting import person
 from cases.models import Desk, Property
-from cases.services.people import DEMO_GROUP, clear_second_factor, is_demo_account, limit_to
+from cases.people.rights import DEMO_GROUP, clear_second_factor, is_demo_account, limit_to
 
 admin.site.unregister([User, Group])
 

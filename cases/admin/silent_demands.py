@@ -12,14 +12,14 @@ from django.utils import timezone
 
 from cases.admin.base import actor
 from cases.admin.cases import CaseSearchAdmin
+from cases.desk.silent_demands import ratify, withdraw
 from cases.errors import Refused
 from cases.models import Case, SilentDemand
-from cases.services.silent_demands import ratify, withdraw
 from ladder import kinds
 from ladder.demands import DemandStatus, silent_demands
 
 
-class SettleForm(forms.Form):
+class DecisionForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     reason = forms.CharField(max_length=2000, widget=forms.Textarea({"rows": 3, "cols": 70}))
 
@@ -48,7 +48,7 @@ class SilentDemandAdmin(CaseSearchAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         case = get_object_or_404(Case, pk=object_id if object_id.isdecimal() else None)
-        form = SettleForm(request.POST or None)
+        form = DecisionForm(request.POST or None)
         if form.is_valid():
             settle, done = (
                 (ratify, "ratified") if "ratify" in request.POST else (withdraw, "withdrawn")
@@ -73,4 +73,4 @@ class SilentDemandAdmin(CaseSearchAdmin):
             "lacks": self.lacks(case),
             "form": form,
         }
-        return TemplateResponse(request, "admin/cases/silentdemand/settle.html", context)
+        return TemplateResponse(request, "admin/cases/silentdemand/decide.html", context)

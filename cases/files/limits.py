@@ -1,5 +1,7 @@
 """How much intake accepts. Each figure is well above real use and listed in docs/files.md."""
 
+from cases.files.errors import Unreadable
+
 MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 50 * MEGABYTE
@@ -27,3 +29,17 @@ MAX_DOCUMENT_SECONDS = 20
 MAX_WORKBOOK_SECONDS = 60
 MAX_DOCUMENT_PARSER_BYTES = 300 * MEGABYTE
 MAX_PARSER_BYTES = 450 * MEGABYTE
+
+
+def check_shape(*, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
+    if rows > MAX_ROWS:
+        excess = f"{MAX_ROWS:,} rows"
+    elif columns > MAX_COLUMNS:
+        excess = f"{MAX_COLUMNS:,} columns"
+    elif cells > MAX_CELLS:
+        excess = f"{MAX_CELLS:,} cells"
+    else:
+        return
+    raise Unreadable(
+        f"The file has more than {excess}. Export a shorter period or fewer columns at a time."
+    )

@@ -10,13 +10,14 @@ from django.utils import timezone
 
 from cases.access import is_auditor, is_supervisor, property_ids, visible_cases
 from cases.errors import NotAllowed, Refused
-from cases.imports.models import Contents, Line, Reference
-from cases.imports.observations import CHOICE
-from cases.imports.rebuilding import rebuild, save_choices, try_new_names
+from cases.history import record, require_reason
 from cases.imports.selectors import visible_lines
 from cases.models import Case, Intermediary, Property, Source
-from cases.services.history import record, require_reason
-from cases.services.particulars import find_party, lock_register, plain_reference
+from cases.models.imports import Contents, Line, Reference
+from cases.register.bookings.observations import CHOICE
+from cases.register.bookings.rebuilding import rebuild, save_choices, try_new_names
+from cases.register.identity import find_party, plain_reference
+from cases.register.locks import lock_register
 from ladder import kinds
 from ladder.booking.lines import Choice, Says
 from ladder.booking.outcome import Fate, Wait
@@ -145,7 +146,7 @@ def take_back(*, line: Line, actor: User, today: date, reason: str) -> None:
     require_reason(reason)
     _lock(line, actor)
     case = visible_cases(actor).filter(pk=line.case_id or 0).first()
-    if not (line.was_settled and (case or not line.case_id)):
+    if not (line.has_choice and (case or not line.case_id)):
         raise Refused("Only what a person chose about a line can be taken back.")
     record(case, "line.unmatched", f"Took back the choice about {line}", actor=actor, note=reason)
     of_row = list(line.file.lines.filter(row=line.row, stands=True))

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from cases.imports.models import Import
+from cases.files.spreadsheets import Row
 from cases.imports.sheets.mapping import REFUSAL_COLUMNS
 from cases.imports.sheets.reading import open_table
-from cases.spreadsheets import Row
+from cases.models.imports import Import
 from cases.values import NumberWithUnit, WorkbookNumber
 
 

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 from django.db.models import Min
 
-from cases.imports.models import STANDING, Import
 from cases.models import Case, Intermediary, Profile
+from cases.models.imports import STANDING, Import
 from ladder.booking.lines import PAYMENTS
 
 _DAY = timedelta(days=1)

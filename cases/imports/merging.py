@@ -10,15 +10,15 @@ from django.utils import timezone
 
 from cases.access import require_supervisor
 from cases.errors import Refused
+from cases.history import record, require_reason
 from cases.imports.choices import choose
-from cases.imports.models import Contents, Line
-from cases.imports.observations import CHOICE, DERIVED
-from cases.imports.rebuilding import rebuild
-from cases.imports.storing import withdraw
 from cases.models import Case, Revision, Source
-from cases.services.desk import lock_cases
-from cases.services.history import record, require_reason
-from cases.services.particulars import lock_register, refresh_particulars
+from cases.models.imports import Contents, Line
+from cases.register.bookings.observations import CHOICE, DERIVED
+from cases.register.bookings.rebuilding import rebuild
+from cases.register.bookings.storing import withdraw
+from cases.register.identity import refresh_identity
+from cases.register.locks import lock_cases, lock_register
 from ladder.booking.lines import Choice
 from ladder.booking.pairing import differ
 
@@ -42,7 +42,7 @@ def merge_cases(*, case: Case, into: Case, actor: User, today: date, reason: str
     record(into, "case.merged", summary, actor=actor, note=reason, case_id=case.pk)
     withdraw([case.pk], f"Merged into {into}")
     Case.with_withdrawn.filter(pk=case.pk).update(merged_into=into)
-    refresh_particulars(into)
+    refresh_identity(into)
     rebuild(today, case_ids=[case.pk, into.pk])
 
 

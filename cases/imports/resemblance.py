@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from cases.access import visible_cases
-from cases.imports.models import Line
 from cases.models import Case
-from cases.services.particulars import matching
+from cases.models.imports import Line
+from cases.register.identity import matching
 from ladder.booking.references import words_in
 from ladder.names import name_words
 

@@ -9,9 +9,9 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet, Sum
 
 from cases.access import property_ids
-from cases.imports.models import Contents, Import, Line, LineQuerySet, Refusal, Stage
 from cases.imports.resemblance import Clue, clues_in_case, clues_in_line, resemblances
 from cases.models import Case
+from cases.models.imports import Contents, Import, Line, LineQuerySet, Refusal, Stage
 from ladder.booking.lines import Says
 from ladder.booking.outcome import Fate
 from ladder.money import Money

@@ -6,7 +6,7 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from cases.imports.models import Contents, Line
+from cases.models.imports import Contents, Line
 from ladder.booking.lines import Says
 from ladder.booking.outcome import Fate
 

@@ -7,20 +7,21 @@ from datetime import date
 from django.db import transaction
 from django.utils import timezone
 
-from cases import bulk, jobs
+from cases.background import jobs
 from cases.errors import Refused
 from cases.files.errors import Unreadable
-from cases.imports import rebuilding
-from cases.imports.models import Contents, Import, Line, Reference, Refusal, Stage
-from cases.imports.observations import Observer
-from cases.imports.parties import Names
 from cases.imports.sheets.layouts import ready_layouts
 from cases.imports.sheets.mapping import Ask, Mapping
 from cases.imports.sheets.reading import Sheet, read_sheet
 from cases.imports.sheets.whose import narrow_to_property
 from cases.imports.tally import Tally
-from cases.models import Assignment, Case, Event, Intermediary, Property, Source
-from cases.services.particulars import Directory, find_party, lock_register
+from cases.models import Case, Event, Intermediary, Property, Source, Task, bulk
+from cases.models.imports import Contents, Import, Line, Reference, Refusal, Stage
+from cases.register.bookings import rebuilding
+from cases.register.bookings.observations import Observer
+from cases.register.identity import Directory, find_party
+from cases.register.locks import lock_register
+from cases.register.names import Names
 
 MOST_SHOWN = 10
 ANALYSE_AFTER_BATCHES = 3
@@ -123,7 +124,7 @@ def _apply(file: Import, today: date) -> None:
             file.done, file.summary = file.done + len(batch), tally.model_dump(mode="json")
         # While it takes the tables for empty, the database reads them whole for every batch.
         if number == ANALYSE_AFTER_BATCHES and Line.objects.count() <= 2 * file.done:
-            bulk.analyse(Case, Source, Line, Reference, Assignment)
+            bulk.analyse(Case, Source, Line, Reference, Task)
     with _step(file):
         rebuilding.try_new_names(today)
     _finish(file, Stage.APPLIED)

@@ -5,20 +5,20 @@ from datetime import date
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
-from cases import jobs
 from cases.access import property_ids, visible_cases
+from cases.background import jobs
 from cases.errors import Refused
+from cases.history import record
+from cases.inbox.guest_mail import take_in
 from cases.inbox.receiving import store
 from cases.models import Case, Original, Reading, Revision, Source, UploadedFile
 from cases.models.reading import text_digest
 from cases.reading.case_file import CaseFile, Contents
 from cases.reading.envelope import urgent_flags
-from cases.services.alerts import raise_case_alerts
-from cases.services.arrivals import follow_change, settle_in
-from cases.services.case_files import put_on_file, standing_files
-from cases.services.guest_mail import take_in
-from cases.services.history import record
-from cases.services.particulars import describe, find_known
+from cases.register.alerts import raise_case_alerts
+from cases.register.case_files import put_on_file, standing_files
+from cases.register.changes import follow_change, place_lines
+from cases.register.identity import describe, find_known
 
 Result = UploadedFile.Result
 
@@ -97,7 +97,7 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
         case.save()
         record(case, "case.filed", f"Filed {file.name}", actor=sender)
         put_on_file(case, reading)
-        settle_in([case.pk], today)
+        place_lines([case.pk], today)
         return case, Result.ROUTED
     case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))
     if standing_files().filter(case=case).exists():

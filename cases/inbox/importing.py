@@ -8,15 +8,15 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from cases import jobs
+from cases.background import jobs
 from cases.files.entries import Entry
-from cases.imports import services
-from cases.imports.models import Contents, Import
+from cases.imports import actions
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.work import advance
 from cases.inbox.receiving import Hints, receive
 from cases.inbox.sorting import sort_file
 from cases.models import Upload
+from cases.models.imports import Contents, Import
 
 _PAUSE_SECONDS = 0.2
 
@@ -28,11 +28,11 @@ def in_order(files: Iterable[Import]) -> list[Import]:
 
 
 def import_ready(*, files: Iterable[Import], actor: User, today: date) -> int:
-    ready = [file for file in in_order(files) if file.is_ready and services.may_change(actor, file)]
+    ready = [file for file in in_order(files) if file.is_ready and actions.may_change(actor, file)]
     for file in ready:
-        services.apply(file=file, actor=actor)
+        actions.apply(file=file, actor=actor)
     for file in ready:
-        services.set_going(file, today)
+        actions.set_going(file, today)
     return len(ready)
 
 
@@ -60,11 +60,11 @@ def _import_in_turn(upload: Upload, today: date) -> None:
         came_by_mail = file.outline["came_by_mail"]
         # What has been imported since may answer a question.
         if came_by_mail or (file.questions and has_imported):
-            services.remap(file=file, actor=None, mapping=Mapping(**file.mapping))
+            actions.remap(file=file, actor=None, mapping=Mapping(**file.mapping))
             _advance(upload, today, previews=came_by_mail)
             file.refresh_from_db()
         if file.is_ready and not came_by_mail:
-            services.apply(file=file, actor=upload.sender)
+            actions.apply(file=file, actor=upload.sender)
             _advance(upload, today, previews=False)
             has_imported = True
 

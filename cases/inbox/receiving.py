@@ -8,13 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
-from cases import jobs
 from cases.access import is_supervisor, property_ids
+from cases.background import jobs
 from cases.errors import NotAllowed, Refused
 from cases.files.archives import Entry
-from cases.imports.models import Contents
 from cases.imports.sheets.mapping import Mapping
 from cases.models import Original, Upload, UploadedFile
+from cases.models.imports import Contents
 
 LOT_FILES = 200
 LOT_BYTES = 1_000_000

@@ -6,24 +6,25 @@ from datetime import date
 
 from django.db import transaction
 
-from cases import jobs
 from cases.access import property_ids
+from cases.agreements import versions
+from cases.background import jobs
 from cases.errors import Refused
 from cases.files.archives import Entry
 from cases.files.errors import Unreadable
 from cases.files.formats import Format, identify
 from cases.files.tables import Table, may_hold_table, read_tables
-from cases.imports.models import Contents, Import
-from cases.imports.parties import Names
 from cases.imports.sheets.recognising import could_list_refunds, lists_refunds
-from cases.imports.sheets.vocabulary import plain, words
+from cases.inbox import guest_mail
 from cases.inbox.case_files import file_contents
 from cases.inbox.receiving import Document, Hints
 from cases.models import Intermediary, UploadedFile
+from cases.models.imports import Contents, Import
 from cases.reading.case_file import NotACase, open_file
 from cases.reading.envelope import read_whole
-from cases.services import agreements, guest_mail
-from cases.services.particulars import party
+from cases.register.identity import party
+from cases.register.names import Names
+from cases.values.vocabulary import plain, words
 from ladder import kinds
 
 Result = UploadedFile.Result
@@ -141,7 +142,7 @@ def _take_agreement(file: UploadedFile, entry: Entry, hints: Hints) -> None:
         return
     with transaction.atomic():
         if jobs.holds_claim(file):
-            version = agreements.propose_once(
+            version = versions.propose_once(
                 intermediary=intermediary, entry=entry, actor=file.upload.sender
             )
             jobs.finish(file, result=Result.AGREEMENT, version=version)

@@ -10,18 +10,19 @@ from django.db import models, transaction
 from django.db.models import F
 
 from cases.access import require_supervisor
+from cases.agreements.versions import decide_again, take_out_of_force
 from cases.errors import Refused
+from cases.history import record
 from cases.intermediaries.names import AnyParty, with_aliases
 from cases.intermediaries.repointing import every_row, fold_into
 from cases.intermediaries.setting_up import PROFILE
 from cases.intermediaries.terms import TYPED_IN, terms_on_file
 from cases.models import AgreementVersion, Case, Event, Intermediary, Preview, Profile, Property
-from cases.services import arrivals
-from cases.services.agreements import decide_again, take_out_of_force
-from cases.services.deciding import BATCH_SIZE, decide_soon
-from cases.services.desk import lock_cases
-from cases.services.history import record
-from cases.services.particulars import lock_register, refresh_all
+from cases.register import changes
+from cases.register.bookings.rebuilding import try_new_names
+from cases.register.deciding import BATCH_SIZE, decide_soon
+from cases.register.identity import refresh_all
+from cases.register.locks import lock_cases, lock_register
 
 P = TypeVar("P", Property, Intermediary)
 
@@ -64,13 +65,13 @@ def merge(*, winner: P, loser: P, actor: User, today: date, note: str = "") -> i
             for case in batch
         )
     for batch in batches:
-        arrivals.settle_in(batch, today)
+        changes.place_lines(batch, today)
     # The winner's own cases may have gained terms, a profile or a country.
     if isinstance(winner, Intermediary):
         decide_again(winner, today)
     else:
         decide_soon(winner.case_set.all(), today)
-    arrivals.names_changed(today)
+    try_new_names(today)
     return len(moved)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cases.errors import Refused
 from cases.models import Intermediary, Property, Source
-from cases.services.particulars import words_of
+from cases.register.identity import words_of
 from ladder import kinds
 from ladder.facts import Facts
 

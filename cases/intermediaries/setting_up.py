@@ -10,7 +10,9 @@ from django.contrib.auth.models import User
 from django.db import models, transaction
 
 from cases.access import require_supervisor
+from cases.agreements.versions import decide_again
 from cases.errors import Refused
+from cases.history import record
 from cases.intermediaries.entries import (
     ExceptionEntry,
     IntermediaryEntry,
@@ -23,11 +25,10 @@ from cases.intermediaries.entries import (
 from cases.intermediaries.names import AnyParty, require_free, require_unused, with_aliases
 from cases.intermediaries.terms import set_terms, terms_on_file
 from cases.models import Intermediary, Profile, Property
-from cases.services import arrivals
-from cases.services.agreements import decide_again
-from cases.services.deciding import decide_soon
-from cases.services.history import record
-from cases.services.particulars import find_party, lock_register
+from cases.register.bookings.rebuilding import try_new_names
+from cases.register.deciding import decide_soon
+from cases.register.identity import find_party
+from cases.register.locks import lock_register
 
 P = TypeVar("P", Property, Intermediary)
 
@@ -204,4 +205,4 @@ def _follow(changes: Collection[Change], actor: User | None, today: date) -> Non
         else:
             decide_soon(party.case_set.all(), today)
     if any(_NAMING.intersection(change.changed) for change in changes):
-        arrivals.names_changed(today)
+        try_new_names(today)

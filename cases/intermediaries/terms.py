@@ -8,10 +8,10 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from cases.agreements.versions import propose, put_in_force, visible_versions
 from cases.intermediaries.entries import LONGEST_SOURCE, TermsEntry
 from cases.models import AgreementVersion, Intermediary
 from cases.models.agreement import Answer, Terms
-from cases.services.agreements import propose, put_in_force, visible_versions
 from ladder.values import CommissionBase, CommissionRate
 
 # The reference of an agreement that was typed in, not uploaded.

@@ -6,7 +6,7 @@ Each reader raises a ValueError whose text can be shown to that person.
 import re
 from decimal import Decimal
 
-from ladder.mentions.periods import period_mentions
+from cases.values.mentions.periods import period_mentions
 from ladder.periods import LONGEST_COUNT, Period
 
 NONE = "none"

@@ -13,7 +13,6 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import ValidationError
 
-from cases.imports.models import Contents, Import, Rebuild
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.tally import Tally
 from cases.inbox.importing import add_now
@@ -21,6 +20,7 @@ from cases.inbox.receiving import Document, Hints
 from cases.management.base import DatabaseCommand, entries_at
 from cases.management.terminal import print_table
 from cases.models import GuestMail, Mail, ModelCall, Paper, UploadedFile
+from cases.models.imports import Contents, Import, Rebuild
 from cases.tasks import work_off
 from cases.values.currencies import candidates
 from ladder.booking.outcome import Fate

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from django.core.management.base import OutputWrapper
 
-from cases.conf import model_settings
+from cases.background.model_settings import model_settings
+from cases.reading.document import Document
 from cases.reading.model.client import CallFailed, ask
-from ladder.document import Document
 
 
 def second_opinion(

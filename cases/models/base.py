@@ -44,7 +44,7 @@ class AppendOnly(models.Model):
 
 
 class Job(models.Model):
-    """Background work that survives a lost message or a dead worker. See `cases.jobs`.
+    """Background work that survives a lost message or a dead worker. See `cases.background.jobs`.
 
     `due_at` is when a worker may next claim the row: a claim pushes it one lease ahead, a retry
     to the time of the next attempt, and the end of the work clears it. Work can end in an error

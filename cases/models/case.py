@@ -8,28 +8,14 @@ from django.utils import timezone
 from cases.models.agreement import Agreement
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH, AppendOnly
 from cases.models.parties import Intermediary, Property
+from cases.models.policy import PolicyVersion
 from ladder.decision import Decision
 from ladder.demands import DemandStatus
 from ladder.exposure import Figure
 from ladder.facts import Facts
-from ladder.policy import Policy, parse_policy
 from ladder.states import State
 
 STATE_CHOICES = [(state.value, state.label) for state in State]
-
-
-class PolicyVersion(AppendOnly):
-    """A policy file as activated. The newest is the one in force."""
-
-    text = models.TextField()
-    sha256 = models.CharField("SHA-256", max_length=64)
-
-    def __str__(self) -> str:
-        return f"{self.policy.name} ({self.sha256[:8]})"
-
-    @property
-    def policy(self) -> Policy:
-        return parse_policy(self.text)
 
 
 class RegisterManager(models.Manager["Case"]):
@@ -40,8 +26,8 @@ class RegisterManager(models.Manager["Case"]):
 class Case(models.Model):
     """One remittance of one authorisation, or the authorisation until something is remitted.
 
-    Its sources are the truth. Every other column is a copy, kept for lists and sums: the
-    particulars by `services.particulars`, and the rest by `services.deciding`.
+    Its sources are the truth. Every other column is a copy, kept for lists and sums: its
+    references and parties by `register.identity`, and the rest by `register.deciding`.
 
     A case whose import was undone, or that was merged, is withdrawn. It keeps its history, but
     `objects` leaves it out.

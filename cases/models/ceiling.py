@@ -1,4 +1,4 @@
-"""The ledger behind the policy's ceiling. See `cases.services.ceiling`."""
+"""The ledger behind the policy's ceiling. See `cases.register.ceiling`."""
 
 from django.db import models
 from django.db.models.functions import Coalesce

@@ -8,16 +8,16 @@ from pydantic import TypeAdapter
 
 from cases.reading.builtin.terms import read_terms
 from cases.reading.classifier import classifier
+from cases.reading.document import Document, Sentence
 from cases.reading.model.proposals import proposed_facts
+from cases.reading.recheck import recheck
 from cases.reading.running_text import sentences_of, unpaged
+from cases.values.mentions.periods import periods_in
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_ROUTE
-from ladder.document import Document, Sentence
 from ladder.facts import Basis, Facts, Json, Quote
 from ladder.kinds import Kind, Part
-from ladder.mentions.periods import periods_in
 from ladder.periods import Period
-from ladder.recheck import recheck
 from ladder.values import CommissionTerm
 
 MOST_CLAUSES = 6

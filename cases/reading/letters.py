@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from cases.reading.builtin.notes import read_notes
 from cases.reading.envelope import with_envelope
 from cases.reading.running_text import sentences_of
+from cases.values.mentions.amounts import AmountMention, amount_mentions
+from cases.values.mentions.references import reference_mentions
 from ladder import kinds
 from ladder.facts import Facts, Quote
 from ladder.kinds import Part
-from ladder.mentions.amounts import AmountMention, amount_mentions
-from ladder.mentions.references import reference_mentions
 
 MOST_OFFERS = 20
 MOST_REFERENCES = 50

@@ -3,8 +3,8 @@
 from cases.reading import builtin
 from cases.reading.layout import divide
 from cases.reading.model.proposals import proposed_facts
+from cases.reading.recheck import recheck
 from ladder.facts import Facts
-from ladder.recheck import recheck
 
 
 def read_text(text: str, reply: str | None = None) -> Facts:

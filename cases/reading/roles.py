@@ -7,14 +7,14 @@ from typing import Any
 
 from cases.reading import builtin
 from cases.reading.agreement import agreement_facts
+from cases.reading.document import Document, Sentence
 from cases.reading.layout import divide
+from cases.reading.recheck import recheck
 from cases.reading.running_text import sentences_of
 from ladder import kinds
-from ladder.document import Document, Sentence
 from ladder.facts import Doubt, Facts, Quote
 from ladder.kinds import Kind, Part
 from ladder.reasons import Cause
-from ladder.recheck import recheck
 
 SUPPLIES: dict[Part, tuple[Kind[Any], ...]] = {
     Part.TERMS: kinds.TERMS,
@@ -29,7 +29,7 @@ def read_as(part: Part, text: str, known: Facts, subject: str = "") -> Facts:
     """`known` are the case's facts so far. A flag counts in any document but an agreement."""
     if part is Part.TERMS:
         return agreement_facts(text)
-    document = _with_particulars(text, _sentences(text, part), known)
+    document = _with_details(text, _sentences(text, part), known)
     read = recheck(document, builtin.read(document))
     allowed = (*SUPPLIES[part], kinds.FLAG)
     stated = tuple(
@@ -54,9 +54,9 @@ def _sentences(text: str, part: Part) -> list[Sentence]:
     return list(sentences_of(text, part))
 
 
-def _with_particulars(text: str, sentences: list[Sentence], known: Facts) -> Document:
+def _with_details(text: str, sentences: list[Sentence], known: Facts) -> Document:
     """The readers need the case's references, currency and year. Put last, they move nothing."""
-    for part, line in _particulars(known):
+    for part, line in _details(known):
         start = len(text) + 1
         text += f"\n{line}"
         sentences.append(Sentence(0, Quote(line, start, len(text)), part))
@@ -64,7 +64,7 @@ def _with_particulars(text: str, sentences: list[Sentence], known: Facts) -> Doc
     return Document(text, tuple(numbered))
 
 
-def _particulars(known: Facts) -> Iterator[tuple[Part, str]]:
+def _details(known: Facts) -> Iterator[tuple[Part, str]]:
     authorised = known.latest(kinds.AUTHORISED)
     fields = {
         "Booking": known.latest(kinds.BOOKING_REFERENCE),

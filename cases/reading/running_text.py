@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from cases.reading.document import Sentence
 from cases.reading.layout.blocks import blocks_of
 from cases.reading.layout.sentences import split_sentences
-from ladder.document import Sentence
 from ladder.kinds import Part
 
 _LINE = re.compile(r"[^\n]+")

@@ -18,7 +18,7 @@ from cases.values.columns import (
     parse_each,
     tidy,
 )
-from cases.values.currencies import candidates, settle_currency
+from cases.values.currencies import candidates, choose_currency
 from ladder.money import LARGEST_AMOUNT, Money, decimal_places
 
 # "12,-" is twelve exactly, not minus twelve.
@@ -60,7 +60,7 @@ def parse_money(
 
     @cache
     def currency_of(in_cell: str, in_column: str) -> str:
-        return settle_currency(in_cell, tidy(in_column), default_currency, answers)
+        return choose_currency(in_cell, tidy(in_column), default_currency, answers)
 
     def parse(position: int, cell: str) -> Money:
         if (parts := written[position]) is None:

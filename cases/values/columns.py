@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from types import MappingProxyType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from cases.values.cells import WorkbookDate, WorkbookNumber
 
@@ -41,6 +41,9 @@ class Question:
         if all(answer != choice.value for choice in self.choices):
             raise NeedsAnswer(self)
         return answer
+
+    def to_json(self, column: str = "") -> dict[str, Any]:
+        return {"column": column, **asdict(self)}
 
 
 class NeedsAnswer(Exception):

@@ -58,7 +58,7 @@ def candidates(written: str) -> list[str]:
     return [symbol] if is_code else _symbols().get(symbol, [])
 
 
-def settle_currency(in_cell: str, in_column: str, default: str | None, answers: Answers) -> str:
+def choose_currency(in_cell: str, in_column: str, default: str | None, answers: Answers) -> str:
     """The cell and the currency column must agree. The default only fills a gap."""
     written = [text for text in (in_cell, in_column) if text]
     if not written:

@@ -43,11 +43,11 @@ def parse_dates(
     readings = {text: date_spellings.readings(text) for text in dict.fromkeys(texts.values())}
     in_figures = {text: found for text, found in readings.items() if found and CERTAIN not in found}
     try:
-        order = _settle_order(in_figures, NO_ANSWERS)
+        order = _day_month_order(in_figures, NO_ANSWERS)
     except NeedsAnswer:
         # No country that writes its dates with dots puts the month first.
         custom = {"date_order": DAY_FIRST} if all(map(_DOTTED.search, in_figures)) else {}
-        order = _order_shown(neighbours) or _settle_order(in_figures, {**custom, **answers})
+        order = _order_shown(neighbours) or _day_month_order(in_figures, {**custom, **answers})
     serials = {text: day for text in readings if (day := date_spellings.serial_date(text))}
 
     def parse(_position: int, cell: str) -> date:
@@ -83,7 +83,7 @@ def _date_part(cell: str, zone: tzinfo | None) -> str:
     return text
 
 
-def _settle_order(in_figures: dict[str, Readings], answers: Answers) -> str:
+def _day_month_order(in_figures: dict[str, Readings], answers: Answers) -> str:
     """The order that the column follows, or "" if no cell depends on one."""
     orders = [DAY_FIRST, MONTH_FIRST]
     if _may_be_year_first(list(in_figures.values())):

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from django.conf import settings
-
+from cases.assets import FIXTURES
 from cases.intermediaries.entries import Setup
 from cases.intermediaries.setup_file import read_setup
 
@@ -35,7 +34,7 @@ class Refund:
 
 
 def fixture(name: str) -> bytes:
-    return (settings.FIXTURES / "demo" / name).read_bytes()
+    return (FIXTURES / "demo" / name).read_bytes()
 
 
 def demo_setup() -> Setup:

@@ -8,16 +8,16 @@ from django.db import transaction
 
 from cases.evaluation.samples import generate
 from cases.files.entries import Entry
-from cases.imports.models import Import, Line
 from cases.inbox.importing import add_now
 from cases.inbox.receiving import receive
 from cases.intermediaries.setting_up import set_up
 from cases.models import Case, UploadedFile
+from cases.models.imports import Import, Line
 from cases.tasks import work_off
-from recovery.confirmations.demo import leave_requests
-from recovery.demo import add_demo_demands
+from refunddesk.demo.demands import add_demo_demands
 from refunddesk.demo.month import files_to_try, month_files
 from refunddesk.demo.refunds import demo_setup
+from refunddesk.demo.requests import leave_requests
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from typing import Any
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from cases.spreadsheets import xlsx_file
+from cases.files.spreadsheets import xlsx_file
 from refunddesk.demo.refunds import Refund
 
 _OPERA = (

@@ -3,7 +3,7 @@
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
-from refunddesk.redaction import redact
+from refunddesk.settings.redaction import redact
 
 
 def require_database() -> None:

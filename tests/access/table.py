@@ -92,7 +92,7 @@ PAGES = [
     Page("/queues/agency-recovery/export.xlsx?property={weir_house.pk}", FOLLOWERS),
     Page("/queues/agency-recovery/next/", FOLLOWERS - AUDITORS),
     Page("/queues/agency-recovery/next/{row.pk}/", FOLLOWERS - AUDITORS),
-    Page("/queues/agency-recovery/bulk/", change=RECOVERERS, form=BULK + "&rows={row.pk}"),
+    Page("/queues/agency-recovery/bulk/", change=RECOVERERS, form=BULK + "&tasks={row.pk}"),
     Page("/queues/agency-recovery/bulk/", change=FOLLOWERS - AUDITORS, form=BULK + "&everything=on"),
 
     Page("/cases/", STAFF),
@@ -257,7 +257,7 @@ PAGES = [
     Page("/admin/auth/user/{colleague.pk}/password/", SUPERVISOR, SUPERVISOR, NEW_PASSWORD + "&usable_password=true"),
     Page("/admin/auth/user/{administrator.pk}/password/", form=NEW_PASSWORD + "&usable_password=true"),
     *admin("cases.agreement", form="reference=DA-9&intermediary={case.intermediary_id}"),
-    *admin("cases.assignment"),
+    *admin("cases.task"),
     *admin("cases.case"),
     *admin("cases.desk", form="name=Mill"),
     *admin("cases.determination"),

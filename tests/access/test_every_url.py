@@ -7,10 +7,10 @@ from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
-from cases.imports.models import Line
 from cases.models import Case
-from recovery.rd1.lines import IN_TIME
-from refunddesk.accounts import setup_path
+from cases.models.imports import Line
+from recovery.reports.rd1.lines import IN_TIME
+from refunddesk.people.accounts import setup_path
 from tests.access.table import OUTSIDERS, PAGES, ROLES
 from tests.access.visiting import Records, Visitor
 from tests.support.hotel_group import (
@@ -39,7 +39,7 @@ def records(db, clock):
     made = open_the_group()
     return Records(
         **vars(made),
-        row=made.plain.assignments.latest("pk"),
+        row=made.plain.tasks.latest("pk"),
         item=made.sent.items.get(),
         figure=IN_TIME.key,
         case_type=ContentType.objects.get_for_model(Case),

@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from cases.models import Case, Determination
-from cases.services.deciding import age_cases, decide_soon
+from cases.register.deciding import age_cases, decide_soon
 from recovery.models import NightlyReport
-from recovery.services.nightly import run_night
+from recovery.reports.nightly import run_night
 from tests.benchmarks.figures import Figure
 
 MOST_SECONDS = 20

@@ -36,7 +36,7 @@ OTHERS = {
     "Admin: cases": ("supervisor", "/admin/cases/case/"),
     "Admin: cases, searched": ("supervisor", "/admin/cases/case/?q={reference}"),
     "Admin: silent demands": ("supervisor", "/admin/cases/silentdemand/"),
-    "Admin: queue rows": ("supervisor", "/admin/cases/assignment/"),
+    "Admin: tasks": ("supervisor", "/admin/cases/task/"),
     "Admin: events": ("supervisor", "/admin/cases/event/"),
     "Admin: determinations": ("supervisor", "/admin/cases/determination/"),
 }

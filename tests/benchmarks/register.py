@@ -9,17 +9,17 @@ from django.test import Client
 from django.utils import timezone
 
 from cases.access import SUPERVISORS
+from cases.agreements import versions
+from cases.desk.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark
 from cases.files.entries import Entry
-from cases.imports import services
-from cases.imports.models import Contents, Stage
+from cases.imports import actions
 from cases.imports.sheets.mapping import Mapping
 from cases.inbox.importing import add_now
 from cases.inbox.receiving import Hints, receive
-from cases.models import Assignment, Case, Intermediary, Outcome, Property, Queue, UploadedFile
-from cases.services import agreements
-from cases.services.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark
+from cases.models import Case, Intermediary, Outcome, Property, Queue, Task, UploadedFile
+from cases.models.imports import Contents, Stage
 from cases.tasks import work_off
-from recovery.demo import add_demo_demands
+from refunddesk.demo.demands import add_demo_demands
 from tests.benchmarks import refunds
 
 CROWD = [f"person-{number}" for number in range(20)]
@@ -55,10 +55,10 @@ def set_up():
     for position, name in enumerate(refunds.INTERMEDIARIES):
         party = Intermediary.objects.create(name=name)
         if terms := refunds.terms_of(position):
-            draft = agreements.propose(
+            draft = versions.propose(
                 intermediary=party, reference="DA", entry=None, actor=supervisor
             )
-            agreements.confirm(
+            versions.confirm(
                 version=draft, actor=supervisor, today=timezone.localdate(), terms=terms
             )
     return sessions
@@ -70,8 +70,8 @@ def import_sheet(path, contents, **choices):
     hints = Hints(kind=contents, mapping=Mapping(**choices))
     entry = Entry(path.name, path.read_bytes())
     file = add_now([entry], today, sender=supervisor, hints=hints, applies=False).imports.get()
-    services.apply(file=file, actor=supervisor)
-    services.work_on(file, today)
+    actions.apply(file=file, actor=supervisor)
+    actions.work_on(file, today)
     assert file.stage == Stage.APPLIED, file.error
     assert not file.refusals.exists(), file.refusals.first().cause
     return file.total
@@ -104,7 +104,7 @@ def work_the_desks():
     add_demo_demands(today, among=Case.objects.filter(pk__lte=2000))
     receive(entries=[Entry(*file) for file in refunds.case_files(CASE_FILES, today)], sender=None)
     work_off(UploadedFile)
-    rows = Assignment.objects.open().alias(lot=Mod("pk", 50))
+    rows = Task.objects.open().alias(lot=Mod("pk", 50))
 
     def selection(queue, condition):
         return Selection(

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from cases.models import Determination, Original, PolicyVersion, Source
 from cases.models.reading import text_digest
-from cases.services.deciding import age_cases
+from cases.register.deciding import age_cases
 from tests.support.house_format import TODAY, case_text
 
 

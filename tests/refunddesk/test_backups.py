@@ -10,8 +10,8 @@ from django.db.models import JSONField, Value
 
 from cases.models import Case, Event, Intermediary, Original, Property
 from recovery.receipts import write_receipt
-from refunddesk.accounts import DEMO_ACCOUNTS, demo_is_running, open_demo_accounts
 from refunddesk.backups import writing
+from refunddesk.people.accounts import DEMO_ACCOUNTS, demo_is_running, open_demo_accounts
 from tests.support.every_row import every_row
 from tests.support.second_factor import switch_on
 

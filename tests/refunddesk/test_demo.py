@@ -7,20 +7,20 @@ from django.utils import timezone
 from cases.evaluation.samples import generate
 from cases.files.entries import Entry
 from cases.imports.expected import missing_files
-from cases.imports.models import Import, Line, Stage
 from cases.imports.tally import Tally
 from cases.inbox.importing import add_now
 from cases.intermediaries.setting_up import set_up
-from cases.listing import register_rows
 from cases.models import Case, UploadedFile
+from cases.models.imports import Import, Line, Stage
+from cases.register.listing import register_rows
 from ladder.booking.outcome import Fate
-from recovery.confirmations.models import Request
 from recovery.models import Demand
-from refunddesk.accounts import demo_is_running
+from recovery.requests.models import Request
 from refunddesk.demo.month import files_to_try, month_files
 from refunddesk.demo.refunds import demo_setup
 from refunddesk.demo.register import fill_register
 from refunddesk.management.commands.demo import Command
+from refunddesk.people.accounts import demo_is_running
 from tests.support.demo_month import IN_FULL, KEY, WATCHED, results, short
 from tests.support.house_format import TODAY
 

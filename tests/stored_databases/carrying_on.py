@@ -2,9 +2,9 @@
 
 from django.contrib.auth.models import User
 
-from cases.imports import services
-from cases.imports.models import Import, Line, Stage
+from cases.imports import actions
 from cases.models import Case
+from cases.models.imports import Import, Line, Stage
 from tests.stored_databases.opening import lapsed_approvals, that_evening
 from tests.support.house_format import TODAY
 from tests.support.spreadsheets import add
@@ -49,5 +49,5 @@ def _import_again():
 def _undo(*names):
     """The repeats first, so that the old imports are the last to stand."""
     for file in Import.objects.filter(name__in=names).order_by("-pk"):
-        services.undo(file=file, actor=User.objects.get(is_superuser=True), reason="A mistake.")
-        services.work_on(file, TODAY)
+        actions.undo(file=file, actor=User.objects.get(is_superuser=True), reason="A mistake.")
+        actions.work_on(file, TODAY)

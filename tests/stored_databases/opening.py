@@ -12,10 +12,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-import cases.imports.tasks  # noqa: F401 (`work_off` finds tasks by name)
-from cases.imports.gathering import keys_of
-from cases.imports.models import Import, Line, Rebuild, Reference
-from cases.models import Assignment, Case, Determination, Original
+from cases.models import Case, Determination, Original, Task
+from cases.models.imports import Import, Line, Rebuild, Reference
+from cases.register.bookings.gathering import keys_of
 from cases.tasks import work_off
 from recovery.models import Demand, Stage
 from recovery.receipts import verify_history, write_receipt
@@ -127,8 +126,7 @@ def _tasks_disturbed(file):
         for old in stored_rows(file, "cases_assignment")
     }
     now = {
-        (row.case_id, row.pk, row.owner_id, row.outcome, row.is_open)
-        for row in Assignment.objects.all()
+        (row.case_id, row.pk, row.owner_id, row.outcome, row.is_open) for row in Task.objects.all()
     }
     for case in sorted(same & {case for case, *_ in was ^ now}):
         yield f"The tasks of case {case} have changed."

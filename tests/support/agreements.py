@@ -1,9 +1,9 @@
 """An agreement for tests, and cases that have no terms of their own."""
 
+from cases.agreements.versions import propose
 from cases.files.archives import Entry
 from cases.models import Paper
 from cases.models.agreement import Answer, Terms
-from cases.services.agreements import propose
 from cases.tasks import work_off
 from ladder.periods import Period
 from ladder.values import CommissionTerm

@@ -1,6 +1,6 @@
 """Deciding a case that a test has changed behind the services' back."""
 
-from cases.services.deciding import decide_cases
+from cases.register.deciding import decide_cases
 
 
 def decide_case(case, today):

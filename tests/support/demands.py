@@ -4,17 +4,17 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from cases.desk.corrections import correct_fact
 from cases.models import Source
-from cases.services.corrections import correct_fact
 from ladder import kinds
 from ladder.facts import Fact, Facts
 from ladder.values import Credit
-from recovery.confirmations.checks import record_check
+from recovery.demands import approving, drafting, recovering
+from recovery.demands.assessing import assess, live_items
+from recovery.demands.demand_work import visible_demands
+from recovery.demands.worklist import worklist
 from recovery.models import Demand
-from recovery.services import approving, drafting, recovering
-from recovery.services.assessing import assess, live_items
-from recovery.services.demand_work import visible_demands
-from recovery.services.worklist import worklist
+from recovery.requests.checks import record_check
 from tests.support.deciding import decide_case
 from tests.support.planted_facts import eur
 

@@ -5,20 +5,22 @@ from types import SimpleNamespace
 from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
+from cases.agreements import versions
+from cases.background.status import workers
+from cases.desk import tasks
 from cases.files.archives import Entry
-from cases.imports import services
+from cases.imports import actions
 from cases.imports.choices import match_line
-from cases.imports.models import Import, Stage
 from cases.inbox.receiving import receive
 from cases.models import ModelCall, Pulse, UploadedFile
-from cases.services import agreements, desk, policy_changes
-from cases.services.case_files import request_opinion
-from cases.services.policies import active_policy
-from cases.services.status import workers
+from cases.models.imports import Import, Stage
+from cases.models.policy import active_policy
+from cases.policy import proposals
+from cases.register.case_files import request_opinion
 from cases.tasks import work_off
-from recovery.confirmations.asking import prepare_request
-from recovery.services.nightly import publish
-from recovery.services.recovering import record_return
+from recovery.demands.recovering import record_return
+from recovery.reports.nightly import publish
+from recovery.requests.asking import prepare_request
 from tests.support import demands
 from tests.support.agreements import agreement_text, draft, terms
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
@@ -62,8 +64,8 @@ def _preview(row):
 
 def _undone(row, actor):
     file = import_register(row, name="undone.csv")
-    services.undo(file=file, actor=actor, reason="The wrong file.")
-    services.work_on(file, TODAY)
+    actions.undo(file=file, actor=actor, reason="The wrong file.")
+    actions.work_on(file, TODAY)
     return file.lines.get().case
 
 
@@ -103,9 +105,9 @@ def fill_weir_house(drafter, approver, first=0):
 
     made.version = draft(intermediary, approver, agreement_text(), reference=f"DA-{first + 1}")
     only_here = terms(properties=(weir_house.pk,))
-    agreements.confirm(version=made.version, actor=approver, today=TODAY, terms=only_here)
-    made.draft = agreements.revise(version=made.version, actor=approver)
-    agreements.save_draft(version=made.draft, actor=approver, terms=only_here)
+    versions.confirm(version=made.version, actor=approver, today=TODAY, terms=only_here)
+    made.draft = versions.revise(version=made.version, actor=approver)
+    versions.save_draft(version=made.draft, actor=approver, terms=only_here)
 
     made.register = import_register(refund(first + 11), refund(first + 12, Authorised="lots"))
     made.statement = import_statement(
@@ -136,10 +138,10 @@ def open_the_group():
     quay_house = open_quay_house().property
     made = fill_weir_house(drafter, administrator)
     taken = made.unsent.items.get().case
-    desk.take(case=taken, actor=colleague, version=taken.version)
+    tasks.take(case=taken, actor=colleague, version=taken.version)
     request_opinion("A case file", ModelCall.Subject.CASE_FILE)
     moved = active_policy().text.replace("screen_days = 30", "screen_days = 60")
-    policy_changes.propose(content=moved.encode(), actor=administrator)
+    proposals.propose(content=moved.encode(), actor=administrator)
     stopped = _preview(refund(16))
     Import.objects.filter(pk=stopped.pk).update(
         stage=Stage.READING, error="The worker stopped.", gave_up=True

@@ -3,9 +3,9 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-import cases.imports.tasks  # noqa: F401 (`work_off` finds tasks by name)
-from cases.imports.models import Import
+import cases.tasks  # noqa: F401 (`work_off` finds tasks by name)
 from cases.models import Paper, UploadedFile
+from cases.models.imports import Import
 from cases.tasks import work_off
 from tests.support.spreadsheets import ago, sheet
 

@@ -1,9 +1,9 @@
 """Adding documents to a case, and dropping in guests' mail, with the reading done."""
 
+from cases.desk.documents import add_document
 from cases.files.archives import Entry
+from cases.inbox.guest_mail import take_in
 from cases.models import CaseDocument, GuestMail, Original
-from cases.services.documents import add_document
-from cases.services.guest_mail import take_in
 from cases.tasks import work_off
 from tests.support.documents import make_eml
 

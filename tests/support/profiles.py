@@ -5,8 +5,8 @@ from django.utils import timezone
 from cases.intermediaries.setting_up import set_up
 from cases.intermediaries.setup_file import read_setup
 from cases.models import Case, Source
-from cases.services.arrivals import settle_in
-from cases.services.particulars import describe, tell_apart
+from cases.register.changes import place_lines
+from cases.register.identity import describe, tell_apart
 from ladder.facts import Facts
 from tests.support.planted_facts import eur, facts
 
@@ -69,5 +69,5 @@ def bare_case(number=1, **changes):
 
 def add_source(case, stated: Facts):
     case.sources.create(type=Source.Type.DOCUMENT, label="An export", facts=stated.to_json())
-    settle_in([case.pk], timezone.localdate())
+    place_lines([case.pk], timezone.localdate())
     case.refresh_from_db()

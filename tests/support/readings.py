@@ -1,9 +1,9 @@
 """Small documents and readings, made directly, for testing the recheck without any reader."""
 
-from ladder.document import Document, Sentence
+from cases.reading.document import Document, Sentence
+from cases.reading.recheck import recheck
 from ladder.facts import Basis, Doubt, Fact, Facts, Quote
 from ladder.kinds import Part
-from ladder.recheck import recheck
 
 
 class File:

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 
 from cases.reading.layout import divide
 from cases.reading.model.schema import Answer
+from cases.values.mentions.amounts import amount_mentions, amounts_in
+from cases.values.mentions.dates import readings_of_dates
+from cases.values.mentions.periods import periods_in
 from ladder.kinds import Part
-from ladder.mentions.amounts import amount_mentions, amounts_in
-from ladder.mentions.dates import readings_of_dates
-from ladder.mentions.periods import periods_in
 from ladder.money import Money
 from ladder.periods import Period, Unit
 

@@ -1,6 +1,6 @@
 """Sentences for a reader, with true offsets and no layout in between."""
 
-from ladder.document import Sentence
+from cases.reading.document import Sentence
 from ladder.facts import Quote
 
 

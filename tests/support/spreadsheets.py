@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from cases.errors import Refused
 from cases.files.entries import Entry
-from cases.imports import services
-from cases.imports.models import Contents, Import
+from cases.files.spreadsheets import csv_file
+from cases.imports import actions
 from cases.imports.sheets.mapping import Mapping
 from cases.inbox.importing import add_now
 from cases.inbox.receiving import Hints
-from cases.spreadsheets import csv_file
+from cases.models.imports import Contents, Import
 from tests.support.house_format import TODAY
 
 
@@ -86,11 +86,11 @@ def answer(**answers):
     file, today = Import.objects.latest("pk"), timezone.localdate()
     topics = {each["topic"].partition(":")[0]: each["topic"] for each in file.questions}
     given = {topics[name]: value for name, value in answers.items()}
-    services.answer(file=file, actor=None, answers=given, today=today)
-    services.work_on(file, today)
+    actions.answer(file=file, actor=None, answers=given, today=today)
+    actions.work_on(file, today)
     if file.is_ready:
-        services.apply(file=file, actor=None)
-        services.work_on(file, today)
+        actions.apply(file=file, actor=None)
+        actions.work_on(file, today)
     return file
 
 

@@ -9,8 +9,8 @@ from cases.reading import builtin
 from cases.reading.layout import divide
 from cases.reading.model.proposals import proposed_facts
 from cases.reading.pipeline import read_text
+from cases.reading.recheck import recheck
 from ladder.policy import default_policy
-from ladder.recheck import recheck
 from tests.support.replies import right_answer
 from tests.support.wrong_readers import wrong_replies
 

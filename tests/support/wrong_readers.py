@@ -5,11 +5,11 @@ from copy import deepcopy
 from datetime import date, timedelta
 from decimal import Decimal
 
+from cases.values.mentions.amounts import amounts_in
+from cases.values.mentions.dates import dates_in
+from cases.values.mentions.names import names_in
+from cases.values.mentions.periods import periods_in
 from ladder.kinds import Part
-from ladder.mentions.amounts import amounts_in
-from ladder.mentions.dates import dates_in
-from ladder.mentions.names import names_in
-from ladder.mentions.periods import periods_in
 
 AMOUNTS = ("guest_paid", "authorised", "commission", "remitted", "credits")
 WINDOWS = ("pass_through_window", "claim_window")

@@ -10,12 +10,12 @@ from itertools import islice
 
 from cases.files import limits
 from cases.files.errors import Unreadable
+from cases.files.limits import check_shape
 from cases.files.tables.headings import VALUE, known_headings
 from cases.files.tables.layout import (
     HEADER_SEARCH_ROWS,
     Allowance,
     build_table,
-    check_shape,
     find_header,
 )
 from cases.files.tables.opera.journal import is_journal_header, journal_table

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from cases.files import limits
-from cases.files.errors import Unreadable
+from cases.files.limits import check_shape
 from cases.files.tables.headings import header_score, known_headings
 from cases.files.tables.opera.journal import is_journal_header, journal_table
 from cases.files.tables.table import Row, Table
@@ -34,20 +33,6 @@ class Allowance:
                 check_shape(rows=self.rows, columns=len(cells), cells=self.cells)
                 rows.append(Row(number, cells))
         return rows
-
-
-def check_shape(*, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
-    if rows > limits.MAX_ROWS:
-        excess = f"{limits.MAX_ROWS:,} rows"
-    elif columns > limits.MAX_COLUMNS:
-        excess = f"{limits.MAX_COLUMNS:,} columns"
-    elif cells > limits.MAX_CELLS:
-        excess = f"{limits.MAX_CELLS:,} cells"
-    else:
-        return
-    raise Unreadable(
-        f"The file has more than {excess}. Export a shorter period or fewer columns at a time."
-    )
 
 
 def find_header(rows: Sequence[Row]) -> int | None:

@@ -18,7 +18,8 @@ from python_calamine import (
 
 from cases.files.errors import Unreadable
 from cases.files.formats import PASSWORD_REFUSAL, ZIP_SIGNATURE
-from cases.files.tables.layout import Allowance, build_table, check_shape
+from cases.files.limits import check_shape
+from cases.files.tables.layout import Allowance, build_table
 from cases.files.tables.number_formats import FRACTION, PER_CENT
 from cases.files.tables.table import Row, Table
 from cases.files.tables.xlsx_repair import UNIT_MARK, repaired

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from cases.files import limits
 from cases.files.errors import Unreadable
-from cases.files.tables.layout import check_shape
+from cases.files.limits import check_shape
 from cases.files.tables.number_formats import FRACTION, unit_of
 from cases.files.tables.xml_stream import elements, local_name
 

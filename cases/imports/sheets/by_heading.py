@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from cases.imports.models import Contents
 from cases.imports.sheets.columns import Column
 from cases.imports.sheets.fields import FIELDS, FIELDS_OF, Holds
-from cases.imports.sheets.vocabulary import entries, fixture, plain
+from cases.models.imports import Contents
+from cases.values.vocabulary import entries, fixture, plain
 
 # For a field whose heading is not enough: the words that some of its values must be.
 _VOUCHED_BY = {"type": "type", "direction": "direction", "booking_model": "booking_model"}

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from cases.imports.models import Contents
 from cases.imports.sheets.columns import Column
 from cases.imports.sheets.fields import MAIN, Holds
 from cases.imports.sheets.mapping import Mapping
-from cases.imports.sheets.vocabulary import heading, words
 from cases.models import Intermediary, Property
-from cases.services.particulars import Directory
+from cases.models.imports import Contents
+from cases.register.identity import Directory
+from cases.values.vocabulary import heading, words
 
 _FEES = {"commission", "fee"}
 _MOST_PARTIES = 100

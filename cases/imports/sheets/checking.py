@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from datetime import date
 
-from cases.imports.models import Contents
 from cases.imports.sheets.fields import FIELDS, REFERENCES
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.sheets.rows import Record, Rows
-from cases.imports.sheets.vocabulary import words
-from cases.services.particulars import plain_reference
+from cases.models.imports import Contents
+from cases.register.identity import plain_reference
 from cases.values import date_spellings
+from cases.values.vocabulary import words
 from ladder.booking.lines import Says
 from ladder.booking.references import key_of, words_in
 from ladder.money import Money
@@ -101,7 +101,7 @@ def _check_refund(record: Record, rows: Rows, _today: date) -> None:
     status = words("status").meaning(found.get("status", ""))
     if status == "rejected":
         raise LeftOut(f"where {mapping.columns['status']} is “{found['status'][:40]}”")
-    _settle_amount(record)
+    _work_out_amount(record)
     if not found.keys() & REFERENCES:
         _booking_from_text(record, rows)
     _fill_gaps(record, rows.mapping)
@@ -135,7 +135,7 @@ def _fill_gaps(record: Record, mapping: Mapping) -> None:
         found["intake_lag"] = mapping.intake_lag
 
 
-def _settle_amount(record: Record) -> None:
+def _work_out_amount(record: Record) -> None:
     found = record.values
     if "authorised" not in found and found.keys() >= {"guest_paid", "kept"}:
         if found["kept"].currency != found["guest_paid"].currency:

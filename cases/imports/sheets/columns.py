@@ -8,11 +8,11 @@ from functools import cached_property
 
 from cases.files.tables import Table
 from cases.imports.sheets.fields import Holds
-from cases.imports.sheets.vocabulary import Heading, heading, words
 from cases.values import WorkbookDate, date_spellings
 from cases.values.amounts import is_amount
 from cases.values.columns import tidy
 from cases.values.currencies import candidates
+from cases.values.vocabulary import Heading, heading, words
 from ladder.booking.references import key_of, words_in
 
 SAMPLE_ROWS = 300

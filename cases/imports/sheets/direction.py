@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from cases.imports.models import Contents
 from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.mapping import Ask
 from cases.imports.sheets.meanings import answered, ask_about
 from cases.imports.sheets.rows import Record, Rows
-from cases.imports.sheets.vocabulary import heading, plain, words
+from cases.models.imports import Contents
 from cases.values import Choice, Question
+from cases.values.vocabulary import heading, plain, words
 from ladder.booking.lines import Route, Says
 from ladder.money import Money
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from cases.imports.models import Contents
+from cases.models.imports import Contents
 
 
 class Holds(Enum):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import product
 
-from cases.imports.models import Contents
 from cases.imports.sheets import by_heading, by_values
 from cases.imports.sheets.columns import Column
 from cases.imports.sheets.fields import FIELDS_OF, MAIN, REFERENCES
 from cases.imports.sheets.mapping import REFUSAL_COLUMNS, Mapping
-from cases.imports.sheets.numbering import settle_references
+from cases.imports.sheets.numbering import assign_references
+from cases.models.imports import Contents
 
 
 def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None = None) -> Mapping:
@@ -46,5 +46,5 @@ def guess(columns: Sequence[Column], contents: Contents, known: Mapping | None =
     if contents != Contents.REGISTER or not mapping.has(*REFERENCES):
         mapping.texts += [column.name for column in free if by_values.is_searched(column, contents)]
     elif not known:
-        settle_references(columns, mapping)
+        assign_references(columns, mapping)
     return mapping

@@ -4,13 +4,13 @@ from fnmatch import fnmatch
 from functools import cache
 from typing import Literal
 
-from django.conf import settings
 from pydantic import BaseModel, ConfigDict
 
+from cases.assets import FIXTURES
 from cases.files.tables import Table
-from cases.imports.models import Contents
 from cases.imports.sheets.mapping import Mapping
-from cases.imports.sheets.vocabulary import fixture, plain
+from cases.models.imports import Contents
+from cases.values.vocabulary import fixture, plain
 from ladder.booking.lines import Route
 
 
@@ -56,7 +56,7 @@ def find(table: Table, headings: list[str]) -> str:
 
 @cache
 def ready_layouts() -> dict[str, ReadyLayout]:
-    paths = sorted((settings.FIXTURES / "imports" / "layouts").glob("*.toml"))
+    paths = sorted((FIXTURES / "imports" / "layouts").glob("*.toml"))
     layouts = (ReadyLayout(**fixture(f"layouts/{path.name}")) for path in paths)
     return {layout.name: layout for layout in layouts}
 

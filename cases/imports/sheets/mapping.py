@@ -1,14 +1,13 @@
 """How to read a file: what its columns mean, what fills the gaps, and what a person answered."""
 
 from collections import ChainMap
-from dataclasses import asdict
 from datetime import date
 from typing import Any
 
 from pydantic import BaseModel
 
-from cases.imports.models import Contents
 from cases.imports.sheets.fields import FIELDS, MAIN, REFERENCES
+from cases.models.imports import Contents
 from cases.values import Answers, Question
 from ladder.values import BookingModel
 
@@ -68,4 +67,4 @@ class Ask(Exception):
 
     def to_json(self) -> list[dict[str, Any]]:
         by_topic = {question.topic: (column, question) for column, question in self.questions}
-        return [{"column": column, **asdict(question)} for column, question in by_topic.values()]
+        return [question.to_json(column) for column, question in by_topic.values()]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
-from cases.imports.models import Contents
 from cases.imports.sheets.fields import FIELDS
 from cases.imports.sheets.mapping import Ask
 from cases.imports.sheets.rows import Record, Rows
-from cases.imports.sheets.vocabulary import plain, words
+from cases.models.imports import Contents
 from cases.values import Choice, Question
+from cases.values.vocabulary import plain, words
 
 # A column with more unknown words than this is the wrong column, and not worth asking about.
 MOST_QUESTIONS = 12

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from cases.files.tables import Table
-from cases.imports.models import STANDING, Contents, Import, Layout
 from cases.imports.sheets.mapping import REFUSAL_COLUMNS, Mapping
-from cases.imports.sheets.vocabulary import plain
+from cases.models.imports import STANDING, Contents, Import, Layout
 from cases.values.date_spellings import is_month
+from cases.values.vocabulary import plain
 
 # A header is the same layout while it shares this much with the one remembered.
 ALIKE = 0.75

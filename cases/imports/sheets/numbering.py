@@ -14,7 +14,7 @@ _OTHER_THINGS = {
 }
 
 
-def settle_references(columns: Sequence[Column], mapping: Mapping) -> None:
+def assign_references(columns: Sequence[Column], mapping: Mapping) -> None:
     """Put right, by their values, what the headings alone have left out or mixed up."""
     if theirs := _the_intermediaries_numbers(columns, mapping):
         kept = {

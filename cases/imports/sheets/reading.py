@@ -11,7 +11,6 @@ from django.utils.text import get_text_list
 
 from cases.errors import Refused
 from cases.files.tables import Table, read_tables
-from cases.imports.models import Contents, Import, Line, Refusal
 from cases.imports.sheets import checking, direction, totals, whose
 from cases.imports.sheets.fields import FIELDS, Holds
 from cases.imports.sheets.mapping import Ask, Mapping
@@ -20,7 +19,8 @@ from cases.imports.sheets.recognising import recognise
 from cases.imports.sheets.rows import Record, Rows
 from cases.models import Original, Property
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
-from cases.services.particulars import Directory, plain_reference
+from cases.models.imports import Contents, Import, Line, Refusal
+from cases.register.identity import Directory, plain_reference
 from cases.values import NeedsAnswer
 from ladder import kinds
 from ladder.booking.lines import PAYMENTS, Route

@@ -6,16 +6,16 @@ from typing import Any
 from cases.errors import Refused
 from cases.files.tables import Table
 from cases.imports.confirmation_layout import reply_columns
-from cases.imports.models import Contents, Import
 from cases.imports.sheets import memory
 from cases.imports.sheets.columns import Column, columns_of
 from cases.imports.sheets.fields import REFERENCES
 from cases.imports.sheets.guessing import guess
 from cases.imports.sheets.layouts import layout_of
 from cases.imports.sheets.mapping import Ask, Mapping
-from cases.imports.sheets.vocabulary import heading, plain, words
+from cases.models.imports import Contents, Import
 from cases.models.reading import text_digest
 from cases.values import Choice, NeedsAnswer, Question
+from cases.values.vocabulary import heading, plain, words
 from ladder.booking.lines import Route
 
 SAMPLES = 3

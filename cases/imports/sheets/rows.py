@@ -10,16 +10,16 @@ from django.utils import timezone
 
 from cases import values
 from cases.files.tables import Row, Table
-from cases.imports.models import Contents, Refusal
 from cases.imports.sheets.columns import columns_of
 from cases.imports.sheets.fields import FIELDS, MAIN, REFERENCES, Holds
 from cases.imports.sheets.layouts import ReadyLayout, ready_layouts
 from cases.imports.sheets.mapping import Ask, Mapping
 from cases.imports.sheets.titles import dates_in, payment_date_in
-from cases.imports.sheets.vocabulary import heading
-from cases.services.particulars import plain_reference
+from cases.models.imports import Contents, Refusal
+from cases.register.identity import plain_reference
 from cases.values import Answers, NeedsAnswer, Parsed, Question
 from cases.values.columns import tidy
+from cases.values.vocabulary import heading
 from ladder.booking.lines import Says
 from ladder.booking.references import ROUNDED, key_of
 

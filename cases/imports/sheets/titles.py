@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cases.imports.sheets.vocabulary import USUAL_CURRENCY, heading
 from cases.values import date_spellings
+from cases.values.vocabulary import USUAL_CURRENCY, heading
 
 # As in "28 de octubre de 2026".
 _MOST_WORDS_IN_A_DATE = 5

@@ -7,8 +7,8 @@ from cases import values
 from cases.imports.sheets.fields import FIELDS, REFERENCES, Holds
 from cases.imports.sheets.layouts import find
 from cases.imports.sheets.rows import Record, Rows
-from cases.imports.sheets.vocabulary import words
 from cases.values import NeedsAnswer
+from cases.values.vocabulary import words
 from ladder.money import Money
 
 # A payout's total may differ from its lines by this many minor units, through rounding.

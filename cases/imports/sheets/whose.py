@@ -7,19 +7,19 @@ from django.db.models import Q
 
 from cases.errors import Refused
 from cases.files.tables import Table
-from cases.imports.models import Contents, Import
-from cases.imports.parties import Names
 from cases.imports.sheets.columns import SAMPLE_ROWS
 from cases.imports.sheets.fields import MAIN, REFERENCES
 from cases.imports.sheets.layouts import ready_layouts
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.sheets.titles import currency_in
-from cases.imports.sheets.vocabulary import heading
 from cases.models import Case, Intermediary, Property
-from cases.services.particulars import find_party, plain_reference
+from cases.models.imports import Contents, Import
+from cases.register.identity import find_party, plain_reference
+from cases.register.names import Names
 from cases.values import Choice, Question
 from cases.values.amounts import is_amount, names_currency
 from cases.values.columns import tidy
+from cases.values.vocabulary import heading
 from ladder.booking.lines import Route
 
 # Questions about these may also be answered with a name or a code that is not offered.

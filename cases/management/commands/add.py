@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from cases.imports.models import Contents
 from cases.inbox.receiving import Document
 from cases.management.adding import AddingCommand
+from cases.models.imports import Contents
 
 
 class Command(AddingCommand):

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.utils import timezone
 
-from cases.listing import BATCH_SIZE, FIELDS, register_rows
+from cases.files.spreadsheets import csv_lines, json_cell
 from cases.management.base import DatabaseCommand
 from cases.management.terminal import print_table
 from cases.models import Case
-from cases.services.deciding import age_cases
-from cases.spreadsheets import csv_lines, json_cell
+from cases.register.deciding import age_cases
+from cases.register.listing import BATCH_SIZE, FIELDS, register_rows
 from ladder.facts import Json
 
 AMOUNTS = {"Authorised": "authorised", "Shortfall": "shortfall", "Due to us": "due_to_property"}

@@ -9,7 +9,7 @@ from django.utils import timezone
 from rich.console import Console, Group
 from rich.progress import track
 
-from cases import conf
+from cases.background import model_settings
 from cases.evaluation.keys import BadFolder, KeyedCase, load_cases
 from cases.evaluation.replies import SavedReplies
 from cases.evaluation.report import ModelRun, evaluate
@@ -66,7 +66,7 @@ def _policy(path: Path | None) -> Policy:
 
 
 def _ask_model(cases: list[KeyedCase], folder: Path, may_call: bool) -> ModelRun | None:
-    model = conf.model_settings()
+    model = model_settings.model_settings()
     if model is None:
         return None
     saved = SavedReplies(folder, model, may_call)
@@ -81,4 +81,4 @@ def _ask_model(cases: list[KeyedCase], folder: Path, may_call: bool) -> ModelRun
             f"Replies cannot be saved in {folder}: {error.strerror}. "
             "Name another folder with --replies."
         ) from None
-    return ModelRun(model.model, replies, saved.calls, conf.prices())
+    return ModelRun(model.model, replies, saved.calls, model_settings.prices())

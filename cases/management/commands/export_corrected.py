@@ -6,9 +6,9 @@ from django.core.management import CommandError
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from cases.evaluation.corrected_cases import corrected_case_files
 from cases.management.base import DatabaseCommand
 from cases.models import Case
-from cases.services.corrected_cases import corrected_case_files
 
 
 class Command(DatabaseCommand):

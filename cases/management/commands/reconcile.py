@@ -12,6 +12,7 @@ from rich.progress import track
 
 from cases.files.archives import Entry
 from cases.files.errors import Unreadable
+from cases.files.spreadsheets import csv_lines, json_cell
 from cases.management.base import entries_at
 from cases.management.opinions import second_opinion
 from cases.management.terminal import print_table
@@ -19,7 +20,6 @@ from cases.reading.case_file import CaseFile, open_file
 from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
 from cases.reading.pipeline import read_text
-from cases.spreadsheets import csv_lines, json_cell
 from ladder.decide import decide
 from ladder.decision import ROW_FIELDS
 from ladder.facts import Json

@@ -9,7 +9,7 @@ from cases.errors import Refused
 from cases.intermediaries.setting_up import set_up
 from cases.intermediaries.setup_file import read_setup, write_setup
 from cases.management.base import DatabaseCommand
-from cases.services.deciding import age_cases
+from cases.register.deciding import age_cases
 
 
 class Command(DatabaseCommand):

@@ -4,22 +4,22 @@ from cases.reading.builtin.authorisation import read_authorisation
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.evidence import read_evidence
 from cases.reading.builtin.findings import gather
+from cases.reading.builtin.identity import read_identity
 from cases.reading.builtin.intake import read_intake
 from cases.reading.builtin.notes import read_notes
-from cases.reading.builtin.particulars import read_particulars
 from cases.reading.builtin.parties import read_parties
 from cases.reading.builtin.references import KnownReferences
 from cases.reading.builtin.settlement import read_settlement
 from cases.reading.builtin.terms import read_terms
+from cases.reading.document import Document
 from ladder import kinds
-from ladder.document import Document
 from ladder.facts import Facts
 from ladder.kinds import Part
 
 
 def read(document: Document) -> Facts:
     context = Context(document)
-    front = gather([*read_particulars(context), *read_parties(context)])
+    front = gather([*read_identity(context), *read_parties(context)])
     names = front.values(kinds.INTERMEDIARY_NAME)
     booking = gather(read_authorisation(context))
     authorisation = front.latest(kinds.AUTHORISATION_REFERENCE)

@@ -9,10 +9,10 @@ from cases.reading.builtin.findings import LIKELY, Findings, amount_found, amoun
 from cases.reading.builtin.line import Line
 from cases.reading.classifier.vocabulary import Word
 from cases.reading.layout.fields import Label
+from cases.values.mentions.amounts import AmountMention
 from ladder import kinds
 from ladder.facts import Fact
 from ladder.kinds import Kind, Part
-from ladder.mentions.amounts import AmountMention
 from ladder.money import Money
 from ladder.values import BookingModel
 
@@ -59,9 +59,9 @@ def read_authorisation(context: Context) -> Findings:
 def _booking_model(lines: list[Line]) -> Findings:
     labelled = [line for line in lines if line.label is Label.BOOKING_MODEL]
     for line in labelled:
-        models = [model for sense, model in _MODELS.items() if line.gist.means(sense)]
+        models = [model for sense, model in _MODELS.items() if line.meaning.means(sense)]
         yield from (Fact(kinds.BOOKING_MODEL, model, line.quote) for model in models)
-        if not models and line.gist.means("charged", "net", "agent"):
+        if not models and line.meaning.means("charged", "net", "agent"):
             yield unread(kinds.BOOKING_MODEL, line)
     if not labelled:
         yield from islice(_model_in_prose(lines), 1)
@@ -74,13 +74,13 @@ def _model_in_prose(lines: list[Line]) -> Findings:
         (("property_collect",), BookingModel.PROPERTY_COLLECT),
     ):
         for line in lines:
-            if line.gist.affirms(*senses):
+            if line.meaning.affirms(*senses):
                 yield Fact(kinds.BOOKING_MODEL, model, line.quote, LIKELY)
 
 
 def _amounts_in_prose(lines: list[Line], wanted: set[Kind[Money]], context: Context) -> Findings:
     # A demand is authorised too, and names a sum.
-    lines = [line for line in lines if not line.gist.means("demand")]
+    lines = [line for line in lines if not line.meaning.means("demand")]
     roles = _roles(lines)
     if not roles["charged"] and context.is_loose:
         roles["charged"] = roles[_UNNAMED][:1]
@@ -105,7 +105,7 @@ def _roles(lines: list[Line]) -> _Roles:
     close: _Roles = defaultdict(list)
     distant: _Roles = defaultdict(list)
     for line in lines:
-        for mention, before, after in line.gist.words_around_amounts():
+        for mention, before, after in line.meaning.words_around_amounts():
             leading, trailing = _role(_clause(before)), _role(_clause(after[:_WORDS_AFTER]))
             # In "a refund of 900 was authorised", the verb says more than the noun.
             is_approved = leading == "credit" and trailing == "authorise"
@@ -120,21 +120,25 @@ def _roles(lines: list[Line]) -> _Roles:
 
 def _authorises_it_all(line: Line) -> bool:
     """An approval that names neither a figure, a share nor the net is of what the guest paid."""
-    return line.gist.affirms("authorise") and not line.gist.means("part", "net")
+    return line.meaning.affirms("authorise") and not line.meaning.means("part", "net")
 
 
 def _paid_in_full(line: Line) -> bool:
-    return line.gist.means("charged") and line.gist.means("whole") and not line.gist.means("net")
+    return (
+        line.meaning.means("charged")
+        and line.meaning.means("whole")
+        and not line.meaning.means("net")
+    )
 
 
 def _authorised_by_reference(lines: list[Line], roles: _Roles) -> list[tuple[AmountMention, Line]]:
     """An authorisation of "the same" or of "the net" points back at another amount."""
     for line in lines:
-        gist = line.gist
-        if gist.means("authorise", "credit") and not (gist.means("part") or line.is_question):
-            if gist.means("net") and roles["net"]:
+        meaning = line.meaning
+        if meaning.means("authorise", "credit") and not (meaning.means("part") or line.is_question):
+            if meaning.means("net") and roles["net"]:
                 return roles["net"][:1]
-            if gist.means("whole") and not roles["credit"]:
+            if meaning.means("whole") and not roles["credit"]:
                 return roles["charged"][:1]
     return []
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from cases.reading.builtin.line import Line
 from cases.reading.layout.fields import Label
+from cases.values.mentions.dates import DateMention, Order
 from ladder.kinds import Part
-from ladder.mentions.dates import DateMention, Order
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Calendar:
             as_at - timedelta(days=elapsed)
             for line in self._lines
             if (elapsed := line.days_elapsed) is not None
-            for mention in line.gist.dates[-1:] or self._as_at
+            for mention in line.meaning.dates[-1:] or self._as_at
             for as_at in mention.readings(self.near)
         }
 
@@ -79,19 +79,23 @@ class Calendar:
     @cached_property
     def _opening(self) -> list[DateMention]:
         lines = self._in(Part.AUTHORISATION)
-        authorising = [line for line in lines if line.label is not Label.REASON and line.gist.dates]
-        return [line.gist.dates[-1] for line in authorising if line.gist.means("authorise")][:1]
+        authorising = [
+            line for line in lines if line.label is not Label.REASON and line.meaning.dates
+        ]
+        return [line.meaning.dates[-1] for line in authorising if line.meaning.means("authorise")][
+            :1
+        ]
 
     @cached_property
     def _as_at(self) -> list[DateMention]:
-        lines = [line for line in self._in(Part.HEADER, Part.EVIDENCE) if line.gist.dates]
-        return [line.gist.dates[-1] for line in lines if line.gist.means("as_at")][-1:]
+        lines = [line for line in self._in(Part.HEADER, Part.EVIDENCE) if line.meaning.dates]
+        return [line.meaning.dates[-1] for line in lines if line.meaning.means("as_at")][-1:]
 
     def _in(self, *parts: Part) -> list[Line]:
         return [line for line in self._lines if line.part in parts]
 
     def _mentions(self, *parts: Part) -> list[DateMention]:
-        return [mention for line in self._in(*parts) for mention in line.gist.dates]
+        return [mention for line in self._in(*parts) for mention in line.meaning.dates]
 
     def _readings(self, mentions: list[DateMention]) -> set[date]:
         return {day for mention in mentions for day in mention.readings(self.near)}

@@ -6,10 +6,10 @@ The notes are no part of this, so nothing written there can change how a record 
 from cases.reading.builtin.calendar import Calendar
 from cases.reading.builtin.currency import currency_of
 from cases.reading.builtin.line import Line
-from ladder.document import Document
+from cases.reading.document import Document
+from cases.values.mentions.amounts import AmountMention
 from ladder.facts import Doubt
 from ladder.kinds import Part
-from ladder.mentions.amounts import AmountMention
 from ladder.money import Money
 from ladder.reasons import Cause
 

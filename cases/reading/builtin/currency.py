@@ -5,8 +5,8 @@ import re
 from cases.reading.builtin.line import Line
 from cases.reading.classifier.vocabulary import vocabulary
 from cases.reading.layout.fields import Label
+from cases.values.mentions.amounts import currency_named
 from ladder.kinds import Part
-from ladder.mentions.amounts import currency_named
 
 _CURRENCY_WORD = re.compile(r"\b(?:[A-Z]{3}|US\$|US dollars|sterling|euros?|yen)(?![\w-]|/\w)")
 
@@ -17,7 +17,7 @@ def currency_of(lines: list[Line], header: list[Line]) -> str | None:
     for line in own:
         if line.field and line.label is Label.CURRENCY:
             return currency_named(line.field.value)
-    signs = [mention.currencies for line in own for mention in line.gist.amounts]
+    signs = [mention.currencies for line in own for mention in line.meaning.amounts]
     if plain := next((sign[0] for sign in signs if len(sign) == 1), None):
         return plain
     if shared := next(filter(None, signs), ()):
@@ -28,13 +28,13 @@ def currency_of(lines: list[Line], header: list[Line]) -> str | None:
 
 def _local_currency(header: list[Line], possible: tuple[str, ...]) -> str | None:
     """The one among these that is used in the places which the header names."""
-    places = vocabulary("places").senses_in(" ".join(line.gist.text for line in header))
+    places = vocabulary("places").senses_in(" ".join(line.meaning.text for line in header))
     local = places.intersection(possible)
     return next(iter(local)) if len(local) == 1 else None
 
 
 def _named_in(lines: list[Line]) -> list[str]:
-    return [currency for line in lines for currency in currencies_named(line.gist.text)]
+    return [currency for line in lines for currency in currencies_named(line.meaning.text)]
 
 
 def currencies_named(text: str) -> list[str]:

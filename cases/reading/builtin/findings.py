@@ -5,9 +5,9 @@ from typing import Any
 
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.line import Line
+from cases.values.mentions.amounts import AmountMention, bare_figure
 from ladder.facts import Doubt, Fact, Facts
 from ladder.kinds import Kind
-from ladder.mentions.amounts import AmountMention, bare_figure
 from ladder.money import Money
 from ladder.reasons import Cause
 
@@ -48,13 +48,13 @@ def amount_found(
 
 def amounts_in_field(kind: Kind[Money], line: Line, context: Context) -> Findings:
     """A field gives its first amount. One that holds others as well is worth a second look."""
-    mentions = line.gist.amounts
+    mentions = line.meaning.amounts
     if mentions:
         alone = len({context.money(mention) for mention in mentions}) == 1
         yield amount_found(kind, mentions[0], line, context, 1.0 if alone else UNSURE)
     elif whole := line.field and bare_figure(line.field.value):
         yield amount_found(kind, whole, line, context, LIKELY)
-    elif line.gist.references:
+    elif line.meaning.references:
         yield unread(kind, line)
 
 

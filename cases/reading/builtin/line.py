@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from cases.reading.document import Sentence
 from cases.reading.layout.fields import Field, Label, field_of
-from cases.reading.layout.gist import Gist, gist_of
-from ladder.document import Sentence
+from cases.reading.layout.meaning import Meaning, meaning_of
 from ladder.facts import Quote
 from ladder.kinds import Part
 
@@ -17,7 +17,7 @@ _ELAPSED = re.compile(r"\b(\d{1,4}) (?:calendar )?day(?:s|\(s\))?(?!\w)", re.I)
 class Line:
     quote: Quote
     part: Part
-    gist: Gist
+    meaning: Meaning
     field: Field | None
 
     @classmethod
@@ -25,7 +25,7 @@ class Line:
         """A sentence that is in no part is searched as header."""
         words = sentence.words
         field = field_of(sentence.quote.text) or field_of(words)
-        return cls(sentence.quote, sentence.part or Part.HEADER, gist_of(words), field)
+        return cls(sentence.quote, sentence.part or Part.HEADER, meaning_of(words), field)
 
     @property
     def label(self) -> Label | None:
@@ -33,11 +33,11 @@ class Line:
 
     @property
     def is_question(self) -> bool:
-        return self.gist.text.endswith("?")
+        return self.meaning.text.endswith("?")
 
     @property
     def days_elapsed(self) -> int | None:
         """From the house format's "21 day(s) have elapsed since the property's remittance"."""
-        count = None if self.gist.amounts else _ELAPSED.search(self.gist.text)
-        counts = count and self.gist.means("elapsed") and self.gist.means("remit", "pay")
+        count = None if self.meaning.amounts else _ELAPSED.search(self.meaning.text)
+        counts = count and self.meaning.means("elapsed") and self.meaning.means("remit", "pay")
         return int(count[1]) if count and counts else None

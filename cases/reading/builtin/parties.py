@@ -6,7 +6,7 @@ from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, Findings
 from cases.reading.builtin.line import Line
 from cases.reading.layout.fields import Label
-from cases.reading.layout.gist import Gist
+from cases.reading.layout.meaning import Meaning
 from cases.reading.layout.spelling import words_of
 from ladder import kinds
 from ladder.facts import Fact
@@ -65,26 +65,26 @@ def _is_code(text: str) -> bool:
 
 def _mentioned(lines: list[Line], pattern: re.Pattern[str], kind: Kind[str]) -> list[Fact[str]]:
     for line in lines:
-        if match := pattern.search(line.gist.text):
+        if match := pattern.search(line.meaning.text):
             return [Fact(kind, match[match.lastindex or 0], line.quote, LIKELY)]
     return []
 
 
-def names_a_stranger(gist: Gist, context: Context) -> bool:
+def names_a_stranger(meaning: Meaning, context: Context) -> bool:
     """Whether the booking names its guest, and this sentence only people of other names."""
-    people = [match[0].split()[1:] for match in _TITLED_PERSON.finditer(gist.text)]
+    people = [match[0].split()[1:] for match in _TITLED_PERSON.finditer(meaning.text)]
     if not people:
         return False
     front = context.lines(Part.HEADER, Part.AUTHORISATION)
-    guests = [line.gist.text for line in front if _names_the_guest(line)]
-    known = set(words_of(" ".join(line.gist.text for line in front)))
+    guests = [line.meaning.text for line in front if _names_the_guest(line)]
+    known = set(words_of(" ".join(line.meaning.text for line in front)))
     return bool(guests) and all(known.isdisjoint(words_of(" ".join(name))) for name in people)
 
 
 def _names_the_guest(line: Line) -> bool:
     if line.label in {Label.GUEST, Label.BOOKING} and line.field:
         return line.label is Label.GUEST or bool(_TITLED_PERSON.search(line.field.value))
-    return bool(_CALLED_THE_GUEST.search(line.gist.text))
+    return bool(_CALLED_THE_GUEST.search(line.meaning.text))
 
 
 def _guest(context: Context) -> list[Fact[str]]:
@@ -95,8 +95,8 @@ def _guest(context: Context) -> list[Fact[str]]:
         for line in lines
         if line.label not in {Label.PROPERTY, Label.INTERMEDIARY}
         for pattern in (_TITLED_PERSON, _CALLED_THE_GUEST)
-        for match in pattern.finditer(line.gist.text)
-        if not line.gist.means("elsewhere")
+        for match in pattern.finditer(line.meaning.text)
+        if not line.meaning.means("elsewhere")
     ]
     surnames = {fact.value.split()[-1] for fact in named}
     return [max(named, key=lambda fact: len(fact.value))] if len(surnames) == 1 else []

@@ -1,10 +1,10 @@
 """Text to numbered sentences, each in the part of the case file where it stands."""
 
+from cases.reading.document import Document, Sentence
 from cases.reading.layout.blocks import blocks_of
-from cases.reading.layout.gist import gist_of
 from cases.reading.layout.inference import infer_parts
+from cases.reading.layout.meaning import meaning_of
 from cases.reading.layout.sections import Placed, divide_by_headings
-from ladder.document import Document, Sentence
 from ladder.kinds import Part
 from ladder.reasons import Cause
 
@@ -40,4 +40,4 @@ def divide(text: str) -> Document:
 def _is_only_quoted(part: Part | None, records: list[Placed]) -> bool:
     """A record that was pasted with ">" is read, for a person to check, if there is no other."""
     own = (each.quote.text for each in records if each.part is part and not each.block.quoted)
-    return not any(gist_of(" ".join(text.split())).means(*_SUBSTANCE[part]) for text in own)
+    return not any(meaning_of(" ".join(text.split())).means(*_SUBSTANCE[part]) for text in own)

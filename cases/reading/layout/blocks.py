@@ -7,9 +7,9 @@ from itertools import pairwise, takewhile, zip_longest
 from cases.reading.layout.fields import Label, field_of, label_of
 from cases.reading.layout.lines import Block, lines_of
 from cases.reading.layout.spelling import word_list
+from cases.values.mentions.amounts import amount_mentions
 from ladder.facts import Quote
 from ladder.kinds import Part
-from ladder.mentions.amounts import amount_mentions
 
 # What opens an item of a list or an entry in a log.
 _ITEM = re.compile(r"[-*•–]\s|\[\d|#\d|\d[\w/. ,-]{4,12} \d\d?[:h]\d\d|\d+ day\(s\) have elapsed")

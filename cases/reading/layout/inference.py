@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cases.reading.layout.fields import Label, field_of, label_of
-from cases.reading.layout.gist import gist_of
 from cases.reading.layout.headings import part_named
+from cases.reading.layout.meaning import meaning_of
 from cases.reading.layout.sections import Placed
 from cases.reading.layout.spelling import word_list, words_of
 from ladder.kinds import Part
@@ -66,9 +66,9 @@ def _scores(sentences: list[Placed]) -> Iterator[_Scores]:
     announced = None
     for sentence in sentences:
         text = _words(sentence)
-        gist = gist_of(text)
-        scores = {part: math.log(gist.chance_of(part) + _LEAST_CHANCE) for part in Part}
-        if gist.means("register") and max(scores, key=scores.__getitem__) is Part.INTAKE:
+        meaning = meaning_of(text)
+        scores = {part: math.log(meaning.chance_of(part) + _LEAST_CHANCE) for part in Part}
+        if meaning.means("register") and max(scores, key=scores.__getitem__) is Part.INTAKE:
             scores[Part.INTAKE] += _CAPTIONED
         if part := _captioned(text):
             scores[part] += _CAPTIONED
@@ -97,7 +97,7 @@ def _announces(text: str) -> Part | None:
 def _captioned(text: str) -> Part | None:
     """The part that the sentence's own label names, or that it names if it is a caption."""
     field = field_of(text)
-    if field and field.label is Label.COMMISSION and not gist_of(text).amounts:
+    if field and field.label is Label.COMMISSION and not meaning_of(text).amounts:
         return None
     if field and field.label:
         return _FIELD_PARTS.get(field.label, Part.HEADER)
@@ -107,7 +107,7 @@ def _captioned(text: str) -> Part | None:
 
 
 def _is_caption(text: str) -> bool:
-    short = len(text.split()) <= _MOST_WORDS_IN_CAPTION and not gist_of(text).amounts
+    short = len(text.split()) <= _MOST_WORDS_IN_CAPTION and not meaning_of(text).amounts
     return text.endswith(":") or (short and text[-1] not in '.!"”')
 
 

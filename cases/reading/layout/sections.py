@@ -89,7 +89,7 @@ def _concerns_the_register(text: str) -> bool:
 
 
 def _length_of_title(blocks: list[Block]) -> int:
-    """What stands above the case's first particulars is a title, even if it reads as a heading."""
+    """What stands above the case's first details is a title, even if it reads as a heading."""
     for index, block in enumerate(blocks[:_LONGEST_TITLE]):
         text = block.quote.text
         if label_of(text) or (not block.heading and any(map(str.isdigit, text))):

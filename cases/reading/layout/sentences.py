@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from cases.reading.layout.spelling import word_list
+from cases.values.mentions.dates import date_mentions
 from ladder.facts import Quote
-from ladder.mentions.dates import date_mentions
 
 # A full stop after one of these never ends a sentence.
 _LEAD_INS = word_list("""

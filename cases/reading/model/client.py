@@ -3,10 +3,10 @@
 import time
 from dataclasses import dataclass, field, replace
 
+from cases.reading.document import Document
 from cases.reading.model.completion import read_completion
 from cases.reading.model.outcomes import CallFailed, Reply
 from cases.reading.model.request import MAX_REPLY_TOKENS, request_body
-from ladder.document import Document
 
 __all__ = ["CallFailed", "ModelSettings", "Reply", "ask"]
 

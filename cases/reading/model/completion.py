@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
+from cases.reading.document import Document
 from cases.reading.model.outcomes import Reply
 from cases.reading.model.proposals import anchor
 from cases.reading.model.schema import Answer
-from ladder.document import Document
 
 # Servers that ignore the schema tend to wrap their JSON as Markdown.
 _FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")

@@ -2,8 +2,8 @@
 
 import re
 
-from ladder.mentions.amounts import amount_mentions
-from ladder.mentions.dates import date_mentions
+from cases.values.mentions.amounts import amount_mentions
+from cases.values.mentions.dates import date_mentions
 
 _EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]++@[\w-]++(?:\.[\w-]++)+")
 # Digits in groups, standing alone: "BK-6147700123" and "HT/26/0419" are references.

@@ -7,9 +7,9 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from cases.reading.document import Document, Sentence
 from cases.reading.model import schema
 from ladder import kinds
-from ladder.document import Document, Sentence
 from ladder.facts import Basis, Doubt, Fact, Facts
 from ladder.kinds import Kind
 from ladder.money import Money

@@ -6,9 +6,9 @@ from importlib.resources import files
 from itertools import groupby
 from typing import Any
 
+from cases.reading.document import Document, Sentence
 from cases.reading.model.masking import mask
 from cases.reading.model.schema import Answer, answer_schema
-from ladder.document import Document, Sentence
 
 INSTRUCTIONS = files(__package__).joinpath("instructions.txt").read_text(encoding="utf-8").strip()
 # A worked example shows the shape to servers that hide the schema, and keeps replies compact.

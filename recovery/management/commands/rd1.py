@@ -5,16 +5,16 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils import timezone
 
-from cases import jobs
+from cases.background import jobs
+from cases.background.outbox import deliver
+from cases.files.spreadsheets import csv_lines
 from cases.formatting import money
 from cases.management.base import DatabaseCommand
 from cases.management.terminal import print_table
 from cases.models import Case, Mail
-from cases.services.deciding import age_cases
-from cases.services.mail import deliver
-from cases.spreadsheets import csv_lines
-from recovery.rd1.report import WORKING_HEADER, Report, build_report, working_rows
-from recovery.services.nightly import publish, recipients
+from cases.register.deciding import age_cases
+from recovery.reports.nightly import publish, recipients
+from recovery.reports.rd1.report import WORKING_HEADER, Report, build_report, working_rows
 
 
 class Command(DatabaseCommand):

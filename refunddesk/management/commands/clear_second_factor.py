@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 
 from cases.management.base import DatabaseCommand
-from cases.services.people import clear_second_factor
+from cases.people.rights import clear_second_factor
 
 
 class Command(DatabaseCommand):

@@ -4,11 +4,11 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from cases.models import Case
-from cases.services.case_files import standing_files
-from recovery.services.nightly import publish
-from refunddesk.accounts import DEMO_ACCOUNTS, is_demo_database, open_demo_accounts
+from cases.register.case_files import standing_files
+from recovery.reports.nightly import publish
 from refunddesk.demo.register import fill_register, write_files_to_try
-from refunddesk.management.serving import ServingCommand
+from refunddesk.people.accounts import DEMO_ACCOUNTS, is_demo_database, open_demo_accounts
+from refunddesk.serving.server import ServingCommand
 
 
 class Command(ServingCommand):

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from cases.errors import Refused
-from refunddesk.accounts import close_demo_accounts
 from refunddesk.backups.restoring import restore
 from refunddesk.management.database import require_database
+from refunddesk.people.accounts import close_demo_accounts
 
 
 class Command(BaseCommand):

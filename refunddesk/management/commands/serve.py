@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 
 from django.conf import settings
 
-from refunddesk.accounts import close_demo_accounts, needs_administrator, setup_path
-from refunddesk.management.serving import ServingCommand
+from refunddesk.people.accounts import close_demo_accounts, needs_administrator, setup_path
+from refunddesk.serving.server import ServingCommand
 
 
 class Command(ServingCommand):

@@ -14,20 +14,20 @@ from django_htmx.http import HttpResponseClientRefresh
 from cases.access import is_auditor, is_supervisor
 from cases.errors import NotAllowed, Refused
 from cases.files.limits import MAX_FILE_BYTES
-from cases.imports import services
-from cases.imports.models import Contents, Import, Stage
+from cases.imports import actions
 from cases.imports.selectors import visible_imports
 from cases.imports.sheets.fields import TEMPLATES, template_header
 from cases.inbox.importing import import_ready, in_order
 from cases.inbox.receiving import receive, sort_again, visible_uploads
 from cases.models import Intermediary, Upload, UploadedFile
-from refunddesk.accounts import is_demo_database
+from cases.models.imports import Contents, Import, Stage
 from refunddesk.demo import files_to_try
-from refunddesk.web.display.first_steps import HIDING_COOKIE
-from refunddesk.web.forms.files import entries_in
-from refunddesk.web.http import DeskRequest, download, download_sheet, ids_among, page_of
+from refunddesk.people.accounts import is_demo_database
+from refunddesk.web.common.file_fields import entries_in
+from refunddesk.web.common.http import DeskRequest, download, download_sheet, ids_among, page_of
+from refunddesk.web.common.refusals import explain
+from refunddesk.web.inbox.first_steps import HIDING_COOKIE
 from refunddesk.web.inbox.questions import QuestionsForm, SortForm
-from refunddesk.web.refusals import explain
 
 Result = UploadedFile.Result
 
@@ -75,8 +75,8 @@ def answer(request: DeskRequest, pk: int) -> HttpResponse:
             if not form.is_valid():
                 unsaved[file.pk] = form
             elif answers := form.answers():
-                services.answer(file=file, actor=request.user, answers=answers, today=today)
-                services.set_going(file, today)
+                actions.answer(file=file, actor=request.user, answers=answers, today=today)
+                actions.set_going(file, today)
         except NotAllowed:
             raise
         except Refused as refusal:

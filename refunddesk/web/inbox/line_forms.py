@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.http import QueryDict
 
 from cases.access import property_ids
-from cases.imports.models import Line
 from cases.models import Case, Intermediary, Property
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
+from cases.models.imports import Line
 from ladder.money import Money
-from refunddesk.web.forms.facts import FigureField, exact_money
-from refunddesk.web.forms.work import note_field
+from refunddesk.web.common.fact_forms import FigureField, exact_money
+from refunddesk.web.common.forms import note_field
 
 
 class PickForm(forms.Form):

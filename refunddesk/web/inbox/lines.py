@@ -14,15 +14,15 @@ from django.views.decorators.http import require_POST
 from cases.access import is_auditor, visible_cases
 from cases.errors import Refused
 from cases.imports import choices
-from cases.imports.models import Contents, Line, LineQuerySet
 from cases.imports.resemblance import MOST_CANDIDATES, candidates, eligible_cases, resemblances
 from cases.imports.selectors import visible_lines
-from cases.services.particulars import matching
+from cases.models.imports import Contents, Line, LineQuerySet
+from cases.register.identity import matching
 from ladder.booking.outcome import Fate, Wait
-from refunddesk.web.forms.filters import SearchForm
-from refunddesk.web.http import DeskRequest, ids_among, page_of
+from refunddesk.web.common.filters import SearchForm
+from refunddesk.web.common.http import DeskRequest, ids_among, page_of
+from refunddesk.web.common.refusals import explain
 from refunddesk.web.inbox.line_forms import AuthorisationForm, PickForm, SplitForm, WhyForm
-from refunddesk.web.refusals import explain
 
 TABS = {
     Fate.WAITING: "Waiting",

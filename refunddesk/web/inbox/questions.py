@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from django import forms
 from django.http import QueryDict
 
-from cases.imports.models import Import, Stage
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.sheets.whose import OPEN_TOPICS
 from cases.inbox.receiving import Document, Hints
 from cases.models import UploadedFile
 from cases.models.base import NAME_LENGTH
+from cases.models.imports import Import, Stage
 
 MOST_BUTTONS = 8
 

@@ -6,13 +6,13 @@ from babel.numbers import is_currency
 from django import forms
 from django.http import QueryDict
 
-from cases.imports.models import Contents, Import
 from cases.imports.sheets.fields import FIELDS, FIELDS_OF
 from cases.imports.sheets.mapping import Mapping
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
+from cases.models.imports import Contents, Import
 from ladder.values import BookingModel
-from refunddesk.web.forms.facts import date_field
-from refunddesk.web.forms.work import note_field
+from refunddesk.web.common.fact_forms import date_field
+from refunddesk.web.common.forms import note_field
 
 LONGEST_LAG = 366
 

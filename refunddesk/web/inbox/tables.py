@@ -14,16 +14,16 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import property_ids, queues_of
 from cases.errors import NotAllowed, Refused
-from cases.imports import services
+from cases.imports import actions
 from cases.imports.downloads import refused_rows
-from cases.imports.models import STANDING, Import, Line, Stage
 from cases.imports.selectors import visible_imports
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.tally import Tally
-from cases.models import AgreementVersion, Assignment, Case, Intermediary, Property, Queue
+from cases.models import AgreementVersion, Case, Intermediary, Property, Queue, Task
+from cases.models.imports import STANDING, Import, Line, Stage
 from ladder.booking.outcome import Fate
 from ladder.states import State
-from refunddesk.web.http import DeskRequest, download, download_sheet, page_of
+from refunddesk.web.common.http import DeskRequest, download, download_sheet, page_of
 from refunddesk.web.inbox.questions import QuestionsForm
 from refunddesk.web.inbox.table_forms import MappingForm, RereadForm, UndoForm
 
@@ -53,7 +53,7 @@ def reread(request: DeskRequest, pk: int) -> HttpResponse:
     form = RereadForm(file, request.POST)
     if not form.is_valid():
         return _render(request, file, 400, reread_form=form)
-    return _act(request, file, services.reread, **form.cleaned_data)
+    return _act(request, file, actions.reread, **form.cleaned_data)
 
 
 @require_POST
@@ -64,7 +64,7 @@ def answer(request: DeskRequest, pk: int) -> HttpResponse:
         messages.error(request, "Choose an answer.")
         return _render(request, file, 400, questions_form=form)
     given = {"answers": form.answers(), "today": timezone.localdate()}
-    return _act(request, file, services.answer, {"questions_form": form}, **given)
+    return _act(request, file, actions.answer, {"questions_form": form}, **given)
 
 
 @require_POST
@@ -72,36 +72,36 @@ def confirm(request: DeskRequest, pk: int) -> HttpResponse:
     """Import only what was previewed: a form that has been edited is previewed first."""
     file = _find(request, pk)
     if not _is_mapped(file):
-        return _act(request, file, services.apply)
+        return _act(request, file, actions.apply)
     form = MappingForm(file, request.POST)
     if not form.is_valid():
         messages.error(request, "Nothing was changed. Correct what is marked below.")
         return _render(request, file, 400, form=form)
     if "apply" in request.POST:
         if form.mapping() == form.previewed:
-            return _act(request, file, services.apply)
+            return _act(request, file, actions.apply)
         messages.info(request, "You changed how the file is read, so check the new preview first.")
-    return _act(request, file, services.remap, mapping=form.mapping())
+    return _act(request, file, actions.remap, mapping=form.mapping())
 
 
 @require_POST
 def undo(request: DeskRequest, pk: int) -> HttpResponse:
     file, form = _find(request, pk), UndoForm(request.POST)
     if form.is_valid():
-        return _act(request, file, services.undo, {"undo_form": form}, **form.cleaned_data)
+        return _act(request, file, actions.undo, {"undo_form": form}, **form.cleaned_data)
     return _render(request, file, 400, undo_form=form)
 
 
 @require_POST
 def carry_on(request: DeskRequest, pk: int) -> HttpResponse:
-    return _act(request, _find(request, pk), services.carry_on)
+    return _act(request, _find(request, pk), actions.carry_on)
 
 
 @require_POST
 def discard(request: DeskRequest, pk: int) -> HttpResponse:
     file = _find(request, pk)
     try:
-        services.discard(file=file, actor=request.user)
+        actions.discard(file=file, actor=request.user)
     except Refused as refusal:
         return _refused(request, file, refusal)
     messages.success(request, f"Discarded {file}. Nothing was imported.")
@@ -137,7 +137,7 @@ def _act(
         service(file=file, actor=request.user, **arguments)
     except Refused as refusal:
         return _refused(request, file, refusal, **sent or {})
-    services.set_going(file, timezone.localdate())
+    actions.set_going(file, timezone.localdate())
     return redirect(file)
 
 
@@ -172,7 +172,7 @@ def _render(
         "totals": sorted(tally.totals.items()),
         "page": page_of(file.refusals.order_by("row", "pk"), request),
         "mapping": Mapping(**file.mapping),
-        "may_change": services.may_change(request.user, file),
+        "may_change": actions.may_change(request.user, file),
     }
     if not file.is_pending:
         context |= _result(request, file) if file.applied_at else _preview(request, file)
@@ -198,7 +198,7 @@ def _preview(request: DeskRequest, file: Import) -> dict[str, Any]:
 def _result(request: DeskRequest, file: Import) -> dict[str, Any]:
     if file.stage == Stage.UNDONE:
         return {}
-    rows = Assignment.objects.open().filter(case__in=file.lines.values("case"))
+    rows = Task.objects.open().filter(case__in=file.lines.values("case"))
     counts = dict(rows.values_list("queue").annotate(Count("pk")))
     own = queues_of(request.user)
     open_questions = Case.objects.filter(pk__in=file.lines.values("case"), state=State.UNDETERMINED)

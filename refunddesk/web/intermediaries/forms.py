@@ -9,7 +9,7 @@ from cases.intermediaries.names import AnyParty
 from cases.intermediaries.setting_up import PROFILE
 from cases.models import Profile, Property
 from ladder.values import Pricing
-from refunddesk.web.forms.work import note_field
+from refunddesk.web.common.forms import note_field
 
 UNANSWERED = {"": "–"}
 _PRICINGS = {Pricing.COMMISSION.value: "Commission", Pricing.NET.value: "Net rate"}

@@ -15,10 +15,10 @@ from cases.intermediaries.names import AnyParty
 from cases.intermediaries.setting_up import Edit, save_intermediaries
 from cases.models import Intermediary
 from ladder.names import fold
-from refunddesk.web.http import DeskRequest, ids_among
+from refunddesk.web.common.http import DeskRequest, ids_among
+from refunddesk.web.common.refusals import explain
 from refunddesk.web.intermediaries.forms import ExceptionForm, MergeNoteForm, PairForm
 from refunddesk.web.intermediaries.grid import BLANK_ROWS, BLANK_ROWS_AT_FIRST, PAGE_SIZE, Grid
-from refunddesk.web.refusals import explain
 
 _WHERE_TO_GO = {"intermediary": "intermediaries", "property": "admin:cases_property_changelist"}
 

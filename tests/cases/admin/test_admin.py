@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group, User
 from django.urls import reverse
 
 from cases.models import Case, Determination, Event, Property
-from cases.services.deciding import age_cases
+from cases.register.deciding import age_cases
 from ladder.states import State
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
 

@@ -4,8 +4,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from cases.services.agreements import confirm
-from cases.services.corrections import correct_fact
+from cases.agreements.versions import confirm
+from cases.desk.corrections import correct_fact
 from ladder import kinds
 from ladder.money import Money
 from ladder.periods import Period

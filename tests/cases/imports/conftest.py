@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from cases.imports import services
+from cases.imports import actions
 
 
 @pytest.fixture(autouse=True)
@@ -12,8 +12,8 @@ def _register(db, clock):
 @pytest.fixture
 def undo(supervisor):
     def take_back(file):
-        services.undo(file=file, actor=supervisor, reason="The wrong file.")
-        services.work_on(file, timezone.localdate())
+        actions.undo(file=file, actor=supervisor, reason="The wrong file.")
+        actions.work_on(file, timezone.localdate())
         assert (file.stage, file.error) == ("undone", "")
 
     return take_back

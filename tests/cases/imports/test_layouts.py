@@ -6,11 +6,11 @@ import pytest
 
 from cases.errors import Refused
 from cases.files.tables import Table
-from cases.imports.models import Import, Line
 from cases.imports.sheets.columns import columns_of
 from cases.imports.sheets.fields import TEMPLATES, template_header
 from cases.imports.sheets.guessing import guess
 from cases.models import Case
+from cases.models.imports import Import, Line
 from ladder import kinds
 from ladder.money import Money
 from tests.support.documents import make_xls, make_xlsx

@@ -7,9 +7,10 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from cases.imports import rebuilding, services
-from cases.imports.models import Contents, Import, Line
+from cases.imports import actions
 from cases.models import Case
+from cases.models.imports import Contents, Import, Line
+from cases.register.bookings import rebuilding
 from tests.support.house_format import TODAY
 from tests.support.profiles import LARKSPUR, setup
 from tests.support.spreadsheets import add, ago, credit, remittance, sheet, unremitted
@@ -71,8 +72,8 @@ def work(file, received):
     contents, content = file
     upload = add(content, kind=contents, applies=False, **TOLD.get(contents, {}))
     upload.imports.update(received_at=timezone.now() - timedelta(days=100 - received))
-    services.apply(file=(imported := upload.imports.get()), actor=None)
-    services.work_on(imported, TODAY)
+    actions.apply(file=(imported := upload.imports.get()), actor=None)
+    actions.work_on(imported, TODAY)
     assert imported.stage == "applied"
     return imported
 

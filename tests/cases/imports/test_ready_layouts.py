@@ -7,10 +7,10 @@ from datetime import date
 import pytest
 
 from cases.errors import Refused
-from cases.imports.models import Line
+from cases.files.spreadsheets import csv_file
 from cases.imports.sheets.layouts import ready_layouts
 from cases.models import Case
-from cases.spreadsheets import csv_file
+from cases.models.imports import Line
 from tests.cases.files.tables.test_bank import camt_file, entry, mt940_file, payment
 from tests.cases.files.tables.test_pdf import printed
 from tests.support.profiles import setup

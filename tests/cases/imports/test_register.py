@@ -3,10 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.errors import Refused
-from cases.imports import services
+from cases.imports import actions
 from cases.imports.choices import match_line
-from cases.imports.models import Import, Line
-from cases.models import Assignment, Case, Intermediary, Property, Source
+from cases.models import Case, Intermediary, Property, Source, Task
+from cases.models.imports import Import, Line
 from ladder import kinds
 from ladder.money import Money
 from ladder.states import State
@@ -32,7 +32,7 @@ def test_each_row_becomes_a_routed_case():
         "Larkspur Travel",
     )
     assert case.sources.get().label == "register.csv, row 3"
-    assert Assignment.objects.open().count() == 2
+    assert Task.objects.open().count() == 2
     assert (file.summary["counts"], file.summary["totals"]) == ({"new": 2}, {"EUR": 100000})
 
 
@@ -350,4 +350,4 @@ def test_a_file_is_applied_only_once():
     file = import_register(refund())
 
     with pytest.raises(Refused, match="already been imported"):
-        services.apply(file=Import.objects.get(pk=file.pk), actor=None)
+        actions.apply(file=Import.objects.get(pk=file.pk), actor=None)

@@ -2,9 +2,9 @@ import pytest
 
 from cases.errors import Refused
 from cases.imports.choices import match_line
-from cases.imports.models import Line
 from cases.imports.resemblance import candidates
 from cases.models import Case, Intermediary
+from cases.models.imports import Line
 from ladder import kinds
 from ladder.states import State
 from tests.support.house_format import TODAY

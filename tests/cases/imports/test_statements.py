@@ -2,15 +2,15 @@ from datetime import timedelta
 
 import pytest
 
+from cases.desk.tasks import finish
 from cases.errors import NotAllowed, Refused
+from cases.files.spreadsheets import xlsx_file
 from cases.imports.choices import match_line, set_aside
 from cases.imports.confirmation_layout import COLUMNS
-from cases.imports.models import Line
 from cases.imports.resemblance import candidates
 from cases.imports.selectors import Answer, answers, cases_with_waiting_lines, statement_days
 from cases.models import Case, Outcome, Property
-from cases.services.desk import finish
-from cases.spreadsheets import xlsx_file
+from cases.models.imports import Line
 from ladder import kinds
 from ladder.states import State
 from tests.support.house_format import TODAY
@@ -59,7 +59,7 @@ def test_new_evidence_moves_a_case_whose_row_was_finished(file_case, recoverer):
 
     import_statement(credit(Amount_credited="520.00 EUR"))
 
-    assert case.assignments.open().get().queue == "guest-relations"
+    assert case.tasks.open().get().queue == "guest-relations"
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ import pytest
 from django.contrib.auth.models import User
 
 from cases.access import visible_cases
+from cases.desk.tasks import finish, take
 from cases.errors import NotAllowed, Refused
-from cases.imports import services
-from cases.imports.models import Line
-from cases.models import Assignment, Case, Outcome, Property, Source
-from cases.services.deciding import age_cases
-from cases.services.desk import finish, take
+from cases.imports import actions
+from cases.models import Case, Outcome, Property, Source, Task
+from cases.models.imports import Line
+from cases.register.deciding import age_cases
 from ladder.states import State
 from tests.support.spreadsheets import (
     ago,
@@ -32,7 +32,7 @@ def test_undone_cases_leave_the_register_and_keep_their_history(undo, supervisor
 
     assert not visible_cases(supervisor).exists()
     assert age_cases(ago(-60)) == 0
-    assert not Assignment.objects.open().exists()
+    assert not Task.objects.open().exists()
     assert list(case.events.order_by("pk").values_list("action", flat=True)) == [
         "case.imported",
         "case.routed",
@@ -46,14 +46,14 @@ def test_a_case_returns_to_its_queue_with_its_evidence(undo, with_statement):
     file = import_register(refund())
     if with_statement:
         import_statement(credit())
-    before = Assignment.objects.open().values_list("case", "queue", "state").get()
+    before = Task.objects.open().values_list("case", "queue", "state").get()
     undo(file)
     assert Line.objects.waiting().count() == with_statement
 
     again = import_register(refund())
 
     assert again.summary["counts"] == {"new": 1}
-    assert Assignment.objects.open().values_list("case", "queue", "state").get() == before
+    assert Task.objects.open().values_list("case", "queue", "state").get() == before
 
 
 @pytest.mark.parametrize("order", [*permutations(range(3))])
@@ -138,14 +138,14 @@ def test_an_undo_gives_back_the_tasks_with_their_owners_and_outcomes(undo, file_
     take(case=taken, actor=recoverer, version=taken.version)
 
     def tasks():
-        latest = [case.assignments.latest() for case in (finished, taken)]
+        latest = [case.tasks.latest() for case in (finished, taken)]
         return [(row.pk, row.is_open, row.owner, row.outcome, row.due_on) for row in latest]
 
     before = tasks()
     undo(import_statement(credit(1), credit(2)))
 
     assert tasks() == before
-    assert Assignment.objects.open().count() == 1
+    assert Task.objects.open().count() == 1
 
 
 def test_an_undone_imports_mapping_is_forgotten(undo):
@@ -162,7 +162,7 @@ def test_someone_limited_since_cannot_undo_the_groups_register(clerk):
     Property.objects.get(name="Quay Inn").staff.add(clerk)
 
     with pytest.raises(NotAllowed):
-        services.undo(file=file, actor=User.objects.get(pk=clerk.pk), reason="Wrong.")
+        actions.undo(file=file, actor=User.objects.get(pk=clerk.pk), reason="Wrong.")
 
 
 def test_a_case_with_a_sent_demand_is_not_withdrawn(undo):
@@ -181,4 +181,4 @@ def test_only_the_sender_or_a_supervisor_may_undo(clerk, recoverer):
     file = import_register(refund(), actor=clerk)
 
     with pytest.raises(NotAllowed):
-        services.undo(file=file, actor=recoverer, reason="Wrong.")
+        actions.undo(file=file, actor=recoverer, reason="Wrong.")

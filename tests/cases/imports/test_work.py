@@ -4,9 +4,10 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 
-from cases.imports import rebuilding, services
-from cases.imports.models import Line
-from cases.models import Assignment, Case
+from cases.imports import actions
+from cases.models import Case, Task
+from cases.models.imports import Line
+from cases.register.bookings import rebuilding
 from ladder.states import State
 from tests.support.house_format import TODAY
 from tests.support.spreadsheets import ago, import_register, refund
@@ -19,7 +20,7 @@ def _small_batches(monkeypatch):
 
 def applied_but_not_worked(rows):
     file = import_register(*rows, applies=False)
-    services.apply(file=file, actor=None)
+    actions.apply(file=file, actor=None)
     return file
 
 
@@ -39,19 +40,19 @@ def test_another_worker_carries_on_after_a_dead_one(monkeypatch, clock):
     file = applied_but_not_worked([*map(refund, range(5)), refund(9, Authorised="?")])
     stop_in_second_batch(monkeypatch, SystemExit)
     with pytest.raises(SystemExit):
-        services.work_on(file, TODAY)
-    services.work_on(file, TODAY)
+        actions.work_on(file, TODAY)
+    actions.work_on(file, TODAY)
     assert (file.done, Case.objects.count()) == (2, 2)
 
     clock.shift(timedelta(minutes=3))
-    services.work_on(file, TODAY)
+    actions.work_on(file, TODAY)
 
     assert (file.stage, file.summary["counts"], file.summary["refused"]) == (
         "applied",
         {"new": 5},
         1,
     )
-    assert Line.objects.count() == Assignment.objects.count() == 5
+    assert Line.objects.count() == Task.objects.count() == 5
 
 
 @pytest.mark.parametrize("carries_on", [True, False])
@@ -60,12 +61,12 @@ def test_an_import_that_stopped_can_be_finished_or_undone(
 ):
     file = applied_but_not_worked(map(refund, range(5)))
     stop_in_second_batch(monkeypatch, ZeroDivisionError)
-    services.work_on(file, TODAY)
+    actions.work_on(file, TODAY)
     assert file.has_failed
 
     if carries_on:
-        services.carry_on(file=file, actor=supervisor)
-        services.work_on(file, TODAY)
+        actions.carry_on(file=file, actor=supervisor)
+        actions.work_on(file, TODAY)
     else:
         undo(file)
 
@@ -76,11 +77,11 @@ def test_an_interrupted_import_does_not_put_back_what_a_newer_file_corrected(mon
     file = applied_but_not_worked(map(refund, range(5)))
     stop_in_second_batch(monkeypatch, SystemExit)
     with pytest.raises(SystemExit):
-        services.work_on(file, TODAY)
+        actions.work_on(file, TODAY)
     import_register(*(refund(each, Authorised="450.00") for each in range(5)))
 
     clock.shift(timedelta(minutes=3))
-    services.work_on(file, TODAY)
+    actions.work_on(file, TODAY)
 
     assert file.stage == "applied"
     assert [case.authorised for case in Case.objects.all()] == [45000] * 5
@@ -90,7 +91,7 @@ def test_an_interrupted_import_can_be_undone_at_once(monkeypatch, undo):
     file = applied_but_not_worked(map(refund, range(5)))
     stop_in_second_batch(monkeypatch, SystemExit)
     with pytest.raises(SystemExit):
-        services.work_on(file, TODAY)
+        actions.work_on(file, TODAY)
 
     undo(file)
 
@@ -106,7 +107,7 @@ def test_two_imports_at_once_share_their_cases_and_find_each_others_duplicates()
     ]
 
     def work(file):
-        services.work_on(file, TODAY)
+        actions.work_on(file, TODAY)
         connection.close()
 
     with ThreadPoolExecutor(2) as pool:

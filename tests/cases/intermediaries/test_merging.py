@@ -2,6 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from cases.access import visible_cases
+from cases.agreements.versions import confirm
 from cases.errors import NotAllowed, Refused
 from cases.intermediaries.merging import merge
 from cases.intermediaries.terms import terms_on_file
@@ -16,8 +17,7 @@ from cases.models import (
     Profile,
     Property,
 )
-from cases.services.agreements import confirm
-from cases.services.particulars import find_party, refresh_all
+from cases.register.identity import find_party, refresh_all
 from ladder.periods import Period
 from ladder.states import State
 from ladder.values import BookingModel

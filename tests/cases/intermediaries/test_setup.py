@@ -4,10 +4,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from cases.agreements.versions import confirm
+from cases.intermediaries import setting_up
 from cases.intermediaries.terms import terms_on_file
 from cases.models import AgreementVersion, Event, Intermediary, Profile, Property
-from cases.services import arrivals
-from cases.services.agreements import confirm
 from ladder.periods import Period, Unit
 from ladder.states import State
 from ladder.values import CommissionBase, CommissionRate, CommissionTerm
@@ -190,7 +190,7 @@ def test_an_exception_answers_for_its_property_alone():
 
 def test_only_a_new_name_sends_waiting_lines_looking_again(monkeypatch):
     calls = []
-    monkeypatch.setattr(arrivals, "names_changed", calls.append)
+    monkeypatch.setattr(setting_up, "try_new_names", calls.append)
     setup(SKYLARK)
     setup(SKYLARK.replace("15", "16"))
     assert calls == [TODAY]

@@ -6,8 +6,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from cases.imports.models import Import, Stage
 from cases.models import AgreementVersion, Case, GuestMail, Intermediary
+from cases.models.imports import Import, Stage
 from ladder import kinds
 from tests.support.agreements import agreement_text
 from tests.support.documents import make_eml, make_xlsx, make_zip

@@ -5,9 +5,9 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from cases import listing
+from cases.desk.tasks import finish
 from cases.models import Case, Outcome
-from cases.services.desk import finish
+from cases.register import listing
 from ladder.decision import ROW_FIELDS
 from tests.support.house_format import TODAY
 from tests.support.planted_facts import eur
@@ -31,7 +31,7 @@ def register(supervisor):
     finish(case=done, actor=supervisor, version=done.version, outcome=Outcome.CHECKED)
 
 
-def test_a_row_is_the_ladders_with_the_cases_particulars(register):
+def test_a_row_is_the_ladders_with_the_cases_details(register):
     watched, owing, done = map(json.loads, printed("--format", "jsonl").splitlines())
     assert tuple(watched) == listing.FIELDS
     assert {name: watched[name] for name in watched if name not in ROW_FIELDS} == {

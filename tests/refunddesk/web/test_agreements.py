@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from cases.agreements.versions import confirm
 from cases.models import AgreementVersion, Case, Paper, Preview
-from cases.services.agreements import confirm
 from cases.tasks import work_off
 from ladder.states import State
 from tests.support.agreements import NO_TERMS, TO_PAY, UNRELATED, agreement_text, draft, terms

@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from cases.models import Case, Property
-from recovery.confirmations.models import Check
 from recovery.models import Demand, LetterTemplate, OtherPayment, Stage
+from recovery.requests.models import Check
 from tests.support.demands import approve, check, credit, drafted, sent
 from tests.support.house_format import TODAY, TRACKED_DEMAND
 

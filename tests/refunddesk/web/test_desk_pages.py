@@ -5,14 +5,14 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from cases.models import Assignment, Case
-from cases.services.bulk import register_mark
+from cases.desk.bulk import register_mark
+from cases.models import Case, Task
 from ladder import kinds
 from ladder.states import State
 from ladder.values import Demand
-from refunddesk.accounts import setup_path
-from refunddesk.web.display.fact_sheet import CORRECTABLE
-from refunddesk.web.forms.facts import value_form
+from refunddesk.people.accounts import setup_path
+from refunddesk.web.cases.fact_sheet import CORRECTABLE
+from refunddesk.web.common.fact_forms import value_form
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TRACKED_DEMAND
 from tests.support.planted_facts import advice
 
@@ -62,12 +62,10 @@ def test_the_export_follows_the_filter(desk, file_case):
 
 def test_next_walks_the_queue_in_order_and_skips_other_peoples_rows(desk, file_case, teammate):
     first, taken, last = (file_case(n, days_ago=90 - 10 * n) for n in (1, 2, 3))
-    taken.assignments.update(owner=teammate)
+    taken.tasks.update(owner=teammate)
 
     def after(case):
-        return desk.get(
-            reverse("queue-next", args=["agency-recovery", case.assignments.get().pk])
-        ).url
+        return desk.get(reverse("queue-next", args=["agency-recovery", case.tasks.get().pk])).url
 
     assert (after(first), after(last)) == (last.get_absolute_url(), first.get_absolute_url())
 
@@ -78,7 +76,7 @@ def test_every_matching_row_is_finished_in_one_action(desk, file_case):
     short = file_case(3, credits=["400.00"])
     url = reverse("queue-bulk", args=["agency-recovery"], query={"state": State.PAST_TERMS})
     desk.post(url, {"finish": "", "everything": "on", "outcome": "asked", "seen": register_mark()})
-    assert Assignment.objects.open().get().case == short
+    assert Task.objects.open().get().case == short
 
 
 def test_anyone_finds_a_case_and_adds_a_note_that_stays_text(signed_in, clerk, file_case):
@@ -104,7 +102,7 @@ def test_a_stale_form_is_refused_and_keeps_what_was_typed(desk, file_case):
     assert response.status_code == 409
     assert "changed while you had it open" in response.text
     assert "Spoke to Ines" in response.text
-    assert case.assignments.get().is_open
+    assert case.tasks.get().is_open
 
 
 @pytest.mark.parametrize("name", CORRECTABLE)
@@ -157,7 +155,7 @@ def test_editing_a_fact_keeps_what_the_form_does_not_show(kind, value, typed):
 
 def test_words_typed_for_a_row_that_has_gone_are_kept(desk, file_case, teammate):
     case = file_case()
-    case.assignments.update(owner=teammate)
+    case.tasks.update(owner=teammate)
     form = {"version": case.version, "outcome": "asked", "note": "Spoke to Ines"}
     assert "Spoke to Ines" in desk.post(reverse("case-finish", args=[case.pk]), form).text
 

@@ -7,10 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from cases.imports.expected import missing_files
-from cases.imports.models import Import, Stage
 from cases.models import AgreementVersion, Case, GuestMail, Intermediary, UploadedFile
+from cases.models.imports import Import, Stage
 from ladder.states import State
-from refunddesk.web.display.first_steps import first_steps
+from refunddesk.web.inbox.first_steps import first_steps
 from tests.support.agreements import agreement_text
 from tests.support.documents import make_eml, make_xlsx, make_zip
 from tests.support.house_format import TODAY, case_text

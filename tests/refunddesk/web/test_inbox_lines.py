@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
-from cases.imports.models import Line
 from cases.models import Case, Intermediary, Property
+from cases.models.imports import Line
 from ladder.states import State
 from tests.support.inbox import deduction, payout
 from tests.support.spreadsheets import (

@@ -6,13 +6,13 @@ import pytest
 from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
-from cases.imports import services
-from cases.imports.models import Import, Stage
+from cases.files.spreadsheets import xlsx_file
+from cases.imports import actions
 from cases.models import Case, Property
-from cases.spreadsheets import xlsx_file
+from cases.models.imports import Import, Stage
 from cases.tasks import work_off
 from ladder.states import State
-from recovery.confirmations.asking import prepare_request
+from recovery.requests.asking import prepare_request
 from tests.support.house_format import TODAY
 from tests.support.inbox import drop
 from tests.support.spreadsheets import (
@@ -129,7 +129,7 @@ def test_a_requests_workbook_imports_with_no_mapping(client, file_case, recovere
 
 
 def test_a_large_file_shows_its_progress_until_a_worker_has_finished(client, monkeypatch):
-    monkeypatch.setattr(services, "SMALL_BYTES", 0)
+    monkeypatch.setattr(actions, "SMALL_BYTES", 0)
     page = submit(client, send(client, sheet(refund(1), refund(2))))
     url = page.context["file"].get_absolute_url()
     Import.objects.update(done=1)

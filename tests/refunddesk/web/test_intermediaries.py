@@ -5,9 +5,9 @@ from django.conf import settings
 from django.urls import reverse
 from lxml import html
 
+from cases.agreements.versions import confirm
 from cases.intermediaries.terms import terms_on_file
 from cases.models import AgreementVersion, Intermediary, Profile, Property
-from cases.services.agreements import confirm
 from ladder.periods import Period
 from ladder.values import CommissionBase, CommissionRate
 from tests.support.agreements import draft, terms
@@ -95,7 +95,7 @@ def test_a_changed_profile_decides_its_cases_again(sam, skylark):
     save(sam, typed(skylark, confirms_payments=""))
     case.refresh_from_db()
     assert not case.is_watched
-    assert case.assignments.open().exists()
+    assert case.tasks.open().exists()
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
-from cases.models import Alert, Assignment, Case, Revision
-from cases.services.history import add_note
+from cases.history import add_note
+from cases.models import Alert, Case, Revision, Task
 from recovery.receipts import verify_history, write_receipt
 from tests.support import demands
 from tests.support.house_format import TODAY
@@ -51,7 +51,7 @@ def test_two_listings_become_one_case_and_stay_one(client, listing, loser, winne
     assert list(Case.objects.values_list("pk", "credited", "due_to_property")) == [
         (into.pk, 50000, 0)
     ]
-    assert not Assignment.objects.open().filter(case=case).exists()
+    assert not Task.objects.open().filter(case=case).exists()
 
 
 def test_the_history_and_the_receipts_of_a_merged_case_are_kept(client, supervisor):

@@ -13,8 +13,8 @@ from ladder.money import Money
 from ladder.periods import Period
 from ladder.states import State
 from ladder.values import Credit
-from recovery.rd1.report import build_report
-from recovery.services.nightly import publish
+from recovery.reports.nightly import publish
+from recovery.reports.rd1.report import build_report
 from tests.support.house_format import TODAY
 from tests.support.planted_facts import advice, eur
 from tests.support.profiles import SKYLARK, bare_case, setup

@@ -1,7 +1,7 @@
 import pytest
 
 from cases.models import Property
-from refunddesk.web.http import PAGE_SIZE, page_by_keys
+from refunddesk.web.common.http import PAGE_SIZE, page_by_keys
 
 
 @pytest.mark.django_db

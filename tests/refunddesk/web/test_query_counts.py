@@ -5,10 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from cases.models import Alert, Assignment, Case, Intermediary, Outcome, Property, Queue
-from cases.services import desk, history
-from recovery.rd1.lines import LINES
-from recovery.rd1.live import LIVE_LINES
+from cases import history
+from cases.desk import tasks
+from cases.models import Alert, Case, Intermediary, Outcome, Property, Queue, Task
+from recovery.reports.rd1.lines import LINES
+from recovery.reports.rd1.live import LIVE_LINES
 from tests.support.demands import sent
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, case_text
 
@@ -37,8 +38,8 @@ def grow(lot, upload, make_user, supervisor):
         cases.append(upload(text.replace("-01)", f"-1{lot})")).case)
     person = make_user(f"person{lot}", *Queue.values[:-1])
     for case in cases[:4]:
-        desk.take(case=case, actor=person, version=case.version)
-    desk.finish(case=cases[3], actor=person, version=cases[3].version, outcome=Outcome.CHECKED)
+        tasks.take(case=case, actor=person, version=case.version)
+    tasks.finish(case=cases[3], actor=person, version=cases[3].version, outcome=Outcome.CHECKED)
     sent(person, supervisor, cases[-1])
     history.add_note(case=Case.objects.earliest("pk"), actor=person, note="Rang them.")
 
@@ -71,6 +72,6 @@ def test_no_page_makes_more_queries_for_more_cases(upload, make_user, supervisor
     before = query_counts(signed_in(supervisor))
     grow(2, upload, make_user, supervisor)
 
-    assert {row.queue for row in Assignment.objects.open()} == set(Queue)
+    assert {row.queue for row in Task.objects.open()} == set(Queue)
     assert [model.objects.count() for model in (Property, Intermediary, Alert)] == [3, 3, 3]
     assert query_counts(signed_in(supervisor)) == before

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cases.models import Case, Intermediary, Property
-from recovery.confirmations.models import Check, Request
+from recovery.requests.models import Check, Request
 from tests.support.house_format import TODAY
 
 CHECK = {

@@ -4,10 +4,9 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from cases import jobs
+from cases.background import jobs, status
 from cases.models import Event, Mail, ModelCall, Pulse
-from cases.services import status
-from recovery.services.nightly import publish
+from recovery.reports.nightly import publish
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
 

@@ -73,9 +73,10 @@ class Rigging(AppConfig):
     name = "tests.system.faults"
 
     def ready(self):
-        from cases import jobs, tasks
+        from cases import tasks
+        from cases.background import jobs, status
         from cases.inbox import receiving
-        from cases.services import particulars, status
+        from cases.register import locks
 
         post_init.connect(_storing, sender="cases.UploadedFile")
         post_init.connect(_reading, sender="cases.Original")
@@ -92,4 +93,4 @@ class Rigging(AppConfig):
             case "reading":
                 tasks.read_file.time_limit /= 10
             case "lock":
-                particulars.LONGEST_SILENCE = "5s"
+                locks.LONGEST_SILENCE = "5s"

@@ -2,7 +2,7 @@ from tests.support.every_row import every_row_of
 
 SETTLE_IN = """
 from django.contrib.auth.models import User
-from refunddesk.accounts import close_demo_accounts
+from refunddesk.people.accounts import close_demo_accounts
 from tests.support.second_factor import switch_on
 close_demo_accounts()
 switch_on(User.objects.create_superuser("noor"))

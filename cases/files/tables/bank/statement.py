@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from cases.files.tables.layout import check_shape
+from cases.files.limits import check_shape
 from cases.files.tables.table import Row, Table
 from cases.values.cells import WorkbookDate, WorkbookNumber
 

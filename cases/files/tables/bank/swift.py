@@ -9,6 +9,7 @@ import mt940
 from mt940.models import Transactions
 
 from cases.files.errors import Unreadable
+from cases.files.limits import check_shape
 from cases.files.tables.bank.narrative import read_narrative, rejoined
 from cases.files.tables.bank.statement import (
     BOOKED,
@@ -18,7 +19,6 @@ from cases.files.tables.bank.statement import (
     Line,
     statement_table,
 )
-from cases.files.tables.layout import check_shape
 from cases.files.tables.table import Table
 from cases.files.text import decode, one_line, storable
 

@@ -4,7 +4,7 @@ import re
 import sys
 from decimal import Decimal
 
-from cases.files.tables.layout import check_shape
+from cases.files.limits import check_shape
 from cases.files.tables.opera.journal import TOTALS, total_row
 from cases.files.tables.table import Row, Table
 from cases.files.tables.xml_stream import Element, elements, local_name

@@ -10,11 +10,11 @@ from cases.reading.builtin.findings import LIKELY, SURE, UNSURE, Findings, unrea
 from cases.reading.builtin.line import Line
 from cases.reading.builtin.parties import names_a_stranger
 from cases.reading.builtin.references import KnownReferences
-from cases.reading.layout.gist import Gist, Says
+from cases.reading.layout.meaning import Meaning, Says
+from cases.values.mentions.amounts import AmountMention
 from ladder import kinds
 from ladder.facts import Doubt, Fact
 from ladder.kinds import Part
-from ladder.mentions.amounts import AmountMention
 from ladder.money import Money
 from ladder.values import Credit
 
@@ -22,7 +22,7 @@ from ladder.values import Credit
 def read_evidence(context: Context, known: KnownReferences) -> Findings:
     reader = _Reader(context, known)
     for line in context.lines(Part.EVIDENCE):
-        if line.gist.amounts:
+        if line.meaning.amounts:
             reader.read_amounts(line)
         elif line.days_elapsed is None and not line.is_question:
             reader.read_remark(line)
@@ -45,74 +45,80 @@ class _Reader:
     doubts: list[Doubt] = field(default_factory=list)
 
     def read_remark(self, line: Line) -> None:
-        wording = Wording.of(line.gist)
+        wording = Wording.of(line.meaning)
         if self.credits and wording.may_undo_a_credit:
-            if wording.says is Says.ELSEWHERE and not line.gist.means("own_booking"):
+            if wording.says is Says.ELSEWHERE and not line.meaning.means("own_booking"):
                 self.amounts_seen.discard(self.credits.pop().value.amount)
             self.doubts.append(unsure(kinds.CREDIT, line))
         elif self.credits and wording.may_add_to_a_credit:
             self.doubts.append(unsure(kinds.CREDIT, line))
-        elif wording.reports_a_payment and self._may_hide_an_amount(line.gist):
+        elif wording.reports_a_payment and self._may_hide_an_amount(line.meaning):
             self.puzzles.append(unread(kinds.CREDIT, line))
         elif wording.reports_a_payment or not wording.is_plainly_no_payment:
             self.puzzles.append(unsure(kinds.CREDIT, line))
 
-    def _may_hide_an_amount(self, gist: Gist) -> bool:
+    def _may_hide_an_amount(self, meaning: Meaning) -> bool:
         """A paper is cited, or a figure stands there that we could not read as money."""
-        return bool(self.known.others_in(gist)) or any(
-            mention.text.replace(".", "").isdigit() for mention in gist.references
+        return bool(self.known.others_in(meaning)) or any(
+            mention.text.replace(".", "").isdigit() for mention in meaning.references
         )
 
     def read_amounts(self, line: Line) -> None:
-        mentions = possible_credits(line.gist, alone=not self.credits)
-        if len(mentions) > 1 and (news := self._beside_the_sum_due(mentions, line.gist)):
-            self._weigh(news, line.gist, line, at_most=LIKELY)
+        mentions = possible_credits(line.meaning, alone=not self.credits)
+        if len(mentions) > 1 and (news := self._beside_the_sum_due(mentions, line.meaning)):
+            self._weigh(news, line.meaning, line, at_most=LIKELY)
             return
         if not mentions:
             self.puzzles.append(unread(kinds.CREDIT, line))
-            if self.credits and line.gist.affirms("credit") and line.gist.means("guest", "card"):
+            if (
+                self.credits
+                and line.meaning.affirms("credit")
+                and line.meaning.means("guest", "card")
+            ):
                 # What was deducted may since have been paid after all.
                 self.doubts.append(unsure(kinds.CREDIT, line))
-        elif self._are_one_sum(mentions, line.gist):
-            self._weigh(mentions[0], line.gist, line, at_most=SURE)
+        elif self._are_one_sum(mentions, line.meaning):
+            self._weigh(mentions[0], line.meaning, line, at_most=SURE)
         else:
-            for mention, clause in zip(mentions, clauses_around(line.gist, mentions), strict=True):
+            for mention, clause in zip(
+                mentions, clauses_around(line.meaning, mentions), strict=True
+            ):
                 self._weigh(mention, clause, line, at_most=UNSURE)
 
     def _beside_the_sum_due(
-        self, mentions: list[AmountMention], gist: Gist
+        self, mentions: list[AmountMention], meaning: Meaning
     ) -> AmountMention | None:
         """The one new amount, where the others only recall what the guest was to get."""
         recalled = {
             self.context.money(mention)
             for line in self.context.lines(Part.AUTHORISATION, Part.SETTLEMENT)
-            for mention in line.gist.amounts
+            for mention in line.meaning.amounts
         }
         news = [
             mention
-            for mention, clause in zip(mentions, clauses_around(gist, mentions), strict=True)
+            for mention, clause in zip(mentions, clauses_around(meaning, mentions), strict=True)
             if self.context.money(mention) not in recalled or clause.affirms("done")
         ]
-        return news[0] if len(news) == 1 and len(self.known.others_in(gist)) <= 1 else None
+        return news[0] if len(news) == 1 and len(self.known.others_in(meaning)) <= 1 else None
 
-    def _are_one_sum(self, mentions: list[AmountMention], gist: Gist) -> bool:
+    def _are_one_sum(self, mentions: list[AmountMention], meaning: Meaning) -> bool:
         """The same figure twice is one sum, unless there are two advices to go with it."""
         alike = len(set(map(self.context.money, mentions))) == 1
-        return alike and (len(mentions) == 1 or len(self.known.others_in(gist)) <= 1)
+        return alike and (len(mentions) == 1 or len(self.known.others_in(meaning)) <= 1)
 
-    def _weigh(self, mention: AmountMention, gist: Gist, line: Line, at_most: float) -> None:
-        wording = Wording.of(gist)
-        if self.known.names_another_booking(gist):
-            if not gist.means("elsewhere", "not", "booking"):
+    def _weigh(self, mention: AmountMention, meaning: Meaning, line: Line, at_most: float) -> None:
+        wording = Wording.of(meaning)
+        if self.known.names_another_booking(meaning):
+            if not meaning.means("elsewhere", "not", "booking"):
                 self.puzzles.append(unsure(kinds.CREDIT, line))
         elif wording.shows_a_credit:
-            is_a_strangers = names_a_stranger(gist, self.context)
-            if is_a_strangers and not self.known.names_this_booking(gist):
+            is_a_strangers = names_a_stranger(meaning, self.context)
+            if is_a_strangers and not self.known.names_this_booking(meaning):
                 self.doubts.append(unsure(kinds.CREDIT, line))
                 return
             # A second credit makes the case undetermined, so it must plainly be one.
-            is_vague = self.credits and not _is_plainly_a_credit(gist)
-            if is_a_strangers or is_vague or self.known.names_unknown_booking(gist):
+            is_vague = self.credits and not _is_plainly_a_credit(meaning)
+            if is_a_strangers or is_vague or self.known.names_unknown_booking(meaning):
                 at_most = UNSURE
             self._credit(mention, wording, line, at_most)
         else:
@@ -127,19 +133,19 @@ class _Reader:
             self.doubts.append(unsure(kinds.CREDIT, line))
 
     def _credit(self, mention: AmountMention, wording: Wording, line: Line, at_most: float) -> None:
-        gist, amount = wording.gist, self.context.money(mention)
-        references = [] if wording.on_guests_word else self.known.others_in(gist)
-        several = gist.means("several")
-        is_clear = amount and amount.minor > 0 and not _may_be_foreign(mention, amount, gist)
+        meaning, amount = wording.meaning, self.context.money(mention)
+        references = [] if wording.on_guests_word else self.known.others_in(meaning)
+        several = meaning.means("several")
+        is_clear = amount and amount.minor > 0 and not _may_be_foreign(mention, amount, meaning)
         if not (amount and is_clear) or (several and len(references) <= 1):
             self.doubts.append(unread(kinds.CREDIT, line))
             return
-        is_new = not gist.means("copy") and bool(references or gist.means("further"))
-        day = min(filter(None, map(self.context.calendar.day_in_case, gist.dates)), default=None)
+        is_new = not meaning.means("copy") and bool(references or meaning.means("further"))
+        day = min(filter(None, map(self.context.calendar.day_in_case, meaning.dates)), default=None)
         if amount in self.amounts_seen and not (is_new or wording.on_guests_word):
             days = {fact.value.credited_on for fact in self.credits}
             advices = {fact.value.reference for fact in self.credits}
-            is_a_copy = gist.means("copy") and advices.issuperset(references)
+            is_a_copy = meaning.means("copy") and advices.issuperset(references)
             if day and days.isdisjoint({day, None}) and not is_a_copy:
                 self.doubts.append(unsure(kinds.CREDIT, line))
             return
@@ -150,12 +156,12 @@ class _Reader:
             self.credits.append(Fact(kinds.CREDIT, credit, line.quote, certainty))
 
 
-def _may_be_foreign(mention: AmountMention, amount: Money, gist: Gist) -> bool:
+def _may_be_foreign(mention: AmountMention, amount: Money, meaning: Meaning) -> bool:
     """A bare figure is in the case's currency, unless its sentence names another."""
-    return not mention.currencies and bool(set(currencies_named(gist.text)) - {amount.currency})
+    return not mention.currencies and bool(set(currencies_named(meaning.text)) - {amount.currency})
 
 
-def _is_plainly_a_credit(gist: Gist) -> bool:
-    return gist.means("guest", "card", "credit", "further") or (
-        gist.means("paper") and gist.means("done")
+def _is_plainly_a_credit(meaning: Meaning) -> bool:
+    return meaning.means("guest", "card", "credit", "further") or (
+        meaning.means("paper") and meaning.means("done")
     )

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from cases.reading.classifier.vocabulary import Word
-from cases.reading.layout.gist import Gist, gist_of
-from ladder.mentions.amounts import AmountMention
+from cases.reading.layout.meaning import Meaning, meaning_of
+from cases.values.mentions.amounts import AmountMention
 
 # Words that may stand between an amount and the word that says what it is.
 _GLUE = frozenset(
@@ -17,30 +17,30 @@ _GLUE = frozenset(
 _JOINT = re.compile(r";|,? (?:and|but|while|whereas|then|with|plus) |, ")
 
 
-def possible_credits(gist: Gist, *, alone: bool) -> list[AmountMention]:
+def possible_credits(meaning: Meaning, *, alone: bool) -> list[AmountMention]:
     """The amounts that are not named as a deduction or as the total from which one was made.
 
     `alone` says that the file has no credit so far, so that a lone "gross" may be the credit.
     """
-    sole = alone and len(gist.amounts) == 1
+    sole = alone and len(meaning.amounts) == 1
     senses = ("deduction",) if sole else ("deduction", "total")
     return [
         mention
-        for mention, before, after in gist.words_around_amounts()
+        for mention, before, after in meaning.words_around_amounts()
         if not _named(before, senses) and not _named_after(after, senses)
     ]
 
 
-def clauses_around(gist: Gist, mentions: list[AmountMention]) -> Iterator[Gist]:
+def clauses_around(meaning: Meaning, mentions: list[AmountMention]) -> Iterator[Meaning]:
     """The sentence cut so that each of these amounts has a clause to itself."""
     start = 0
     for mention, following in pairwise(mentions):
-        joints = list(_JOINT.finditer(gist.text, mention.end, following.start))
+        joints = list(_JOINT.finditer(meaning.text, mention.end, following.start))
         strongest = min(joints, key=lambda joint: (joint[0] != ";", joint[0] == ", "), default=None)
         end = strongest.start() if strongest else mention.end
-        yield gist_of(gist.text[start:end])
+        yield meaning_of(meaning.text[start:end])
         start = end
-    yield gist_of(gist.text[start:])
+    yield meaning_of(meaning.text[start:])
 
 
 def _named(words: Sequence[Word], senses: tuple[str, ...]) -> bool:

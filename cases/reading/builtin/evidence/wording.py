@@ -6,7 +6,7 @@ from typing import Self
 
 from cases.reading.builtin.findings import LIKELY, UNSURE, certainty_from
 from cases.reading.classifier.vocabulary import senses_of
-from cases.reading.layout.gist import Gist, Says
+from cases.reading.layout.meaning import Meaning, Says
 from ladder.kinds import Part
 
 # A sentence is set aside as no evidence only where it has a word of one of these senses.
@@ -26,13 +26,13 @@ _EVEN = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    gist: Gist
+    meaning: Meaning
     chances: dict[Says, float]
 
     @classmethod
-    def of(cls, gist: Gist) -> Self:
-        groundless = [says for says, grounds in _GROUNDS.items() if not gist.means(*grounds)]
-        return cls(gist, gist.chances_in(Part.EVIDENCE, groundless))
+    def of(cls, meaning: Meaning) -> Self:
+        groundless = [says for says, grounds in _GROUNDS.items() if not meaning.means(*grounds)]
+        return cls(meaning, meaning.chances_in(Part.EVIDENCE, groundless))
 
     @property
     def says(self) -> Says:
@@ -49,19 +49,21 @@ class Wording:
     @property
     def certainty_of_credit(self) -> float:
         """A credit is sure when its words say that it was made, and none warns otherwise."""
-        gist, chance = self.gist, self._chance_of_credit
-        cites_a_paper = gist.means("paper", "shows") and bool(gist.references)
+        meaning, chance = self.meaning, self._chance_of_credit
+        cites_a_paper = meaning.means("paper", "shows") and bool(meaning.references)
         is_to_come = any(
             word.means("future") and following.means("done")
-            for word, following in pairwise(each for each in gist.words if each.text != "be")
+            for word, following in pairwise(each for each in meaning.words if each.text != "be")
         )
-        made = (gist.affirms("done") or cites_a_paper) and not (
-            is_to_come or gist.means("upstream")
+        made = (meaning.affirms("done") or cites_a_paper) and not (
+            is_to_come or meaning.means("upstream")
         )
-        if gist.means("no_refund") or (self.on_guests_word and not gist.means("guest", "card")):
+        if meaning.means("no_refund") or (
+            self.on_guests_word and not meaning.means("guest", "card")
+        ):
             return UNSURE
-        if gist.means(*self._warnings):
-            convincing = made and not gist.means("elsewhere") and chance > 1 - _WORTH_A_LOOK
+        if meaning.means(*self._warnings):
+            convincing = made and not meaning.means("elsewhere") and chance > 1 - _WORTH_A_LOOK
             return certainty_from(chance, corroborated=False) if convincing else UNSURE
         if not made:
             return LIKELY if self.on_guests_word else UNSURE
@@ -71,49 +73,51 @@ class Wording:
     @property
     def has_grounds(self) -> bool:
         """Whether a word says why the sentence's amount is no credit."""
-        return self.gist.means(*_GROUNDS.get(self.says, ()))
+        return self.meaning.means(*_GROUNDS.get(self.says, ()))
 
     @property
     def may_yet_be_a_credit(self) -> bool:
         """For an amount set aside: "no advice came, but she has been refunded £640"."""
-        unconditional = self.gist.words_not_after("not", "future", "upstream")
+        unconditional = self.meaning.words_not_after("not", "future", "upstream")
         reports_payment = self.says is not Says.ELSEWHERE and any(
             word.means("done") and word.means("credit", "receive") for word in unconditional
         )
         doubtful = self._chance_of_credit > _WORTH_A_LOOK or self.says is Says.ASSURANCE
         doubtful = doubtful or self._turns_to_the_amount
-        return doubtful or (reports_payment and not self.gist.means("upstream"))
+        return doubtful or (reports_payment and not self.meaning.means("upstream"))
 
     @property
     def reports_a_payment(self) -> bool:
-        return self._chance_of_credit > _EVEN and not self.gist.means("not", "future")
+        return self._chance_of_credit > _EVEN and not self.meaning.means("not", "future")
 
     @property
     def is_plainly_no_payment(self) -> bool:
-        if self.gist.means(*_WARNINGS):
+        if self.meaning.means(*_WARNINGS):
             return self._chance_of_credit < _EVEN
-        return self._chance_of_credit < _WORTH_A_LOOK or not self.gist.means(*_OF_PAYMENT)
+        return self._chance_of_credit < _WORTH_A_LOOK or not self.meaning.means(*_OF_PAYMENT)
 
     @property
     def may_undo_a_credit(self) -> bool:
         """Whether it may take back the credit before it, or make that only an announcement."""
         return any(
-            self.chances[says] > _WORTH_A_LOOK and self.gist.means(*_GROUNDS[says])
+            self.chances[says] > _WORTH_A_LOOK and self.meaning.means(*_GROUNDS[says])
             for says in _UNDOING
         )
 
     @property
     def may_add_to_a_credit(self) -> bool:
         """As in "she has had the rest too"."""
-        is_awaited = self.gist.means("not", "still", "future", "request", "copy")
+        is_awaited = self.meaning.means("not", "still", "future", "request", "copy")
         return (
-            self.gist.means("further") and self.gist.means(*_OF_PAYMENT, "done") and not is_awaited
+            self.meaning.means("further")
+            and self.meaning.means(*_OF_PAYMENT, "done")
+            and not is_awaited
         )
 
     @property
     def _turns_to_the_amount(self) -> bool:
         """Whether the amount follows a "but", which the grounds for setting it aside do not."""
-        turn = list(dropwhile(lambda word: word.text != "but", self.gist.words))
+        turn = list(dropwhile(lambda word: word.text != "but", self.meaning.words))
         return "sum" in senses_of(turn) and senses_of(turn).isdisjoint(_WARNINGS)
 
     @property
@@ -128,5 +132,5 @@ class Wording:
     @property
     def _may_name_a_deduction(self) -> bool:
         """As a lone amount may after "they kept back a total of"."""
-        around = list(self.gist.words_around_amounts())
+        around = list(self.meaning.words_around_amounts())
         return len(around) == 1 and any(word.means("deduction") for word in around[0][1])

@@ -8,9 +8,9 @@ from cases.reading.builtin.notes.flags import find_flags
 from cases.reading.builtin.notes.note import Note
 from cases.reading.builtin.notes.promises import find_promises
 from cases.reading.builtin.notes.voices import in_our_voice
-from ladder.document import Sentence
+from cases.reading.document import Sentence
+from cases.values.mentions.names import without_firm
 from ladder.facts import Facts
-from ladder.mentions.names import without_firm
 
 
 def read_notes(

@@ -6,7 +6,7 @@ from itertools import pairwise
 from cases.reading.builtin.notes.note import Note, is_negated, read
 from cases.reading.builtin.notes.voices import works_for_intermediary
 from cases.reading.classifier.vocabulary import Word, senses_of
-from ladder.mentions.names import name_mentions
+from cases.values.mentions.names import name_mentions
 
 _CONTEXT = 150
 _LONGEST_GAP = 10

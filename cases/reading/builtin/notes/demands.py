@@ -9,9 +9,9 @@ from cases.reading.builtin.notes.grounds import reason_among
 from cases.reading.builtin.notes.note import Note, is_negated
 from cases.reading.builtin.notes.voices import Side, doer, reports_an_outsider
 from cases.reading.classifier.vocabulary import Word, senses_of
+from cases.values.mentions.dates import dates_in
 from ladder import kinds
 from ladder.facts import Fact
-from ladder.mentions.dates import dates_in
 from ladder.values import Demand
 
 _PROBABLE, _POSSIBLE = 0.6, 0.15

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cases.reading.classifier import Verdict, classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
-from ladder.document import Sentence
+from cases.reading.document import Sentence
 from ladder.kinds import Part
 
 # Each of these opens a new clause, which an earlier "not" does not reach.

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from cases.reading.builtin.notes.note import Note, is_negated, read
 from cases.reading.builtin.notes.voices import Side, doer
 from cases.reading.classifier.vocabulary import Word, senses_of
+from cases.values.mentions.dates import date_mentions
 from ladder import kinds
 from ladder.facts import Fact
-from ladder.mentions.dates import date_mentions
 from ladder.values import Flag
 
 _PROBABLE, _POSSIBLE = 0.6, 0.1

@@ -52,33 +52,35 @@ def read_settlement(
 
 
 def _is_amount_field(line: Line) -> bool:
-    if line.field is None or line.label is not Label.REMITTED or line.gist.dates:
+    if line.field is None or line.label is not Label.REMITTED or line.meaning.dates:
         return False
-    return bool(line.gist.amounts) or "amount" in line.field.caption.casefold()
+    return bool(line.meaning.amounts) or "amount" in line.field.caption.casefold()
 
 
 def _amounts_in_prose(
     entries: list[Entry], in_fields: list[Fact[Money]], context: Context
 ) -> Findings:
     """A field outranks prose, which may be quoting a whole batch, but prose can cast doubt."""
-    priced = [entry.line for entry in entries if entry.left and entry.gist.amounts]
+    priced = [entry.line for entry in entries if entry.left and entry.meaning.amounts]
     if not (priced or in_fields):
-        priced = [entry.line for entry in entries if entry.gist.amounts]
+        priced = [entry.line for entry in entries if entry.meaning.amounts]
     if not priced:
         return
-    mentioned = {context.money(mention) for line in priced for mention in line.gist.amounts}
+    mentioned = {context.money(mention) for line in priced for mention in line.meaning.amounts}
     if not in_fields:
         certainty = FROM_PROSE if len(mentioned) == 1 else UNSURE
-        yield amount_found(kinds.REMITTED, priced[0].gist.amounts[0], priced[0], context, certainty)
+        yield amount_found(
+            kinds.REMITTED, priced[0].meaning.amounts[0], priced[0], context, certainty
+        )
     elif in_fields[0].value not in mentioned:
         yield unsure(kinds.REMITTED, priced[0])
 
 
 def _amount_by_reference(entries: list[Entry], authorised: Money) -> Findings:
     """ "It was all sent on 3 May" names no figure, and means the one authorised."""
-    if not any(entry.gist.amounts for entry in entries):
-        whole = (each for each in entries if each.left and each.gist.means("whole"))
-        if (entry := next(whole, None)) and not entry.gist.means("part"):
+    if not any(entry.meaning.amounts for entry in entries):
+        whole = (each for each in entries if each.left and each.meaning.means("whole"))
+        if (entry := next(whole, None)) and not entry.meaning.means("part"):
             yield Fact(kinds.REMITTED, authorised, entry.line.quote, UNSURE)
 
 
@@ -89,7 +91,7 @@ def _reference(entries: list[Entry], payment: Finding, authorisation: str | None
             numbers = {
                 mention.text
                 for sense in ("channel", "accounts", "pay", "remit")
-                for mention in references_after(entry.line.gist, sense)
+                for mention in references_after(entry.line.meaning, sense)
             } - {authorisation}
             if len(numbers) == 1:
                 yield Fact(kinds.SETTLEMENT_REFERENCE, numbers.pop(), payment.quote, LIKELY)

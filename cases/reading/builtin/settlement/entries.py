@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from cases.reading.builtin.line import Line
-from cases.reading.layout.gist import Gist, Says, gist_of
+from cases.reading.layout.meaning import Meaning, Says, meaning_of
+from cases.values.mentions.references import shape_of
 from ladder.kinds import Part
-from ladder.mentions.references import shape_of
 
 LEFT = (Says.SENT, Says.RESENT, Says.DUPLICATE, Says.DUPLICATED_LATER)
 STAYED = (Says.UNSENT, Says.RETURNED)
@@ -20,7 +20,7 @@ class Entry:
     """`clears_a_repeat` marks one that rules out a duplicate or puts it down to another refund."""
 
     line: Line
-    gist: Gist
+    meaning: Meaning
     chances: dict[Says, float]
     speaks_of_a_repeat: bool
     clears_a_repeat: bool
@@ -41,7 +41,7 @@ class Entry:
     def tells_of_paying(self) -> bool:
         """Whether its own words say that a payment was made, and is not merely to be."""
         return any(
-            word.means("done", "remit") for word in self.gist.words_not_after("not", "future")
+            word.means("done", "remit") for word in self.meaning.words_not_after("not", "future")
         )
 
     def chance(self, *readings: Says) -> float:
@@ -50,55 +50,56 @@ class Entry:
 
 def entry_of(line: Line, authorisation: str | None) -> Entry:
     """Any reading but a plain payment needs a word in the sentence to bear it out."""
-    gist = line.gist
-    clears = _rules_out_a_repeat(gist) or _cites_another(gist, authorisation)
-    if authorisation and not gist.means("approval"):
-        gist = _with_authorisation_named(gist, authorisation)
+    meaning = line.meaning
+    clears = _rules_out_a_repeat(meaning) or _cites_another(meaning, authorisation)
+    if authorisation and not meaning.means("approval"):
+        meaning = _with_authorisation_named(meaning, authorisation)
     repeats = not clears and (
-        gist.affirms("already", "twice") or (gist.affirms("other") and gist.means("approval"))
+        meaning.affirms("already", "twice")
+        or (meaning.affirms("other") and meaning.means("approval"))
     )
     grounds = {
-        Says.UNSENT: _denies_payment(gist) or gist.affirms("future", "still", "fail"),
-        Says.RETURNED: _denies_payment(gist) or gist.affirms("fail", "return"),
-        Says.RESENT: gist.affirms("retry", "twice", "fail", "other"),
+        Says.UNSENT: _denies_payment(meaning) or meaning.affirms("future", "still", "fail"),
+        Says.RETURNED: _denies_payment(meaning) or meaning.affirms("fail", "return"),
+        Says.RESENT: meaning.affirms("retry", "twice", "fail", "other"),
         Says.DUPLICATE: repeats,
-        Says.DUPLICATED_LATER: gist.means("later", "already", "other", "twice"),
-        Says.NO_RECORD: gist.means("not", "unknown"),
+        Says.DUPLICATED_LATER: meaning.means("later", "already", "other", "twice"),
+        Says.NO_RECORD: meaning.means("not", "unknown"),
     }
     groundless = [says for says, borne_out in grounds.items() if not borne_out]
-    return Entry(line, gist, gist.chances_in(Part.SETTLEMENT, groundless), repeats, clears)
+    return Entry(line, meaning, meaning.chances_in(Part.SETTLEMENT, groundless), repeats, clears)
 
 
-def _rules_out_a_repeat(gist: Gist) -> bool:
+def _rules_out_a_repeat(meaning: Meaning) -> bool:
     """As in "there is no other", and "a search of earlier runs turned up nothing"."""
-    found_nothing = gist.means("search") and any(
-        word.means("all_clear") for word in gist.words[-2:]
+    found_nothing = meaning.means("search") and any(
+        word.means("all_clear") for word in meaning.words[-2:]
     )
     is_the_only_one = any(
         word.means("only") and following.means("pay", "remit") and not following.means("done")
-        for word, following in pairwise(gist.words)
+        for word, following in pairwise(meaning.words)
     )
-    return found_nothing or is_the_only_one or gist.means("none_found", "elsewhere")
+    return found_nothing or is_the_only_one or meaning.means("none_found", "elsewhere")
 
 
-def _with_authorisation_named(gist: Gist, authorisation: str) -> Gist:
+def _with_authorisation_named(meaning: Meaning, authorisation: str) -> Meaning:
     """The classifier sees no reference's text, so it is told which one is the authorisation."""
-    for mention in gist.references:
+    for mention in meaning.references:
         if mention.text == authorisation:
-            return gist_of(
-                f"{gist.text[: mention.start]}authorisation {gist.text[mention.start :]}"
+            return meaning_of(
+                f"{meaning.text[: mention.start]}authorisation {meaning.text[mention.start :]}"
             )
-    return gist
+    return meaning
 
 
-def _denies_payment(gist: Gist) -> bool:
-    denies_failure = gist.means("fail", "return") and not gist.affirms("fail", "return")
-    about_payment = gist.means(*PAYING) or len(gist.words) <= _CURT
-    return gist.means("not") and about_payment and not denies_failure
+def _denies_payment(meaning: Meaning) -> bool:
+    denies_failure = meaning.means("fail", "return") and not meaning.affirms("fail", "return")
+    about_payment = meaning.means(*PAYING) or len(meaning.words) <= _CURT
+    return meaning.means("not") and about_payment and not denies_failure
 
 
-def _cites_another(gist: Gist, authorisation: str | None) -> bool:
+def _cites_another(meaning: Meaning, authorisation: str | None) -> bool:
     """Whether it gives an authorisation of the same series as the case's, and not the case's."""
-    if not authorisation or authorisation.isdigit() or authorisation in gist.text:
+    if not authorisation or authorisation.isdigit() or authorisation in meaning.text:
         return False
-    return any(mention.shape == shape_of(authorisation) for mention in gist.references)
+    return any(mention.shape == shape_of(authorisation) for mention in meaning.references)

@@ -12,7 +12,7 @@ from cases.reading.builtin.findings import UNSURE, Findings, certainty_from, uns
 from cases.reading.builtin.references import references_after
 from cases.reading.builtin.settlement.entries import PAYING, Entry
 from cases.reading.builtin.settlement.timing import dated
-from cases.reading.layout.gist import Gist, Says
+from cases.reading.layout.meaning import Meaning, Says
 from ladder import kinds
 from ladder.facts import Fact
 
@@ -31,11 +31,11 @@ def read_repeats(entries: list[Entry], remitted_on: date | None, context: Contex
     later = [entry for day, entry in days if remitted_on and day > remitted_on]
     worded = [entry for entry in entries if entry.speaks_of_a_repeat]
     is_counted = remitted_on in context.calendar.counted_from
-    repeats = [entry for entry in worded if not entry.gist.affirms("came_first")]
+    repeats = [entry for entry in worded if not entry.meaning.affirms("came_first")]
     if is_counted and worded and not earlier and all(entry in later for entry in repeats):
         # Only the later remittance is the duplicate, and that is not the one under review.
         for entry in repeats:
-            if entry.says is Says.DUPLICATE and entry.gist.affirms("already"):
+            if entry.says is Says.DUPLICATE and entry.meaning.affirms("already"):
                 yield unsure(kinds.DUPLICATE, entry.line)
         return
     came_first = is_counted and bool(later) and not earlier and not worded
@@ -44,7 +44,7 @@ def read_repeats(entries: list[Entry], remitted_on: date | None, context: Contex
     chance = likeliest.chance(Says.DUPLICATE) if likeliest else 0.0
     if likeliest and likeliest.says is Says.DUPLICATE:
         certainty = certainty_from(chance, corroborated=bool(traces))
-        is_bare = not any(_has_particulars(entry.gist) for entry in (likeliest, *traces))
+        is_bare = not any(_has_details(entry.meaning) for entry in (likeliest, *traces))
         doubtful = explained or is_bare or (chance < _CONVINCING and not traces)
         yield Fact(kinds.DUPLICATE, True, likeliest.line.quote, UNSURE if doubtful else certainty)
     elif not came_first and (cited := list(filter(_suggests_a_duplicate, traces))):
@@ -61,9 +61,9 @@ def _second_run(entries: list[Entry]) -> Entry | None:
     """The entry that gives a second number of a series, such as "SR-38" after "SR-40"."""
     first_of: dict[str, str] = {}
     for entry in entries:
-        runs = [("run", number) for number in _RUN_NUMBER.findall(entry.gist.text)]
+        runs = [("run", number) for number in _RUN_NUMBER.findall(entry.meaning.text)]
         coded = [
-            (each.shape, each.text) for each in entry.gist.references if not each.text.isdigit()
+            (each.shape, each.text) for each in entry.meaning.references if not each.text.isdigit()
         ]
         if any(first_of.setdefault(series, number) != number for series, number in runs + coded):
             return entry
@@ -86,33 +86,33 @@ def _suggests_a_duplicate(trace: Entry) -> bool:
 
 def _cites_authorisation(entry: Entry) -> bool:
     """Whether it ties the authorisation to some other number, run or date."""
-    gist = entry.gist
-    other_references = len(gist.references) > len(list(references_after(gist, "approval")))
-    tied = other_references or _has_a_run_number(gist) or (entry.left and bool(gist.dates))
-    return tied and gist.affirms("approval") and not gist.means("only")
+    meaning = entry.meaning
+    other_references = len(meaning.references) > len(list(references_after(meaning, "approval")))
+    tied = other_references or _has_a_run_number(meaning) or (entry.left and bool(meaning.dates))
+    return tied and meaning.affirms("approval") and not meaning.means("only")
 
 
-def _has_a_run_number(gist: Gist) -> bool:
-    return gist.means("channel") and any(word.text == "0" for word in gist.words)
+def _has_a_run_number(meaning: Meaning) -> bool:
+    return meaning.means("channel") and any(word.text == "0" for word in meaning.words)
 
 
-def _has_particulars(gist: Gist) -> bool:
-    return bool(gist.dates or gist.references) or _has_a_run_number(gist)
+def _has_details(meaning: Meaning) -> bool:
+    return bool(meaning.dates or meaning.references) or _has_a_run_number(meaning)
 
 
 def _is_payment(entry: Entry) -> bool:
-    return entry.gist.affirms(*PAYING) and not entry.stayed and not entry.gist.means("only")
+    return entry.meaning.affirms(*PAYING) and not entry.stayed and not entry.meaning.means("only")
 
 
 def _was_paid(entry: Entry) -> bool:
     """An earlier day may be when the one payment was approved, or first meant to go."""
-    leads_up = len(entry.gist.dates) > 1 and entry.gist.means("authorise", "future")
+    leads_up = len(entry.meaning.dates) > 1 and entry.meaning.means("authorise", "future")
     return _is_payment(entry) and (entry.speaks_of_a_repeat or not leads_up)
 
 
 def _is_distinct(entry: Entry) -> bool:
     """Another run or date may be another payment, but "it cleared on 8 July" is the same one."""
-    gist = entry.gist
-    if gist.affirms("approval", "other", "twice"):
+    meaning = entry.meaning
+    if meaning.affirms("approval", "other", "twice"):
         return True
-    return entry.left and _has_particulars(gist) and not gist.means("stood", "receive")
+    return entry.left and _has_details(meaning) and not meaning.means("stood", "receive")

@@ -5,10 +5,10 @@ from datetime import date
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.findings import LIKELY, SURE, UNSURE, Finding, unread
 from cases.reading.builtin.settlement.entries import Entry
-from cases.reading.layout.gist import Gist, Says
+from cases.reading.layout.meaning import Meaning, Says
+from cases.values.mentions.dates import DateMention
 from ladder import kinds
 from ladder.facts import Fact
-from ladder.mentions.dates import DateMention
 
 _ONLY_DATE = 0.97
 
@@ -19,7 +19,7 @@ def read_date(entries: list[Entry], context: Context) -> Finding | None:
             return Fact(kinds.REMITTED_ON, day, entry.line.quote, SURE)
     payments = [entry for entry in entries if entry.left]
     # The sentence that names the sum is the payment's own; others tell what became of it.
-    payments.sort(key=lambda entry: not entry.gist.amounts)
+    payments.sort(key=lambda entry: not entry.meaning.amounts)
     candidates = dated(payments, context) or dated(entries, context)
     if not candidates:
         # A count of days shows that there is a date, in a form that we did not recognise.
@@ -45,13 +45,13 @@ def dated(entries: list[Entry], context: Context) -> list[tuple[date | None, Ent
     return [
         (context.calendar.day_in_case(day), entry)
         for entry in entries
-        for day in entry.gist.dates
-        if not _is_the_registers(day, entry.gist)
+        for day in entry.meaning.dates
+        if not _is_the_registers(day, entry.meaning)
     ]
 
 
-def _is_the_registers(day: DateMention, gist: Gist) -> bool:
+def _is_the_registers(day: DateMention, meaning: Meaning) -> bool:
     """As in "paid on 3 May, and put on the refund register on 9 May"."""
-    is_last_of_several = len(gist.dates) > 1 and day is gist.dates[-1]
-    lead_up = gist.words_between(0, day.start)[-2:] if is_last_of_several else ()
+    is_last_of_several = len(meaning.dates) > 1 and day is meaning.dates[-1]
+    lead_up = meaning.words_between(0, day.start)[-2:] if is_last_of_several else ()
     return any(word.means("register") for word in lead_up)

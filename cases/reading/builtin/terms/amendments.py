@@ -16,9 +16,9 @@ from cases.reading.builtin.terms.standing import (
     speaks_of_change,
     standings_of,
 )
+from cases.values.mentions.periods import periods_in
 from ladder import kinds
 from ladder.kinds import Kind
-from ladder.mentions.periods import periods_in
 
 Terms = dict[Kind[Any], list[Finding]]
 
@@ -45,13 +45,13 @@ def in_force(
             for new in changes:
                 _amend(terms[new.kind], new, standing)
             if not changes and changes_a_period(passage):
-                _unsettle(terms, lambda old: old.kind is not kinds.COMMISSION_TERM)
+                _cast_doubt(terms, lambda old: old.kind is not kinds.COMMISSION_TERM)
         elif standing is Standing.PLAIN and passage.position not in stating and disapplies(passage):
-            _unsettle(terms, partial(_is_cited_by, passage))
+            _cast_doubt(terms, partial(_is_cited_by, passage))
     return [finding for group in terms.values() for finding in _unless_superseded(group)]
 
 
-def _unsettle(terms: Terms, is_affected: Callable[[Finding], bool]) -> None:
+def _cast_doubt(terms: Terms, is_affected: Callable[[Finding], bool]) -> None:
     """For words that bear on a term in some way that we cannot follow."""
     for group in terms.values():
         group[-_MEMORY:] = [

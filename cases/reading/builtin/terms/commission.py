@@ -10,8 +10,8 @@ from cases.reading.builtin.terms.predicates import PREDICATES
 from cases.reading.builtin.terms.stays import allows_only_on_stays, is_about_stays
 from cases.reading.classifier import Verdict, classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
+from cases.values.mentions.periods import periods_in
 from ladder import kinds
-from ladder.mentions.periods import periods_in
 from ladder.values import CommissionTerm
 
 _COMPELLING, _CONVINCING, _EVEN, _POSSIBLE = 0.95, 0.85, 0.45, 0.15

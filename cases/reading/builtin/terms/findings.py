@@ -30,7 +30,7 @@ class Finding:
     fallback: bool = False
 
 
-def settle(findings: Sequence[Finding]) -> Facts:
+def as_facts(findings: Sequence[Finding]) -> Facts:
     found = {finding.kind for finding in findings if not finding.fallback}
     kept = [each for each in findings if not (each.fallback and each.kind in found)]
     valued = {finding.kind for finding in kept if finding.value}

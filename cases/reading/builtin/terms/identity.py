@@ -7,8 +7,8 @@ from itertools import pairwise
 from cases.reading.builtin.terms.findings import LIKELY, SURE
 from cases.reading.builtin.terms.passages import Passage
 from cases.reading.classifier.vocabulary import Word, senses_of, vocabulary
+from cases.reading.document import Sentence
 from ladder import kinds
-from ladder.document import Sentence
 from ladder.facts import Fact
 from ladder.values import BookingModel
 

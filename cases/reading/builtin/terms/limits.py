@@ -9,7 +9,7 @@ from cases.reading.builtin.terms.passages import Passage
 from cases.reading.builtin.terms.starts import Start, start_of, starting_phrase
 from cases.reading.classifier import classifier
 from cases.reading.classifier.vocabulary import Word, senses_of
-from ladder.mentions.periods import period_mentions
+from cases.values.mentions.periods import period_mentions
 from ladder.periods import Period
 
 _JOINT = re.compile(r",? (?:and|but|while|whereas) |[,;] ")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from ladder.document import Sentence
-from ladder.mentions.names import without_firm
-from ladder.mentions.periods import periods_in
+from cases.reading.document import Sentence
+from cases.values.mentions.names import without_firm
+from cases.values.mentions.periods import periods_in
 
 _CLAUSE_NUMBER = re.compile(
     r"(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|condition|rule|head|item|point"

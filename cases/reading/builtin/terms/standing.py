@@ -9,8 +9,8 @@ from itertools import pairwise
 from cases.reading.builtin.terms.passages import Passage
 from cases.reading.classifier import classifier
 from cases.reading.classifier.vocabulary import Word, senses_of, vocabulary
-from ladder.mentions.dates import date_mentions, dates_in
-from ladder.mentions.periods import periods_in
+from cases.values.mentions.dates import date_mentions, dates_in
+from cases.values.mentions.periods import periods_in
 
 _NEGATION_REACH = 4
 _OPENING = 3

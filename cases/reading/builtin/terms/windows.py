@@ -11,9 +11,9 @@ from cases.reading.builtin.terms.passages import Passage
 from cases.reading.builtin.terms.starts import Start
 from cases.reading.classifier import classifier
 from cases.reading.classifier.vocabulary import senses_of
+from cases.values.mentions.periods import skips_days_off
 from ladder import kinds
 from ladder.kinds import Kind
-from ladder.mentions.periods import skips_days_off
 from ladder.periods import Period, Unit
 
 Window = Kind[Period]

@@ -11,7 +11,7 @@ from ladder.values import BookingModel
 from tests.support.case_files import AUTHORISATION, HEADER, case_file, facts_of, row_of
 
 
-def test_the_particulars_come_from_the_header_and_the_authorisation():
+def test_the_details_come_from_the_header_and_the_authorisation():
     facts = facts_of(case_file(header=f"{HEADER}\nGuest: Inês d'Ávila"))
     expected = {
         kinds.CASE_REFERENCE: "RC-501",

@@ -1,0 +1,1 @@
+"""Agreements on file, and the terms that a supervisor confirms from them."""

@@ -1,0 +1,28 @@
+"""Who may download which original."""
+
+from django.contrib.auth.models import User
+
+from cases.access import in_scope, property_ids
+from cases.agreements.versions import visible_versions
+from cases.imports.selectors import visible_imports
+from cases.inbox.guest_mail import visible_mail
+from cases.models import CaseDocument, Original, Revision, Source, UploadedFile
+
+
+def may_download(user: User, original: Original) -> bool:
+    """For limited staff it must be on something of theirs. A register holds every property."""
+    if not property_ids(user):
+        return True
+    theirs = in_scope(user, "case__")
+    sent = UploadedFile.objects.filter(upload__sender=user, original=original)
+    return (
+        Source.objects.filter(
+            theirs, type=Source.Type.CASE_FILE, reading__original=original
+        ).exists()
+        or Revision.objects.filter(theirs, reading__original=original).exists()
+        or CaseDocument.objects.filter(theirs, original=original, removed_at=None).exists()
+        or sent.exclude(result=UploadedFile.Result.TABLE).exists()
+        or visible_imports(user).filter(original=original).exists()
+        or visible_versions(user).filter(papers__original=original).exists()
+        or visible_mail(user).filter(original=original).exists()
+    )

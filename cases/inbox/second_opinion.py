@@ -1,0 +1,153 @@
+"""The model's reading. The case is already routed, so nothing here can lose it or hold it up."""
+
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from cases.background import jobs
+from cases.background.model_settings import model_settings
+from cases.errors import Refused
+from cases.history import record
+from cases.models import Case, ModelCall, ModelUsage, Paper, Reading
+from cases.reading.agreement import candidate_clauses, read_agreement
+from cases.reading.envelope import with_envelope
+from cases.reading.layout import divide
+from cases.reading.model.client import CallFailed, ask
+from cases.reading.model.request import estimate_tokens
+from cases.reading.pipeline import read_text
+from cases.register.case_files import put_on_file, standing_files
+from cases.register.deciding import decide_cases
+from cases.register.identity import refresh_identity
+
+QUOTA_PAUSE = timedelta(minutes=30)
+
+
+def consult_model(call: ModelCall, today: date) -> None:
+    """The reply is committed before it is used, so a crash in the recheck costs no second call."""
+    if call.replied_at is None:
+        _ask(call, today)
+    if call.replied_at and call.is_pending:
+        _recheck(call, today)
+
+
+def _ask(call: ModelCall, today: date) -> None:
+    model = model_settings()
+    if model is None:
+        jobs.give_up(call, "The model was switched off before this was sent.")
+        return
+    is_agreement = call.subject == ModelCall.Subject.AGREEMENT
+    document = candidate_clauses(call.text) if is_agreement else divide(call.text)
+    reserved = estimate_tokens(document, model.max_reply_tokens)
+    if not _reserve(today, reserved):
+        midnight = datetime.combine(
+            today + timedelta(days=1), time(), timezone.get_current_timezone()
+        )
+        # A raised budget is noticed at the next look, well before midnight.
+        until = min(midnight, timezone.now() + QUOTA_PAUSE)
+        jobs.defer(call, until, _why_it_waits(reserved))
+        return
+    try:
+        reply = ask(model, document)
+    except CallFailed as failure:
+        _handle(failure, call)
+        return
+    answer = {
+        "model": model.model,
+        "replied_at": timezone.now(),
+        "raw_reply": reply.raw,
+        "content": reply.content or "",
+        "error": reply.fault,
+        "prompt_tokens": reply.prompt_tokens,
+        "cached_tokens": reply.cached_tokens,
+        "completion_tokens": reply.completion_tokens,
+        "latency_ms": reply.latency_ms,
+    }
+    jobs.write_patiently(ModelCall.objects.filter(pk=call.pk, replied_at=None), **answer)
+    call.refresh_from_db(fields=list(answer))
+    if used := reply.prompt_tokens + reply.completion_tokens:
+        ModelUsage.objects.filter(day=today).update(tokens=F("tokens") + used - reserved)
+
+
+def _reserve(today: date, tokens: int) -> bool:
+    """Count the call before it is made, so that workers together cannot overshoot the budget."""
+    usage, _ = ModelUsage.objects.get_or_create(day=today)
+    with_room = ModelUsage.objects.filter(
+        pk=usage.pk,
+        calls__lt=settings.MODEL_DAILY_CALLS,
+        tokens__lte=settings.MODEL_DAILY_TOKENS - tokens,
+    )
+    return bool(with_room.update(calls=F("calls") + 1, tokens=F("tokens") + tokens))
+
+
+def _why_it_waits(tokens: int) -> str:
+    if tokens > settings.MODEL_DAILY_TOKENS:
+        return f"This may take {tokens:,} tokens, so it waits for a larger daily model budget."
+    return "Today's model budget is used up, so this waits its turn."
+
+
+def _handle(failure: CallFailed, call: ModelCall) -> None:
+    if failure.out_of_quota:
+        until = timezone.now() + QUOTA_PAUSE
+        jobs.hold_back(ModelCall, until, str(failure))
+        jobs.defer(call, until, str(failure))
+    elif failure.transient:
+        wait = timedelta(seconds=min(failure.retry_after or 0, 3600))
+        jobs.retry(call, str(failure), wait)
+    else:
+        jobs.give_up(call, str(failure))
+
+
+def _recheck(call: ModelCall, today: date) -> None:
+    if not call.content:
+        jobs.give_up(call, call.error or "The model's reply could not be used.")
+        return
+    if call.subject == ModelCall.Subject.AGREEMENT:
+        _recheck_papers(call)
+    else:
+        _recheck_files(call, today)
+
+
+def _recheck_papers(call: ModelCall) -> None:
+    """Only the proposal changes: what a supervisor has entered or confirmed is theirs."""
+    proposal = read_agreement(call.text, call.content).to_json()
+    with transaction.atomic():
+        jobs.finish(call)
+        Paper.objects.filter(call=call).update(proposal=proposal)
+
+
+def _recheck_files(call: ModelCall, today: date) -> None:
+    facts = read_text(call.text, call.content)
+    files = standing_files().filter(reading__text_sha256=call.text_sha256, reading__call=None)
+    with_originals = files.select_related("reading__original").defer("reading__original__content")
+    with transaction.atomic():
+        for case in Case.objects.select_for_update(no_key=True).filter(pk__in=files.values("case")):
+            # Asked again under the lock: a revision may have replaced the file meanwhile.
+            file = with_originals.filter(case=case).first()
+            if file is None or file.reading is None:
+                continue
+            reading = Reading.objects.create(
+                original=file.reading.original,
+                text=call.text,
+                text_sha256=call.text_sha256,
+                subject=file.reading.subject,
+                warnings=file.reading.warnings,
+                facts=with_envelope(facts, file.reading.subject, file.reading.warnings).to_json(),
+                call=call,
+            )
+            put_on_file(case, reading)
+            record(case, "reading.rechecked", f"Rechecked the file against {call.model}'s reading")
+            if _said(reading) != _said(file.reading):
+                with suppress(Refused):  # on a clash it keeps the references it was filed under
+                    refresh_identity(case)
+            decide_cases([case.pk], today)
+        jobs.finish(call)
+
+
+def _said(reading: Reading) -> list[tuple[object, ...]]:
+    """Its facts, kind by kind, however sure of them it is."""
+    stated = sorted(reading.facts["stated"], key=lambda fact: fact["kind"])
+    return [(fact["kind"], fact["value"], fact.get("quote")) for fact in stated]

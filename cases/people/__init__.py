@@ -1,0 +1,1 @@
+"""Colleagues, and what each may do."""

@@ -1,0 +1,24 @@
+"""The recheck stands between the readers and the ladder: no fact passes on a reader's word."""
+
+from cases.reading.document import Document
+from cases.reading.recheck.grounding import ground
+from cases.reading.recheck.loose_files import trust_agreed_parts
+from cases.reading.recheck.notes import add_notes
+from cases.reading.recheck.omissions import omissions
+from cases.reading.recheck.weighing import weigh
+from ladder.facts import Facts
+
+
+def recheck(document: Document, built_in: Facts, model: Facts | None = None) -> Facts:
+    """The facts that stand, and the doubts that remain.
+
+    Among the model's doubts, MODEL_ONLY is its word that a sentence holds no fact of that kind.
+    """
+    facts = ground(document, built_in)
+    doubts = (*document.doubts, *facts.doubts, *omissions(document, facts))
+    facts = Facts(facts.stated, tuple(dict.fromkeys(doubts)))
+    if model is None:
+        return facts
+    proposed = ground(document, model)
+    facts = add_notes(document, weigh(facts, proposed), proposed)
+    return trust_agreed_parts(facts, proposed)

@@ -1,0 +1,1 @@
+"""The register of cases. Their facts change only through `changes`."""

@@ -1,0 +1,1 @@
+"""From a booking's standing lines to its cases."""

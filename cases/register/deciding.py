@@ -1,0 +1,211 @@
+"""Running the ladder on stored cases. It works on batches; one case is a batch of one."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from cases.models import Case, Determination, PolicyVersion, Source, Task, bulk
+from cases.models.policy import active_policy
+from cases.models.reading import text_digest
+from cases.register.alerts import raise_alerts
+from cases.register.routing import route
+from cases.register.terms import TermsOnFile, terms_on_file
+from ladder import kinds
+from ladder.agreements import terms_for
+from ladder.decide import LADDER_VERSION, decide
+from ladder.demands import DemandStatus, demands_on_file
+from ladder.evidence import days_to_pass_on
+from ladder.exposure import Figure
+from ladder.facts import Fact, Facts, Json
+from ladder.money import Money
+from ladder.sources import Statement, pool
+
+BATCH_SIZE = 500
+
+
+def standing_sources(case_ids: Iterable[int]) -> dict[int, list[Source]]:
+    sources = defaultdict(list)
+    for source in Source.objects.filter(case__in=case_ids, retracted_at=None).order_by("pk"):
+        sources[source.case_id].append(source)
+    return sources
+
+
+def pool_sources(sources: Sequence[Source], *others: Statement) -> Facts:
+    stated = (source.as_statement() for source in sources if source.type != Source.Type.CORRECTION)
+    return pool(
+        (*stated, *others),
+        (source.as_correction() for source in sources if source.type == Source.Type.CORRECTION),
+    )
+
+
+def facts_of(
+    case: Case, sources: Sequence[Source], today: date, on_file: TermsOnFile | None = None
+) -> Facts:
+    """What these sources say, with what only the register knows. Pass a `on_file` for a batch."""
+    on_file = on_file or terms_on_file([case])
+    facts, known = _with_terms(case, sources, on_file), list(on_file.profile_facts(case))
+    if case.property and case.property.country:
+        known.append(Fact(kinds.COUNTRY, case.property.country))
+    if demands_on_file(facts):
+        known.append(Fact(kinds.DEMAND_SEEN_ON, case.demand_seen_on or today))
+    return Facts(facts.stated + tuple(known), facts.doubts)
+
+
+def _with_terms(case: Case, sources: Sequence[Source], on_file: TermsOnFile) -> Facts:
+    facts = pool_sources(sources)
+    if not (versions := on_file.versions.get(case.intermediary_id)):
+        return facts
+    terms = terms_for(facts, versions, case.agreement_id, case.property_id)
+    if any(source.type == Source.Type.CORRECTION for source in sources):
+        # A correction may overrule a term, so the terms have to be there before it.
+        return pool_sources(sources, Statement(None, terms))
+    return Facts(facts.stated + terms.stated, facts.doubts + terms.doubts)
+
+
+@transaction.atomic(savepoint=False)
+def decide_cases(case_ids: Sequence[int], today: date, back_to: datetime | None = None) -> int:
+    """Decide and route. Returns how many changed; the others are left untouched.
+
+    The rows stay locked from before their sources are read, so a slower worker can never
+    point a case back at older facts. An undo goes `back_to` the tasks of an earlier moment.
+    """
+    cases = list(
+        Case.objects.select_for_update(of=["self"], no_key=True)
+        .select_related("property")
+        .filter(pk__in=case_ids)
+        .order_by("pk")
+    )
+    sources = standing_sources(case_ids)
+    on_file = terms_on_file(cases)
+    policy = active_policy()
+    current = _current_digests(cases, sources)
+    changed, settled = [], []
+    for case in cases:
+        facts = facts_of(case, sources[case.pk], today, on_file)
+        determination = _determine(case, facts, sources[case.pk], policy, today)
+        determination.source_ids = [source.pk for source in sources[case.pk]]
+        if (case.pk, determination.digest) not in current:
+            changed.append(determination)
+        elif case.changes_on != determination.decision.changes_on:
+            case.changes_on = determination.decision.changes_on
+            settled.append(case)
+    bulk.update(settled, ["changes_on"])
+    if changed:
+        bulk.insert(changed)
+        route(changed, today, back_to)
+        raise_alerts(changed)
+        _make_current(changed)
+    return len(changed)
+
+
+def _current_digests(
+    cases: Sequence[Case], sources: Mapping[int, Sequence[Source]]
+) -> set[tuple[int, str]]:
+    """An earlier ladder's result is digested anew, so that it stands unless this one differs."""
+    if not (ids := [case.determination_id for case in cases if case.determination_id]):
+        return set()
+    current = Determination.objects.filter(pk__in=ids)
+    digests = set(current.filter(ladder_version=LADDER_VERSION).values_list("case_id", "digest"))
+    if len(digests) < len(ids):
+        earlier = current.exclude(ladder_version=LADDER_VERSION).select_related("policy")
+        for each in earlier:
+            digest = _digest(
+                each.facts_json, each.decision.to_json(), each.policy, sources[each.case_id]
+            )
+            digests.add((each.case_id, digest))
+    return digests
+
+
+def age_cases(today: date) -> int:
+    """Decide again every case whose day has come, finished or not. No reader runs."""
+    Task.objects.open().filter(deadline_is_claim=True, has_lapsed=False, deadline__lt=today).update(
+        has_lapsed=True
+    )
+    due = list(Case.objects.filter(changes_on__lte=today).values_list("pk", flat=True))
+    return sum(
+        decide_cases(due[start : start + BATCH_SIZE], today)
+        for start in range(0, len(due), BATCH_SIZE)
+    )
+
+
+def decide_soon(cases: QuerySet[Case], today: date) -> None:
+    """For changes that touch many cases: the next ageing run takes them up."""
+    cases.update(changes_on=today)
+
+
+def _determine(
+    case: Case, facts: Facts, sources: Sequence[Source], policy: PolicyVersion, today: date
+) -> Determination:
+    decision = decide(facts, policy.policy, today)
+    determination = Determination(
+        case=case,
+        as_of=today,
+        policy=policy,
+        ladder_version=LADDER_VERSION,
+        facts_json=facts.to_json(),
+        decision_json=decision.to_json(),
+    )
+    determination.digest = _digest(
+        determination.facts_json, determination.decision_json, policy, sources
+    )
+    determination.facts, determination.decision = facts, decision
+    return determination
+
+
+def _digest(facts: Json, decision: Json, policy: PolicyVersion, sources: Sequence[Source]) -> str:
+    # A receipt lists the added documents, so even one that gives no fact makes a new record.
+    documents = [source.pk for source in sources if source.type == Source.Type.DOCUMENT]
+    content = [facts, decision, policy.sha256, LADDER_VERSION, *documents]
+    return text_digest(json.dumps(content, sort_keys=True))
+
+
+def _make_current(determinations: Sequence[Determination]) -> None:
+    for determination in determinations:
+        columns = _columns(determination)
+        for name, value in columns.items():
+            setattr(determination.case, name, value)
+    bulk.update([determination.case for determination in determinations], list(columns))
+
+
+def _columns(determination: Determination) -> dict[str, object]:
+    case, decision, facts = determination.case, determination.decision, determination.facts
+    exposure = decision.exposure
+    figure = exposure.figure.value if exposure else ""
+
+    def minor(money: Money | None) -> int | None:
+        return money.minor if money and money.currency == decision.currency else None
+
+    return {
+        "determination_id": determination.pk,
+        "version": case.version + 1,
+        "state": decision.state.value,
+        "face_reading": decision.face_reading.value,
+        "requires_human": decision.requires_human,
+        "flags": [flag.value for flag in decision.flags],
+        "has_promise": bool(decision.guest_date_promise),
+        "demand_status": decision.demand_status.value,
+        "demand_seen_on": facts.agreed(kinds.DEMAND_SEEN_ON),
+        "once_silent": case.once_silent or decision.demand_status is DemandStatus.SILENT,
+        "wrongfully_demanded": decision.wrongfully_demanded,
+        "currency": decision.currency or "",
+        "authorised": minor(facts.latest(kinds.AUTHORISED)),
+        "owed": minor(decision.owed),
+        "credited": minor(decision.credited),
+        "shortfall": minor(decision.shortfall) or 0,
+        "claimable": minor(decision.claimable) if decision.shortfall else 0,
+        "due_to_property": minor(decision.due_to_property) or 0,
+        "is_against_net": decision.is_against_net,
+        "is_watched": case.is_watched,
+        "screen_shortfall": minor(decision.screen_shortfall) or 0,
+        "figure": Figure.WATCHED.value if case.is_watched else figure,
+        "figure_amount": (exposure and minor(exposure.amount)) or 0,
+        "opens_on": exposure and exposure.opens_on,
+        "demand_on": exposure and exposure.demand_on,
+        "claim_deadline": decision.claim_deadline,
+        "days_to_pass_on": days_to_pass_on(facts) if decision.credited else None,
+        "changes_on": decision.changes_on,
+    }

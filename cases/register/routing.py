@@ -1,0 +1,167 @@
+"""Putting newly decided cases in the right queue."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from django.db.models import F, Max
+from django.utils import timezone
+
+from cases.models import Determination, Event, GuestMail, Queue, Source, Task, bulk
+from ladder.decision import Decision
+
+CORRECTED_AWAY = "case.rerouted-by-correction"
+SORT_FIELDS = ["is_urgent", "deadline", "deadline_is_claim", "has_lapsed"]
+
+
+def queue_for(decision: Decision) -> Queue:
+    return Queue.REVIEW if decision.needs_review or not decision.queue else Queue(decision.queue)
+
+
+def route(
+    determinations: Sequence[Determination], today: date, back_to: datetime | None = None
+) -> None:
+    """Call it while each case's columns still show its previous determination."""
+    latest, corrected = {}, set()
+    if known := [each.case_id for each in determinations if each.case.determination_id]:
+        tasks = Task.objects.filter(case__in=known).order_by("turn", "pk")
+        latest, corrected = {task.case_id: task for task in tasks}, _just_corrected(known)
+    earlier = _tasks_as_they_were(determinations, back_to) if back_to else {}
+    watched = _watched(determinations)
+    opened: list[Task] = []
+    kept: list[Task] = []
+    replaced, events = [], []
+    for determination in determinations:
+        case, decision = determination.case, determination.decision
+        task, is_watched = latest.get(case.pk), case.pk in watched
+        following = earlier.get(case.pk)
+        if following is None and (
+            task is None or is_watched != case.is_watched or _needs_new_task(task, determination)
+        ):
+            following = _open_task(determination, task, today)
+        case.is_watched = is_watched
+        if following and following != task:
+            (kept if following.pk else opened).append(following)
+            _take_turn(following, task, is_watched)
+            _set_sort_fields(following, decision, today)
+            events.append(_routed_event(determination, task, following, corrected))
+            if task and task.is_open:
+                replaced.append(task.pk)
+        elif task and task.is_open and _set_sort_fields(task, decision, today):
+            kept.append(task)
+    if replaced:
+        Task.objects.filter(pk__in=replaced).update(closed_at=timezone.now())
+    bulk.insert(opened)
+    bulk.update(kept, [*SORT_FIELDS, "turn", "is_watch", "closed_at"])
+    bulk.insert(events)
+
+
+def _watched(determinations: Sequence[Determination]) -> set[int]:
+    """A case about which a guest has written is somebody's work."""
+    if not (quiet := {each.case_id for each in determinations if each.decision.may_be_watched}):
+        return quiet
+    mail = GuestMail.objects.filter(case__in=quiet)
+    return quiet - set(mail.values_list("case", flat=True))
+
+
+def _tasks_as_they_were(
+    determinations: Sequence[Determination], moment: datetime
+) -> dict[int, Task]:
+    """The tasks of that moment, of the cases that have come back to what they were then."""
+    ids = [each.case_id for each in determinations]
+    then = Determination.objects.filter(case__in=ids, created_at__lte=moment)
+    last = then.values("case").annotate(last=Max("pk")).values("last")
+    before = {each.case_id: _work_in(each.decision) for each in then.filter(pk__in=last)}
+    same = [
+        each.case_id
+        for each in determinations
+        if before.get(each.case_id) == _work_in(each.decision)
+    ]
+    tasks = Task.objects.filter(case__in=same, opened_at__lte=moment)
+    return {task.case_id: task for task in tasks.order_by("turn", "pk")}
+
+
+def _work_in(decision: Decision) -> tuple[object, ...]:
+    amounts = decision.shortfall, decision.due_to_property
+    return decision.state, queue_for(decision), decision.may_be_watched, *amounts
+
+
+def _take_turn(task: Task, previous: Task | None, is_watched: bool) -> None:
+    task.turn = previous.turn + 1 if previous else 0
+    task.is_watch = is_watched
+    if not task.outcome:
+        task.closed_at = timezone.now() if is_watched else None
+
+
+def _just_corrected(case_ids: Sequence[int]) -> set[int]:
+    """The cases that a person has corrected since their previous determination."""
+    corrections = Source.objects.filter(
+        case__in=case_ids,
+        type=Source.Type.CORRECTION,
+        created_at__gte=F("case__determination__created_at"),
+    )
+    return set(corrections.values_list("case", flat=True))
+
+
+def _needs_new_task(task: Task, determination: Determination) -> bool:
+    decision = determination.decision
+    if (task.state, task.queue) != (decision.state, queue_for(decision)):
+        return True
+    if task.is_open or determination.case.is_watched:
+        return False
+    # Work finished on one question, or on one shortfall, does not cover another.
+    due = decision.due_to_property.minor if decision.due_to_property else 0
+    if due > determination.case.due_to_property:
+        return True
+    if decision.needs_review:
+        return not set(decision.reasons) <= set(determination.case.current().decision.reasons)
+    return (decision.shortfall.minor if decision.shortfall else 0) != determination.case.shortfall
+
+
+def _open_task(determination: Determination, previous: Task | None, today: date) -> Task:
+    decision = determination.decision
+    task = Task(
+        case=determination.case,
+        queue=queue_for(decision),
+        state=decision.state.value,
+        opened_at=timezone.now(),
+        due_on=today + timedelta(days=decision.service_days),
+    )
+    if previous and previous.is_open and previous.queue == task.queue:
+        task.owner_id = previous.owner_id
+    return task
+
+
+def _set_sort_fields(task: Task, decision: Decision, today: date) -> bool:
+    """Returns whether any of them changed."""
+    before = [getattr(task, name) for name in SORT_FIELDS]
+    claim_by = decision.claim_deadline if decision.state.may_need_claim else None
+    task.is_urgent = decision.is_urgent
+    task.deadline = claim_by or task.due_on
+    task.deadline_is_claim = claim_by is not None
+    task.has_lapsed = claim_by is not None and claim_by < today
+    return before != [getattr(task, name) for name in SORT_FIELDS]
+
+
+def _routed_event(
+    determination: Determination, previous: Task | None, task: Task, corrected: set[int]
+) -> Event:
+    action = "case.rerouted" if previous else "case.routed"
+    if (
+        previous
+        and task.case_id in corrected
+        and previous.queue != task.queue
+        and previous.state != task.state
+    ):
+        action = CORRECTED_AWAY
+    where = "Watching" if determination.case.is_watched else f"Routed to {task.get_queue_display()}"
+    return Event(
+        case=determination.case,
+        action=action,
+        summary=f"{where}: {determination.decision.state.label}",
+        details={
+            "determination": determination.pk,
+            "state": task.state,
+            "queue": task.queue,
+            "previous_row": previous and previous.pk,  # as stored events name it
+        },
+    )

@@ -1,0 +1,1 @@
+"""Demands, from the draft to the money that comes back."""

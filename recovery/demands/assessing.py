@@ -1,0 +1,113 @@
+"""Gathering what the gate needs to know, for any number of cases at once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from cases.access import is_supervisor
+from cases.imports.selectors import cases_with_waiting_lines, statement_days
+from cases.inbox.guest_mail import cases_awaiting
+from cases.models import Case, Revision, Source
+from cases.models.policy import active_policy
+from cases.register.deciding import facts_of, standing_sources
+from cases.register.terms import terms_on_file
+from ladder.facts import Facts
+from ladder.gate import Approval, Claim, Verdict, run_gate
+from ladder.money import Money
+from recovery.accounts.balances import already_settled, credits_counted
+from recovery.demands.demand_work import may_demand
+from recovery.models import Demand, DemandItem, OtherPayment
+from recovery.requests.selectors import check_days, escalation_grounds
+
+
+@dataclass(frozen=True, slots=True)
+class Assessed:
+    item: DemandItem
+    claim: Claim
+    verdict: Verdict
+
+    @property
+    def case(self) -> Case:
+        return self.item.case
+
+    @property
+    def amount(self) -> int:
+        """What it would add to its demand's total."""
+        asked = self.verdict.amount
+        return asked.minor if asked and asked.currency == self.item.demand.currency else 0
+
+
+def live_items(demand: Demand) -> QuerySet[DemandItem]:
+    items = demand.items.filter(status=DemandItem.Status.LIVE)
+    return items.select_related("case__property", "case__agreement").order_by("pk")
+
+
+def facts_as_they_stand(cases: Sequence[Case], today: date) -> dict[int, Facts]:
+    """From the sources and the agreements, as a stored determination may be waiting its turn."""
+    sources, on_file = standing_sources([case.pk for case in cases]), terms_on_file(cases)
+    return {case.pk: facts_of(case, sources[case.pk], today, on_file) for case in cases}
+
+
+def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
+    """Run the gate on each item."""
+    cases = [item.case for item in items]
+    ids = [case.pk for case in cases]
+    facts, policy = facts_as_they_stand(cases, today), active_policy().policy
+    escalating = [item.case_id for item in items if item.demand.is_escalation]
+    grounds = escalation_grounds(escalating, today) if escalating else {}
+    statements, checks = statement_days(cases), check_days(ids)
+    lines, mail = cases_with_waiting_lines(cases), cases_awaiting(ids)
+    waiting = Revision.objects.filter(case__in=ids, status=Revision.Status.WAITING)
+    revised = set(waiting.values_list("case", flat=True))
+    held_by = dict(DemandItem.objects.live().filter(case__in=ids).values_list("case", "pk"))
+    own = Source.objects.filter(case__in=ids, type=Source.Type.DEMAND).values_list("pk", flat=True)
+    own_sources, settled, counted = frozenset(own), already_settled(ids), credits_counted(ids)
+    other_payments = defaultdict(list)
+    for case_id, pk in OtherPayment.objects.filter(case__in=ids).values_list("case", "pk"):
+        other_payments[case_id].append(pk)
+
+    def claim_for(item: DemandItem) -> Claim:
+        case, demand = item.case, item.demand
+        return Claim(
+            facts=facts[case.pk],
+            drafter=demand.drafted_by_id,
+            approval=_approval(demand.approved_by, item) if demand.approved_by else None,
+            is_escalation=demand.is_escalation,
+            escalation_grounds=grounds.get(case.pk, ""),
+            is_on_register=case.withdrawn_at is None,
+            parties_changed=parties(case) != parties(demand),
+            passed_deadline=item.passed_deadline,
+            already_settled=settled.get(case.pk, 0),
+            credits_counted=counted.get(case.pk, 0),
+            other_payments=tuple(other_payments[case.pk]),
+            own_sources=own_sources,
+            in_another_demand=held_by.get(case.pk, item.pk) != item.pk,
+            revision_waits=case.pk in revised,
+            guest_mail_waits=case.pk in mail,
+            statement_line_waits=case.pk in lines,
+            statement_day=statements.get(case.pk),
+            check_day=checks.get(case.pk),
+        )
+
+    claims = [(item, claim_for(item)) for item in items]
+    return [Assessed(item, claim, run_gate(claim, policy, today)) for item, claim in claims]
+
+
+def parties(of: Case | Demand) -> tuple[int | None, int | None, str]:
+    """What the cases of one letter must share."""
+    return of.property_id, of.intermediary_id, of.currency
+
+
+def _approval(approver: User, item: DemandItem) -> Approval:
+    return Approval(
+        approver=approver.pk,
+        reason=item.demand.approval_reason,
+        is_authorised=may_demand(approver),
+        is_supervisor=is_supervisor(approver),
+        rolling_total=Money(item.demand.rolling_total, item.demand.currency),
+        digest=item.approved_digest,
+    )

@@ -1,0 +1,83 @@
+"""What every action on a demand shares: who may, the locks, and the history."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from cases.access import in_scope, may_work, property_ids, require_desk
+from cases.errors import NotAllowed, Refused
+from cases.models import Event, Queue
+from cases.register.locks import lock_cases
+from recovery.models import Demand, DemandItem
+
+
+class DemandChanged(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            "This demand or its cases changed while you had it open, so nothing was saved. "
+            "Look at it again, then repeat what you did."
+        )
+
+
+def may_demand(user: User) -> bool:
+    return may_work(user, Queue.AGENCY_RECOVERY)
+
+
+def visible_demands(user: User) -> QuerySet[Demand]:
+    """A letter is kept whole, so one case moved to another property hides it."""
+    if not property_ids(user):
+        return Demand.objects.all()
+    foreign = DemandItem.objects.filter(demand=OuterRef("pk")).exclude(in_scope(user, "case__"))
+    return Demand.objects.exclude(Exists(foreign))
+
+
+def start(demand: Demand, actor: User, version: int | None, stages: Collection[str]) -> None:
+    """Lock and reload the demand, then lock its cases. Every action takes them in that order."""
+    require_desk(actor, Queue.AGENCY_RECOVERY)
+    if not visible_demands(actor).filter(pk=demand.pk).exists():
+        raise NotAllowed("That demand belongs to another property.")
+    demand.refresh_from_db(from_queryset=Demand.objects.select_for_update(no_key=True))
+    if version not in (None, demand.version):
+        raise DemandChanged
+    if demand.stage not in stages:
+        raise Refused(f"That cannot be done while {demand} is “{demand.get_stage_display()}”.")
+    lock_cases(demand.items.values_list("case", flat=True))
+    demand.version += 1
+    demand.save(update_fields=["version"])
+
+
+def chosen_items(demand: Demand, items: Collection[DemandItem]) -> list[DemandItem]:
+    """The same items, read again under the lock."""
+    wanted = {item.pk for item in items}
+    if not wanted:
+        raise Refused("Choose at least one case.")
+    live = demand.items.filter(pk__in=wanted, status=DemandItem.Status.LIVE)
+    found = list(live.select_related("case").order_by("pk"))
+    if len(found) < len(wanted):
+        raise DemandChanged
+    return found
+
+
+def record_on(
+    demand: Demand, summaries: Mapping[int, str], action: str, *, actor: User, note: str = ""
+) -> None:
+    """One line in each case's history. They share a time, by which the demand's page joins them."""
+    now = timezone.now()
+    Event.objects.bulk_create(
+        Event(
+            case_id=case_id,
+            created_at=now,
+            actor=actor,
+            action=f"demand.{action}",
+            summary=summary,
+            note=note.strip(),
+            details={"demand": demand.pk},
+        )
+        for case_id, summary in summaries.items()
+    )
+
+
+def each_of(items: Iterable[DemandItem], summary: str) -> dict[int, str]:
+    return {item.case_id: summary for item in items}

@@ -1,0 +1,212 @@
+"""After a demand has gone: replies, follow-ups, and giving it up."""
+
+from collections.abc import Collection, Mapping
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from cases.access import may_work, visible_cases
+from cases.errors import NotAllowed, Refused
+from cases.formatting import money
+from cases.history import record, require_reason
+from cases.models import Case, CeilingEntry, Queue, Source
+from cases.register.ceiling import add_within_ceiling
+from cases.register.locks import lock_cases
+from ladder.money import Money
+from ladder.outcomes import Finding, Turn
+from ladder.periods import spell_date
+from recovery.demands.approving import put_on_file, usual_follow_up
+from recovery.demands.assessing import live_items
+from recovery.demands.demand_work import chosen_items, each_of, record_on, start
+from recovery.demands.reviewing import findings
+from recovery.models import Demand, DemandItem, Dispute, OtherPayment, Stage
+from recovery.models.demand import AWAITING_PAYMENT
+
+
+@transaction.atomic
+def set_follow_up(
+    *, demand: Demand, actor: User, version: int, today: date, follow_up_on: date, note: str = ""
+) -> None:
+    start(demand, actor, version, AWAITING_PAYMENT)
+    if follow_up_on < today:
+        raise Refused("The follow-up date cannot be in the past.")
+    demand.follow_up_on = follow_up_on
+    demand.save()
+    summary = f"Set the follow-up of {demand} to {spell_date(follow_up_on)}"
+    record_on(demand, each_of(live_items(demand), summary), "followed-up", actor=actor, note=note)
+
+
+@transaction.atomic
+def record_dispute(
+    *,
+    demand: Demand,
+    actor: User,
+    version: int,
+    today: date,
+    received_on: date,
+    reply: str,
+    reference: str = "",
+    conceded: Money | None = None,
+) -> None:
+    start(demand, actor, version, AWAITING_PAYMENT)
+    if not reply.strip():
+        raise Refused("Say what they replied.")
+    require_since_sending(demand, received_on, today)
+    items = list(live_items(demand))
+    if conceded and conceded.minor:
+        require_within(conceded, sum(item.outstanding for item in items), demand.currency)
+    Dispute.objects.create(
+        demand=demand,
+        received_on=received_on,
+        reply=reply.strip(),
+        reference=reference,
+        conceded=conceded.minor if conceded else 0,
+        recorded_by=actor,
+    )
+    demand.stage, demand.follow_up_on = Stage.DISPUTED, usual_follow_up(today)
+    demand.save()
+    summary = f"Recorded that {demand} is disputed"
+    if conceded and conceded.minor:
+        summary += f", with {conceded} of it conceded"
+    record_on(demand, each_of(items, summary), "disputed", actor=actor, note=reply)
+
+
+@transaction.atomic
+def withdraw(
+    *,
+    demand: Demand,
+    actor: User,
+    version: int,
+    today: date,
+    items: Collection[DemandItem],
+    reason: str,
+) -> None:
+    """It gives no money up: a case that is still recoverable can be drafted again."""
+    start(demand, actor, version, AWAITING_PAYMENT)
+    require_reason(reason)
+    items = chosen_items(demand, items)
+    _require_nothing_paid(findings(items, today))
+    for item in items:
+        close(item, DemandItem.Status.WITHDRAWN, today)
+    record_on(demand, each_of(items, f"Withdrew {demand}"), "withdrawn", actor=actor, note=reason)
+    sources = Source.objects.filter(pk__in=[item.source_id for item in items])
+    sources.update(retracted_at=timezone.now())
+    put_on_file(demand, items, today, withdrawn=True)
+    take_stock(demand)
+
+
+@transaction.atomic
+def write_off(
+    *,
+    demand: Demand,
+    actor: User,
+    version: int,
+    today: date,
+    items: Collection[DemandItem],
+    reason: str,
+) -> None:
+    """Give up what is still outstanding on these cases."""
+    start(demand, actor, version, AWAITING_PAYMENT)
+    require_reason(reason)
+    items = chosen_items(demand, items)
+    found = findings(items, today)
+    _require_nothing_paid(found)
+    _require_founded(found)
+    add_within_ceiling(
+        type=CeilingEntry.Type.WRITE_OFF,
+        intermediary_id=demand.intermediary_id,
+        currency=demand.currency,
+        amounts={item.case_id: item.outstanding for item in items},
+        actor=actor,
+        today=today,
+    )
+    summaries = {}
+    for item in items:
+        item.written_off = item.outstanding
+        close(item, DemandItem.Status.WRITTEN_OFF, today)
+        summaries[item.case_id] = (
+            f"Wrote off {money(item.written_off, demand.currency)} of {demand}"
+        )
+    record_on(demand, summaries, "written-off", actor=actor, note=reason)
+    take_stock(demand)
+
+
+@transaction.atomic
+def note_other_payment(
+    *, case: Case, actor: User, today: date, road: str, amount: Money, paid_on: date, note: str
+) -> None:
+    """It moves no state, but voids an approval and brings a sent demand's follow-up forward."""
+    if not (may_note_payment(actor) and visible_cases(actor).filter(pk=case.pk).exists()):
+        raise NotAllowed("Only someone on a desk at this property may note a payment.")
+    require_reason(note)
+    if amount.minor <= 0 or paid_on > today:
+        raise Refused("Give an amount above zero, and a day that is not in the future.")
+    holding = DemandItem.objects.live().filter(case=case).values("demand")
+    Demand.objects.filter(pk__in=holding, follow_up_on__gt=today).update(follow_up_on=today)
+    lock_cases([case.pk])
+    payment = OtherPayment.objects.create(
+        case=case,
+        road=road,
+        amount=amount.minor,
+        currency=amount.currency,
+        paid_on=paid_on,
+        note=note.strip(),
+        recorded_by=actor,
+    )
+    summary = f"Noted a {payment.get_road_display().lower()}: {amount} on {spell_date(paid_on)}"
+    record(case, "payment.noted", summary, actor=actor, note=note)
+
+
+def may_note_payment(user: User) -> bool:
+    """Whichever desk hears of it."""
+    return any(may_work(user, queue) for queue in Queue)
+
+
+def require_since_sending(demand: Demand, day: date, today: date) -> None:
+    assert demand.sent_on
+    if not demand.sent_on <= day <= today:
+        raise Refused(f"Give a day from {spell_date(demand.sent_on)}, when it was sent, to today.")
+
+
+def require_within(amount: Money, outstanding: int, currency: str) -> None:
+    if amount.currency != currency or not 0 < amount.minor <= outstanding:
+        limit = money(outstanding, currency)
+        raise Refused(f"The amount must be above zero, and at most the {limit} outstanding.")
+
+
+def close(item: DemandItem, status: DemandItem.Status, today: date) -> None:
+    item.status, item.closed_on = status, today
+    item.save()
+
+
+def take_stock(demand: Demand) -> None:
+    """Set a sent demand's stage from what has become of its cases."""
+    outcomes = list(demand.items.values_list("status", "recovered"))
+    statuses = {status for status, _ in outcomes}
+    if DemandItem.Status.LIVE not in statuses:
+        endings = (Stage.WRITTEN_OFF, Stage.RECOVERED, Stage.WITHDRAWN)
+        demand.stage = next(stage for stage in endings if stage in statuses)
+        demand.follow_up_on = None
+    elif any(recovered for _, recovered in outcomes):
+        demand.stage = Stage.PART_RECOVERED
+    else:
+        demand.stage = Stage.DISPUTED if demand.disputes.exists() else Stage.SENT
+    demand.save()
+
+
+def _require_nothing_paid(found: Mapping[DemandItem, Finding]) -> None:
+    """Once a case is closed, a credit can no longer be confirmed as its recovery."""
+    for item, finding in found.items():
+        if finding.turn is Turn.PAID:
+            raise Refused(
+                f"{finding.amount} has been credited on {item.case}. Confirm it as recovered first."
+            )
+
+
+def _require_founded(found: Mapping[DemandItem, Finding]) -> None:
+    """What was never owed is no loss."""
+    for item, finding in found.items():
+        if finding.turn is Turn.UNFOUNDED:
+            raise Refused(f"Withdraw the demand on {item.case} instead. {finding.words}")

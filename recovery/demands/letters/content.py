@@ -1,0 +1,233 @@
+"""What a letter says, built from each case's determination.
+
+It goes to a trading partner, so it holds figures, dates and references, and quotes nothing but
+the agreement. No file is passed on: a case file has our notes, and a statement other guests.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from cases.formatting import NOTHING
+from ladder import kinds
+from ladder.claims import credited_in_all
+from ladder.evidence import distinct_credits
+from ladder.facts import Facts, Json
+from ladder.kinds import Kind
+from ladder.money import Money
+from ladder.periods import spell_date
+from ladder.states import State
+from recovery.demands.assessing import Assessed
+from recovery.demands.letters.wording import CASES, fill
+from recovery.models import Demand, LetterTemplate
+
+Pair = tuple[str, str]
+
+_AMOUNT_COLUMNS = ("Owed", "Remitted", "Credited", "Deducted", "Claimed", "Unaccounted for")
+_CLAUSES: dict[Kind[Any], Pair] = {
+    kinds.PASS_THROUGH_WINDOW: ("Time to pay the guest", "{} from our remittance."),
+    kinds.COMMISSION_TERM: ("Commission", "It is {} when a booking is cancelled."),
+    kinds.CLAIM_WINDOW: ("Time to claim", "{} from our remittance."),
+}
+_RECORDS: tuple[tuple[str, Kind[Any]], ...] = (
+    ("Our authorisation", kinds.AUTHORISATION_REFERENCE),
+    ("Authorised on", kinds.AUTHORISED_ON),
+    ("The guest paid", kinds.GUEST_PAID),
+    ("Refund authorised", kinds.AUTHORISED),
+    ("Remitted to you", kinds.REMITTED),
+    ("Remitted on", kinds.REMITTED_ON),
+    ("Settlement reference", kinds.SETTLEMENT_REFERENCE),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """The evidence on one case."""
+
+    heading: str
+    records: list[Pair]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Content:
+    reference: str
+    dated: str
+    sender: str
+    letterhead: str
+    recipient: str
+    subject: str
+    opening: list[str]
+    columns: list[str]
+    rows: list[list[str]]
+    total: str
+    grounds_heading: str
+    grounds: list[Pair]
+    closing: list[str]
+    exhibits: list[Exhibit]
+
+    @property
+    def figures_from(self) -> int:
+        """The first column that holds amounts. All those after it do too."""
+        return next(n for n, name in enumerate(self.columns) if name in _AMOUNT_COLUMNS)
+
+    def to_json(self) -> Json:
+        data: Json = _ADAPTER.dump_python(self, mode="json")
+        return data
+
+    @staticmethod
+    def from_json(data: Json) -> "Content":
+        return _ADAPTER.validate_python(data)
+
+
+_ADAPTER = TypeAdapter(Content)
+
+
+def compose(
+    demand: Demand, cases: Sequence[Assessed], wording: LetterTemplate, approver: str, today: date
+) -> Content:
+    total = Money(sum(each.amount for each in cases), demand.currency)
+    values = {
+        "amount": str(total),
+        "refunds": f"{len(cases):,} refund{'' if len(cases) == 1 else 's'}",
+        "intermediary": demand.intermediary.name,
+        "property": demand.property.name if demand.property else "the property",
+        "reference": str(demand),
+        "approver": approver,
+    }
+    opening, closing = (
+        [fill(text.strip(), values) for text in re.split(r"\n\s*\n", half) if text.strip()]
+        for half in wording.body.split(CASES)
+    )
+    rows = [_row(each) for each in cases]
+    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    return Content(
+        reference=str(demand),
+        dated=f"{today.day} {today:%B %Y}",
+        sender=demand.property.name if demand.property else "",
+        letterhead=fill(wording.letterhead, values),
+        recipient=demand.intermediary.name,
+        subject=fill(wording.subject, values),
+        opening=opening,
+        columns=columns,
+        rows=[[row[name] or NOTHING for name in columns] for row in rows],
+        total=str(total),
+        grounds_heading="Why we are writing" if demand.is_escalation else "Our agreement provides",
+        grounds=_said_once(cases, today),
+        closing=closing,
+        exhibits=[Exhibit(_title(each), list(_records(each, today))) for each in cases],
+    )
+
+
+def _booking(each: Assessed) -> str:
+    return each.case.booking_reference or str(each.case)
+
+
+def _title(each: Assessed) -> str:
+    return ", ".join(filter(None, (f"Booking {_booking(each)}", each.case.guest_name)))
+
+
+def _figure(money: Money | None) -> str:
+    return f"{money.amount:,}" if money else ""
+
+
+def _row(each: Assessed) -> dict[str, str]:
+    facts, decision, asked = each.claim.facts, each.verdict.decision, each.verdict.amount
+    remitted_on, credited = facts.agreed(kinds.REMITTED_ON), credited_in_all(facts, decision)
+    escalating = each.claim.is_escalation
+    start = facts.agreed(kinds.REMITTED) if escalating else decision.owed
+    known = [money.minor for money in (start, credited, asked) if money]
+    deducted = known[0] - known[1] - known[2] if len(known) == 3 else 0
+    due_on = decision.window_ends_on if _is_stuck(each) else None
+    return {
+        "Booking": _booking(each),
+        "Guest": each.case.guest_name,
+        "Remitted on": spell_date(remitted_on) if remitted_on else "",
+        "Due by": spell_date(due_on) if due_on else "",
+        "Remitted" if escalating else "Owed": _figure(start),
+        "Credited": _figure(credited),
+        "Deducted": _figure(Money(deducted, asked.currency)) if asked and deducted else "",
+        "Unaccounted for" if escalating else "Claimed": _figure(asked) or "not known",
+    }
+
+
+def _is_stuck(each: Assessed) -> bool:
+    return not each.claim.is_escalation and each.verdict.decision.state is State.PAST_TERMS
+
+
+def _said_once(cases: Sequence[Assessed], today: date) -> list[Pair]:
+    """Each clause or ground once, naming its bookings unless it holds for them all."""
+    holders: dict[Pair, list[str]] = defaultdict(list)
+    for each in cases:
+        for ground in _grounds(each, today):
+            holders[ground].append(_booking(each))
+    return [
+        (label if len(bookings) == len(cases) else f"{label} ({', '.join(bookings)})", text)
+        for (label, text), bookings in sorted(holders.items(), key=lambda held: _rank(held[0][0]))
+    ]
+
+
+def _rank(label: str) -> int:
+    labels = [name for name, _ in _CLAUSES.values()]
+    return labels.index(label) if label in labels else len(labels)
+
+
+def _grounds(each: Assessed, today: date) -> Iterator[Pair]:
+    """An escalation cites no window, and a demand only those that it rests on."""
+    if each.claim.is_escalation:
+        if each.claim.escalation_grounds:
+            yield "Our enquiry", each.claim.escalation_grounds
+        return
+    cited = {
+        kinds.PASS_THROUGH_WINDOW: _is_stuck(each),
+        kinds.COMMISSION_TERM: True,
+        kinds.CLAIM_WINDOW: _claim_by(each, today) is not None,
+    }
+    for kind, (label, unquoted) in _CLAUSES.items():
+        value = each.claim.facts.agreed(kind)
+        if cited[kind] and value:
+            quote = _clause(each.claim.facts, kind)
+            yield label, f"“{quote}”" if quote else unquoted.format(value)
+
+
+def _clause(facts: Facts, kind: Kind[Any]) -> str:
+    return next((" ".join(fact.quote.text.split()) for fact in facts.of(kind) if fact.quote), "")
+
+
+def _claim_by(each: Assessed, today: date) -> date | None:
+    deadline = each.verdict.decision.claim_deadline
+    return deadline if deadline and deadline >= today and not each.claim.is_escalation else None
+
+
+def _records(each: Assessed, today: date) -> Iterator[Pair]:
+    facts, claim, decision = each.claim.facts, each.claim, each.verdict.decision
+    if each.case.agreement:
+        yield "Agreement", each.case.agreement.reference
+    for label, kind in _RECORDS:
+        if facts.agreed(kind):
+            yield label, str(facts.of(kind)[0])
+    credits = distinct_credits(facts.of(kinds.CREDIT))
+    for credit in credits:
+        yield "Credited to the guest", str(credit)
+    if not credits:
+        yield "Credited to the guest", "We hold no evidence of any payment."
+    dates = {
+        "Due to the guest by": decision.window_ends_on if _is_stuck(each) else None,
+        "Your statements seen up to": claim.statement_day,
+        "Last checked with you on": claim.check_day,
+        "Last day to claim": _claim_by(each, today),
+    }
+    yield from ((label, spell_date(day)) for label, day in dates.items() if day)
+    shortfall, claimable = decision.shortfall, decision.claimable
+    if shortfall and claimable and shortfall != claimable and not claim.is_escalation:
+        yield "Less commission you may keep", str(shortfall - claimable)
+    if claim.already_settled and each.verdict.amount:
+        settled = Money(claim.already_settled, each.verdict.amount.currency)
+        yield "Less already settled", str(settled)
+    yield from _grounds(each, today)
+    label = "Unaccounted for" if claim.is_escalation else "Amount claimed"
+    yield label, str(each.verdict.amount or "not known")

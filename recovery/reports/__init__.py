@@ -1,0 +1,1 @@
+"""RD-1, the board and the month-end workbook."""

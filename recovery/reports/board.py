@@ -1,0 +1,163 @@
+"""The supervisors' board: how the desks, the readers and the intermediaries are doing."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Avg, Count, F, Q, Sum
+from django.db.models.functions import Least
+
+from cases.background.model_settings import prices
+from cases.models import Alert, Case, Event, Intermediary, ModelCall, ModelUsage, Queue, Task
+from cases.models.task import TaskQuerySet
+from cases.register.routing import CORRECTED_AWAY
+from ladder.money import Money
+from ladder.states import State
+from recovery.accounts.balances import with_settled
+from recovery.models import DemandItem
+
+PAID_STATES = [State.PASSED_IN_FULL, State.COMMISSION_RETAINED, State.SHORT, State.OVER]
+
+
+@dataclass(frozen=True)
+class DeskFigures:
+    queue: Queue
+    open: int = 0
+    overdue: int = 0
+    opened: int = 0
+    first_touch: timedelta | None = None
+    corrected_away: int = 0
+
+
+def desk_figures(today: date, since: datetime) -> list[DeskFigures]:
+    """The backlog is today's; the rest is about rows opened `since`."""
+    is_open, recent = Q(closed_at=None), Q(opened_at__gte=since)
+    groups = (
+        Task.objects.filter(is_open | recent, is_watch=False)
+        .values("queue")
+        .annotate(
+            open=Count("pk", filter=is_open),
+            overdue=Count("pk", filter=is_open & Q(due_on__lt=today)),
+            opened=Count("pk", filter=recent),
+            first_touch=Avg(
+                F("first_touched_at") - F("opened_at"),
+                filter=recent & Q(first_touched_at__isnull=False),
+            ),
+        )
+    )
+    by_queue: dict[object, Any] = {group.pop("queue"): group for group in map(dict, groups)}
+    corrected = dict(corrected_rows(since).values_list("queue").annotate(Count("pk")))
+    return [
+        DeskFigures(queue, corrected_away=corrected.get(queue, 0), **by_queue.get(queue, {}))
+        for queue in Queue
+    ]
+
+
+def corrected_rows(since: datetime) -> TaskQuerySet:
+    """Rows whose case a person's correction sent to another queue."""
+    moves = Event.objects.filter(action=CORRECTED_AWAY, created_at__gte=since)
+    left = moves.values_list("details__previous_row", flat=True)
+    return Task.objects.filter(pk__in=list(left), opened_at__gte=since, is_watch=False)
+
+
+@dataclass(frozen=True)
+class UrgentFigures:
+    waiting: int
+    raised: int
+    late: int
+    to_acknowledge: timedelta | None
+
+
+def urgent_figures(since: datetime) -> UrgentFigures:
+    recent = Alert.objects.filter(raised_at__gte=since)
+    return UrgentFigures(
+        waiting=Alert.objects.filter(acknowledged_at=None).count(),
+        late=recent.waited_too_long().count(),
+        **recent.aggregate(
+            raised=Count("pk"), to_acknowledge=Avg(F("acknowledged_at") - F("raised_at"))
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class Spend:
+    calls: int
+    total: Decimal
+    today: ModelUsage
+
+    @property
+    def per_call(self) -> Decimal:
+        return self.total / (self.calls or 1)
+
+
+def model_spend(today: date, since: datetime) -> Spend:
+    calls, *tokens = (
+        ModelCall.objects.filter(replied_at__gte=since)
+        .aggregate(
+            Count("pk"),
+            *(Sum(f"{kind}_tokens") for kind in ("prompt", "cached", "completion")),
+        )
+        .values()
+    )
+    usage = ModelUsage.objects.filter(day=today).first() or ModelUsage()
+    return Spend(calls, prices().cost(*(count or 0 for count in tokens)), usage)
+
+
+@dataclass(frozen=True)
+class PartnerFigures:
+    intermediary: Intermediary
+    currency: str
+    cases: int
+    paid: int
+    short: int
+    days_to_pass_on: float | None
+    outstanding: Money
+    recovered: Money
+
+
+def partner_figures() -> list[PartnerFigures]:
+    """Over the whole register, per intermediary and currency, the most owed first."""
+    groups = (
+        Case.objects.exclude(currency="")
+        .filter(intermediary__isnull=False)
+        .values_list("intermediary", "currency")
+        .annotate(
+            Count("pk"),
+            paid=Count("pk", filter=Q(state__in=PAID_STATES)),
+            short=Count("pk", filter=Q(state=State.SHORT)),
+            days=Avg("days_to_pass_on"),
+            owed=Sum("shortfall"),
+        )
+        .order_by("currency", "-owed", "intermediary")
+    )
+    recovered, settled = _recovered(), _settled_shortfalls()
+    partners = Intermediary.objects.in_bulk()
+    return [
+        PartnerFigures(
+            partners[partner],
+            currency,
+            cases,
+            paid,
+            short,
+            days,
+            outstanding=Money(owed - settled.get((partner, currency), 0), currency),
+            recovered=Money(recovered.get((partner, currency), 0), currency),
+        )
+        for partner, currency, cases, paid, short, days, owed in groups
+    ]
+
+
+def _recovered() -> dict[tuple[int, str], int]:
+    items = DemandItem.objects.sent().values_list("demand__intermediary", "demand__currency")
+    sums = items.annotate(Sum("recovered"))
+    return {(partner, currency): minor for partner, currency, minor in sums}
+
+
+def _settled_shortfalls() -> dict[tuple[int, str], int]:
+    """Case by case, so that what was given up on one never hides what is owed on another."""
+    cases = with_settled(Case.objects.filter(pk__in=DemandItem.objects.sent().values("case")))
+    sums = cases.values_list("intermediary", "currency").annotate(
+        minor=Sum(Least("settled", "shortfall"))
+    )
+    return {(partner, currency): int(minor) for partner, currency, minor in sums}

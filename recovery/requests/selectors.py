@@ -1,0 +1,136 @@
+"""What intermediaries have said, and what they have left unanswered."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import F, Max, Min, Q, QuerySet
+
+from cases.imports.selectors import Answer, answers
+from cases.models import Case
+from cases.models.policy import active_policy
+from ladder.periods import spell_date
+from ladder.states import State
+from recovery.requests.models import Check, Question, Topic
+from recovery.requests.topics import topic_of
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """The last thing that the intermediary said about whether it paid."""
+
+    said_on: date
+    admits_unpaid: bool
+    contact: str = ""
+    comment: str = ""
+
+    @property
+    def in_workbook(self) -> bool:
+        return not self.contact
+
+
+class Unanswered(NamedTuple):
+    case_id: int
+    request_id: int
+    intermediary_id: int
+    prepared_on: date
+    sent_on: date
+
+
+def reply_time() -> timedelta:
+    """Our own patience, from the policy. It is never put to the intermediary as a deadline."""
+    return timedelta(days=active_policy().policy.controls.reply_days)
+
+
+def standing_checks(case_ids: Collection[int]) -> QuerySet[Check]:
+    """Not those taken back, nor those made before the case's intermediary was corrected."""
+    return Check.objects.filter(
+        case__in=case_ids, retracted_at=None, intermediary=F("case__intermediary")
+    )
+
+
+def standing_questions() -> QuerySet[Question]:
+    """Those put to the intermediary that the case names now."""
+    return Question.objects.filter(request__intermediary=F("case__intermediary"))
+
+
+def check_days(case_ids: Collection[int]) -> dict[int, date]:
+    """The day of each case's latest check with the intermediary."""
+    return dict(standing_checks(case_ids).values_list("case").annotate(Max("checked_on")))
+
+
+def last_words(case_ids: Collection[int]) -> dict[int, Word]:
+    """From checks and returned workbooks. On the same day, what is in writing wins."""
+    telling = standing_checks(case_ids).exclude(result=Check.Result.NOTHING_NEW)
+    words = {
+        check.case_id: Word(check.checked_on, check.result == Check.Result.NOT_PAID, check.contact)
+        for check in telling.order_by("checked_on", "pk")
+    }
+    for case_id, answer in _standing_answers(case_ids).items():
+        if case_id not in words or words[case_id].said_on <= answer.answered_on:
+            words[case_id] = Word(answer.answered_on, answer.admits_unpaid, comment=answer.comment)
+    return words
+
+
+def unanswered(questions: QuerySet[Question]) -> list[Unanswered]:
+    """Those that were sent, still matter and have had no reply, oldest first.
+
+    A returned row or an admission is a reply. A bare assurance that it was paid is not.
+    """
+    standing = (
+        questions.filter(request__sent_on__isnull=False)
+        .alias(topic_now=topic_of("case__"))
+        .filter(Q(topic_now=F("topic")))
+    )
+    columns = ("request", "request__intermediary", "request__prepared_on", "request__sent_on")
+    rows = standing.order_by("request__sent_on", "pk").values_list("case", *columns)
+    asked = [Unanswered(*row) for row in rows]
+    if not (case_ids := {each.case_id for each in asked}):
+        return []
+    admissions = standing_checks(case_ids).filter(result=Check.Result.NOT_PAID)
+    replied_on = dict(admissions.values_list("case").annotate(Max("checked_on")))
+    for case_id, answer in _standing_answers(case_ids).items():
+        replied_on[case_id] = max(answer.answered_on, replied_on.get(case_id, date.min))
+    return [each for each in asked if replied_on.get(each.case_id, date.min) < each.prepared_on]
+
+
+def escalation_grounds(case_ids: Collection[int], today: date) -> dict[int, str]:
+    """Why a supervisor may escalate each case that has grounds. Fit to be read by an outsider.
+
+    Asking again does not restart the clock, and an admission lapses once a payment is on file.
+    There are no grounds while the intermediary is inside the window that its agreement gives it.
+    """
+    cases = Case.objects.filter(pk__in=case_ids).exclude(state=State.WITHIN_TERMS)
+    late_before = today - reply_time()
+    grounds: dict[int, str] = {}
+    for each in unanswered(standing_questions().filter(case__in=cases)):
+        if each.sent_on < late_before:
+            silence = f"Our request of {spell_date(each.sent_on)} has not been answered."
+            grounds.setdefault(each.case_id, silence)
+    unpaid = cases.alias(topic=topic_of()).filter(Q(topic=Topic.PAYMENT) | Q(is_watched=True))
+    for case_id, word in last_words(set(unpaid.values_list("pk", flat=True))).items():
+        if word.admits_unpaid:
+            how = "in its workbook" if word.in_workbook else f"through {word.contact}"
+            grounds[case_id] = (
+                f"On {spell_date(word.said_on)} the intermediary told us, {how}, "
+                "that it had not paid the guest."
+            )
+    return grounds
+
+
+def _standing_answers(case_ids: Collection[int]) -> dict[int, Answer]:
+    """A workbook names no sender. So where the wrong intermediary was asked, an answer counts
+    only from the day on which the right one was."""
+    if not (answered := answers(case_ids)):
+        return {}
+    questions = Question.objects.filter(case__in=answered)
+    misdirected = questions.exclude(request__intermediary=F("case__intermediary")).values("case")
+    asked_again = standing_questions().filter(case__in=misdirected).values_list("case")
+    counts_from = dict.fromkeys(misdirected.values_list("case", flat=True), date.max)
+    counts_from.update(asked_again.annotate(Min("request__prepared_on")))
+    return {
+        case_id: answer
+        for case_id, answer in answered.items()
+        if answer.answered_on >= counts_from.get(case_id, date.min)
+    }

@@ -1,0 +1,1 @@
+"""Signing in, the first administrator and the demo's accounts."""

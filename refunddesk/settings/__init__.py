@@ -1,0 +1,252 @@
+"""Every variable is described in docs/configuration.md."""
+
+import sys
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
+from django.utils.functional import lazy
+
+from refunddesk.settings import parsers
+from refunddesk.settings.environment import (
+    DEFAULT_HOME,
+    DEMO_HOME,
+    BadSetting,
+    load_dotenv,
+    refuse_misspellings,
+    setting,
+    stored_secret_key,
+)
+from refunddesk.settings.parsers import whole_number
+
+_in_dotenv = load_dotenv()
+django_stubs_ext.monkeypatch()
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# The wheel carries templates and static files inside the package; a checkout, beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+HOME = setting(
+    "REFUNDDESK_HOME", parsers.folder, DEMO_HOME if sys.argv[1:2] == ["demo"] else DEFAULT_HOME
+)
+
+# Site
+
+DEBUG = False
+# Lazy, because workers sign nothing and so need neither the key nor a data folder.
+SECRET_KEY = setting("SECRET_KEY", parsers.secret_key, "") or lazy(cache(stored_secret_key), str)(
+    HOME
+)
+SITE_URL = setting("SITE_URL", parsers.site_address, "")
+ALLOWED_HOSTS: list[str] = setting("ALLOWED_HOSTS", parsers.host_names, [])
+ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
+if SITE_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+_https = SITE_URL.startswith("https://")
+TRUSTED_PROXY = setting("TRUSTED_PROXY", parsers.proxy_address, "127.0.0.1" if _https else "")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _https else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz/?$"]  # a monitor on this machine does not go through the proxy
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], (NONE,)),
+        **dict.fromkeys(
+            ["script-src", "style-src", "img-src", "connect-src", "frame-src", "form-action"],
+            (SELF,),
+        ),
+    }
+}
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = setting("TIME_ZONE", parsers.time_zone, "UTC")
+USE_I18N = False
+FORMAT_MODULE_PATH = "refunddesk.web.formats"
+
+INSTALLED_APPS = [
+    "refunddesk",
+    "recovery",
+    "recovery.requests",
+    "cases",
+    "cases.imports",
+    "refunddesk.web.admin_site.SupervisorAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "csp",
+    "django_filters",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "refunddesk.web.common.middleware.read_only_auditors",
+    "refunddesk.web.common.middleware.explain_lost_forms",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "refunddesk.web.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "cases.formatting",
+                "django.contrib.humanize.templatetags.humanize",
+                "refunddesk.web.common.tags",
+            ],
+            "libraries": {
+                feature: f"refunddesk.web.{feature}.tags"
+                for feature in ("agreements", "demands", "documents", "inbox", "requests")
+            },
+        },
+    }
+]
+FORM_RENDERER = "refunddesk.web.common.renderer.DeskFormRenderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # so an install needs no collectstatic
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
+# Signing in
+
+AUTHENTICATION_BACKENDS = ["refunddesk.people.sign_in.Backend"]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "account_login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+ACCOUNT_ADAPTER = "refunddesk.people.sign_in.Adapter"
+ACCOUNT_FORMS = {"reset_password": "refunddesk.web.accounts.forms.ResetPasswordForm"}
+ACCOUNT_SESSION_REMEMBER = True
+# Supervisors enter people's addresses, so allauth's own list of addresses goes unused.
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordResetTokenGenerator"
+PASSWORD_RESET_TIMEOUT = 60 * 60
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = "Refund Desk"
+MFA_TOTP_TOLERANCE = 1
+# Failed sign-ins are counted here: every web process shares it, and it outlives Redis.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "refunddesk_cache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+
+# Logs
+
+URLS_WITH_PASSWORDS = [
+    setting(name, str, "") for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "OPENAI_BASE_URL")
+]
+LOGGING_CONFIG = "refunddesk.settings.redaction.configure_logging"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": []}, "waitress.queue": {"level": "ERROR"}},
+}
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = setting("DATABASE_URL", parsers.database, {})
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {
+        # Each web thread keeps its connection, and tests it before a request relies on it.
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+        **(_database or {"ENGINE": parsers.SQLITE, "NAME": HOME / "refunddesk.sqlite3"}),
+    }
+}
+if DATABASES["default"]["ENGINE"] == parsers.SQLITE:
+    # A deferred transaction fails at once when it meets another writer; an immediate one waits.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+else:
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 10,
+        # PostgreSQL's defaults suit a spinning disk, and would have it sort RD-1's sums there.
+        "options": "-c random_page_cost=1.1 -c work_mem=32MB -c jit=off",
+        **_database.get("OPTIONS", {}),
+    }
+
+# Background work
+
+REDIS_URL = setting("REDIS_URL", parsers.broker, "")
+if REDIS_URL and not _database:
+    # A worker would otherwise look for its jobs in an empty database of its own.
+    raise BadSetting("DATABASE_URL", "must be set whenever REDIS_URL is")
+
+# Mail
+
+_email: dict[str, Any] = setting("EMAIL_URL", parsers.mail_server, {})
+vars().update(_email)
+MAIL_IS_ON = bool(_email)
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = setting("EMAIL_FROM", parsers.mailbox, "Refund Desk <refunddesk@localhost>")
+RD1_RECIPIENTS: list[str] = setting("RD1_RECIPIENTS", parsers.mailboxes, [])
+RD1_HOUR = setting("RD1_HOUR", whole_number(0, 23), 2)
+
+# The model reader
+
+OPENAI_MODEL = setting("OPENAI_MODEL", str, "")
+_openai = "https://api.openai.com/v1"
+OPENAI_BASE_URL = setting("OPENAI_BASE_URL", parsers.web_address, _openai)
+OPENAI_API_KEY = setting("OPENAI_API_KEY", parsers.api_key, "")
+if OPENAI_MODEL and not OPENAI_API_KEY and OPENAI_BASE_URL.startswith(_openai):
+    raise BadSetting("OPENAI_API_KEY", "must be set, unless OPENAI_BASE_URL names another server")
+MODEL_DEADLINE_SECONDS = setting("MODEL_DEADLINE_SECONDS", whole_number(1, 600), 60)
+MODEL_MAX_REPLY_TOKENS = setting("MODEL_MAX_REPLY_TOKENS", whole_number(1), None)
+MODEL_TOKEN_LIMIT_PARAMETER = setting(
+    "MODEL_TOKEN_LIMIT_PARAMETER",
+    parsers.one_of("max_completion_tokens", "max_tokens"),
+    "max_completion_tokens",
+)
+MODEL_CONCURRENCY = setting("MODEL_CONCURRENCY", whole_number(1, 64), 8)
+MODEL_DAILY_CALLS = setting("MODEL_DAILY_CALLS", whole_number(0), 2_000)
+MODEL_DAILY_TOKENS = setting("MODEL_DAILY_TOKENS", whole_number(0), 6_000_000)
+MODEL_PRICE_INPUT = setting("MODEL_PRICE_INPUT", parsers.price, Decimal(0))
+MODEL_PRICE_CACHED_INPUT = setting("MODEL_PRICE_CACHED_INPUT", parsers.price, MODEL_PRICE_INPUT)
+MODEL_PRICE_OUTPUT = setting("MODEL_PRICE_OUTPUT", parsers.price, Decimal(0))
+MODEL_PRICE_CURRENCY = setting("MODEL_PRICE_CURRENCY", parsers.currency, "USD")
+
+refuse_misspellings(_in_dotenv)

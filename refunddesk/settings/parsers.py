@@ -1,0 +1,169 @@
+"""What each kind of setting may hold. Each parser returns the value, or says what is wrong."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from email.utils import parseaddr
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from environ import Env
+
+from refunddesk.settings.environment import Unfit
+
+SQLITE = "django.db.backends.sqlite3"
+
+_ENCODE = "must be a valid URL. In a password, write / as %2F, # as %23, ? as %3F and @ as %40"
+_SMTP_PORTS = {"smtp": 25, "smtps": 587, "smtp+tls": 587, "smtp+ssl": 465}
+
+
+def whole_number(least: int, most: int = 10**12) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        fits = text.isdecimal() and least <= int(text) <= most
+        _require(fits, f"must be a whole number from {least} to {most}, in digits only")
+        return int(text)
+
+    return parse
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        _require(text in choices, f"must be {' or '.join(choices)}")
+        return text
+
+    return parse
+
+
+def price(text: str) -> Decimal:
+    _require(re.fullmatch(r"\d*\.?\d+", text), "must be a price of zero or more, such as 0.25")
+    return Decimal(text)
+
+
+def currency(text: str) -> str:
+    _require(re.fullmatch("[A-Za-z]{3}", text), "must be a three-letter code, such as USD")
+    return text.upper()
+
+
+def folder(text: str) -> Path:
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:
+        raise Unfit("names the home folder of an unknown user") from None
+
+
+def time_zone(text: str) -> str:
+    try:
+        return ZoneInfo(text).key
+    except (ValueError, LookupError, OSError):
+        raise Unfit("must be a zone's name, such as Europe/Dublin") from None
+
+
+def secret_key(text: str) -> str:
+    _require(len(text) >= 50 and len(set(text)) >= 5, "must be 50 or more random characters")
+    return text
+
+
+def api_key(text: str) -> str:
+    _require(re.fullmatch("[!-~]+", text), "holds a space or a character that cannot be sent")
+    return text
+
+
+def mailbox(text: str) -> str:
+    try:
+        validate_email(parseaddr(text)[1])
+    except ValidationError:
+        raise Unfit("holds something that is not an email address") from None
+    _require(text.count("@") == 1, "holds addresses that run together")
+    return text
+
+
+def mailboxes(text: str) -> list[str]:
+    return [mailbox(item) for item in _items(text)]
+
+
+def host_names(text: str) -> list[str]:
+    fit = all(re.fullmatch(r"[\w.-]+|\[[\da-fA-F:]+\]", name) for name in _items(text))
+    _require(fit, "must list host names, with no scheme, port or *")
+    return _items(text)
+
+
+def proxy_address(text: str) -> str:
+    try:
+        return str(ip_address(text))
+    except ValueError:
+        raise Unfit("must be one IP address") from None
+
+
+def web_address(text: str) -> str:
+    url = _url(text, "http", "https")
+    _require(url.hostname, "must name a host")
+    return url.geturl()
+
+
+def site_address(text: str) -> str:
+    url = urlsplit(web_address(text))
+    bare = not (url.path.strip("/") or url.query or url.username)
+    _require(bare, "must be a scheme and a host only, such as https://desk.hotel.example")
+    return f"{url.scheme}://{url.netloc.lower()}"
+
+
+def database(text: str) -> dict[str, Any]:
+    url = _url(text, "postgres", "postgresql", "sqlite")
+    if url.scheme == "sqlite":
+        _require(text.startswith("sqlite:////"), "must give a full path: sqlite:////folder/file")
+    _require(url.path.strip("/"), "must end with the database's name")
+    config: dict[str, Any] = Env.db_url_config(text)
+    return config
+
+
+def broker(text: str) -> str:
+    url = _url(text, "redis", "rediss")
+    _require(url.hostname, "must name a host")
+    _require(re.fullmatch(r"/?\d*", url.path), "must end with a database number, such as /0")
+    # Left to itself, Celery accepts any certificate.
+    checked = url.scheme == "redis" or "ssl_cert_reqs=" in url.query
+    _require(checked, "must end with ?ssl_cert_reqs=required when it starts with rediss://")
+    return url.geturl()
+
+
+def mail_server(text: str) -> dict[str, Any]:
+    url = _url(text, *_SMTP_PORTS, "consolemail", "filemail")
+    _require(not url.query, "takes no ?options. Its scheme chooses the encryption")
+    config: dict[str, Any] = Env.email_url_config(text)
+    if url.scheme not in _SMTP_PORTS:
+        return config
+    _require(url.hostname, "must name a host")
+    _require(url.port != 465 or url.scheme == "smtp+ssl", "must use smtp+ssl:// for port 465")
+    _require((config["EMAIL_HOST_PASSWORD"] or "").isascii(), "must have an ASCII password")
+    return config | {
+        "EMAIL_BACKEND": "refunddesk.settings.redaction.EmailBackend",
+        "EMAIL_PORT": url.port or _SMTP_PORTS[url.scheme],
+    }
+
+
+def _url(text: str, *schemes: str) -> SplitResult:
+    starts = [f"{scheme}://" for scheme in schemes]
+    _require(text.lower().startswith(tuple(starts)), f"must start with {' or '.join(starts)}")
+    try:
+        url = urlsplit(text)
+        _require(url.port != 0, _ENCODE)
+    except ValueError:
+        raise Unfit(_ENCODE) from None
+    # Otherwise part of the password would be read as the host or the path, and shown in errors.
+    _require("#" not in text and "@" not in url.path + url.query, _ENCODE)
+    _require("password=" not in url.query, "must give its password as user:password@host")
+    return url
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in re.split("[,;]", text) if item.strip()]
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise Unfit(fault)

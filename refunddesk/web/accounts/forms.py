@@ -1,0 +1,21 @@
+from allauth.account import forms as allauth
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+
+from refunddesk.people.sign_in import Backend
+
+
+class AdministratorForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["first_name", "last_name", "email", "username"]
+        help_texts = {"email": "RD-1 and urgent flags are sent here.", "username": ""}
+
+
+class ResetPasswordForm(allauth.ResetPasswordForm):
+    def clean_email(self) -> str:
+        """Only the address now on the account counts, in whatever letter case it was entered."""
+        email: str = self.cleaned_data["email"]
+        owners = User.objects.filter(email__iexact=email)
+        self.users = list(filter(Backend().user_can_authenticate, owners))
+        return email

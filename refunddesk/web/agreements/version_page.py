@@ -1,0 +1,144 @@
+"""One version of an agreement: its terms beside its text, and what a supervisor does with it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cases.access import is_auditor, is_supervisor, oversees, require_oversight, require_supervisor
+from cases.agreements import versions as agreements
+from cases.errors import Refused
+from cases.models import AgreementVersion, Paper, Preview
+from refunddesk.web.agreements.clauses import marked, terms_of
+from refunddesk.web.agreements.forms import RetireForm, TermsForm
+from refunddesk.web.common.http import DeskRequest
+from refunddesk.web.common.refusals import explain
+
+_DECIDED = {
+    True: "Its cases have been decided again.",
+    False: "Its cases are being decided again in the background.",
+}
+
+
+def version(request: DeskRequest, pk: int) -> HttpResponse:
+    version = _find(request, pk)
+    if request.method != "POST":
+        return _render(request, version)
+    require_supervisor(request.user, "set an agreement's terms")
+    form = TermsForm(version, _papers(version), request.POST, request.FILES)
+    if not form.is_valid():
+        messages.error(request, "Nothing was saved. Check the answers.")
+        return _render(request, version, 400, form=form)
+    try:
+        return _save(request, version, form)
+    except Refused as refusal:
+        return _render(request, _find(request, pk), explain(request, refusal), form=form)
+
+
+def _save(request: DeskRequest, version: AgreementVersion, form: TermsForm) -> HttpResponse:
+    """Only the very terms whose effect was on the page are confirmed."""
+    terms, shown = form.terms(), _latest_preview(version)
+    if "confirm" in request.POST:
+        if (
+            shown
+            and request.POST["confirm"] == str(shown.pk)
+            and shown.terms_json == terms.to_json()
+        ):
+            done = agreements.confirm(
+                version=version, actor=request.user, today=timezone.localdate(), terms=terms
+            )
+            messages.success(request, f"Confirmed {version}. {_DECIDED[done]}")
+            return redirect(version)
+        messages.warning(request, "The answers have changed. Look at their effect, then confirm.")
+    agreements.save_draft(version=version, actor=request.user, terms=terms)
+    return redirect(version)
+
+
+def reading(request: DeskRequest, pk: int) -> HttpResponse:
+    """Polled while the document is read."""
+    pending = _find(request, pk).papers.filter(due_at__isnull=False).exists()
+    return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
+
+
+def preview(request: DeskRequest, pk: int) -> HttpResponse:
+    require_oversight(request.user, "see what an agreement would change")
+    version = _find(request, pk)
+    context = {
+        "version": version,
+        "preview": _latest_preview(version),
+        "supervising": is_supervisor(request.user),
+    }
+    return render(request, "agreements/preview.html", context)
+
+
+@require_POST
+def revise(request: DeskRequest, pk: int) -> HttpResponse:
+    return redirect(agreements.revise(version=_find(request, pk), actor=request.user))
+
+
+@require_POST
+def retire(request: DeskRequest, pk: int) -> HttpResponse:
+    version, form = _find(request, pk), RetireForm(request.POST)
+    if not form.is_valid():
+        return _render(request, version, 400, retire_form=form)
+    try:
+        done = agreements.retire(
+            version=version, actor=request.user, today=timezone.localdate(), **form.cleaned_data
+        )
+    except Refused as refusal:
+        return _render(request, version, explain(request, refusal))
+    messages.success(request, f"Retired {version}. {_DECIDED[done]}")
+    return redirect(version)
+
+
+@require_POST
+def discard(request: DeskRequest, pk: int) -> HttpResponse:
+    version = _find(request, pk)
+    try:
+        agreements.discard(version=version, actor=request.user)
+    except Refused as refusal:
+        return _render(request, version, explain(request, refusal))
+    messages.success(request, f"Discarded the draft of {version}.")
+    return redirect("agreements")
+
+
+def _find(request: DeskRequest, pk: int) -> AgreementVersion:
+    versions = agreements.visible_versions(request.user).select_related("agreement__intermediary")
+    return get_object_or_404(versions, pk=pk)
+
+
+def _papers(version: AgreementVersion) -> list[Paper]:
+    papers = version.papers.select_related("call").defer("call__text", "call__raw_reply")
+    return list(papers.order_by("pk"))
+
+
+def _latest_preview(version: AgreementVersion) -> Preview | None:
+    is_draft = version.status == AgreementVersion.Status.DRAFT
+    return version.previews.order_by("pk").last() if is_draft else None
+
+
+def _render(
+    request: DeskRequest, version: AgreementVersion, status: int = 200, **sent: Any
+) -> HttpResponse:
+    user, papers = request.user, _papers(version)
+    terms = list(terms_of(version, papers))
+    is_draft = version.status == AgreementVersion.Status.DRAFT
+    context = {
+        "version": version,
+        "is_draft": is_draft,
+        "is_reading": is_draft and not version.terms_json and any(p.is_pending for p in papers),
+        "supervising": is_supervisor(user),
+        "may_discard": is_supervisor(user)
+        or (version.proposed_by == user and not is_auditor(user)),
+        "terms": terms,
+        "papers": [(paper, marked(paper, terms, candidates=is_draft)) for paper in papers],
+        "preview": _latest_preview(version) if oversees(user) else None,
+        "form": TermsForm(version, papers),
+        "retire_form": RetireForm(),
+        **sent,
+    }
+    return render(request, "agreements/version.html", context, status=status)

@@ -1,0 +1,1 @@
+"""Finding a case, its page, and the buttons on it."""

@@ -1,0 +1,61 @@
+"""What the views share."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest
+from django_htmx.middleware import HtmxDetails
+
+from cases.files.spreadsheets import WRITERS, Row
+
+PAGE_SIZE = 50
+
+_SHEET_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class DeskRequest(HttpRequest):
+    """A request that has passed the sign-in middleware."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def page_of(rows: QuerySet[Any] | list[Any], request: HttpRequest) -> Page[Any]:
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def ids_among(values: Iterable[str]) -> list[int]:
+    """Those that could be a primary key."""
+    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
+
+
+def page_by_keys(rows: QuerySet[Any], request: HttpRequest) -> Page[Any]:
+    """For long lists with joins, which the database would also make for every row it skips.
+
+    A search reads the whole table, so one that fits on a page is not run again to be counted.
+    """
+    keys = rows.values_list("pk", flat=True)
+    first = list(keys[:PAGE_SIZE])
+    page = page_of(keys if len(first) == PAGE_SIZE else first, request)
+    page.object_list = rows.filter(pk__in=first if page.number == 1 else list(page))
+    return page
+
+
+def download(name: str, content: bytes) -> FileResponse:
+    """Always an attachment: a browser must never render an upload as one of our pages."""
+    return FileResponse(
+        BytesIO(content), as_attachment=True, filename=name, content_type="application/octet-stream"
+    )
+
+
+def download_sheet(name: str, format: str, header: Row, rows: Iterable[Row]) -> FileResponse:
+    response = download(f"{name}.{format}", WRITERS[format](header, rows))
+    response["Content-Type"] = _SHEET_TYPES[format]
+    return response

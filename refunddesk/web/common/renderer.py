@@ -1,0 +1,5 @@
+from django.forms.renderers import TemplatesSetting
+
+
+class DeskFormRenderer(TemplatesSetting):
+    form_template_name = "common/form.html"

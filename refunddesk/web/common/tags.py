@@ -1,0 +1,64 @@
+"""Template tags for the desk pages."""
+
+from typing import Any
+
+from django import template
+from django.db.models import Count
+from django.template import RequestContext
+from django.urls import reverse
+
+from cases.access import in_scope, is_supervisor, oversees_every_property, queues_of
+from cases.models import Alert, Queue, Task
+from ladder.states import State
+
+register = template.Library()
+
+_TONES = {
+    State.SHORT: "bad",
+    State.PAST_TERMS: "bad",
+    State.UNDETERMINED: "warn",
+    State.DUPLICATE: "odd",
+    State.NOT_REMITTED: "odd",
+    State.OVER: "odd",
+    State.WITHIN_TERMS: "info",
+    State.COMMISSION_RETAINED: "good",
+    State.PASSED_IN_FULL: "good",
+}
+
+
+@register.inclusion_tag("common/state.html")
+def state_badge(state: str) -> dict[str, Any]:
+    return {"state": State(state), "tone": _TONES[State(state)]}
+
+
+@register.inclusion_tag("common/navigation.html", takes_context=True)
+def navigation(context: RequestContext) -> dict[str, Any]:
+    request = context["request"]
+    queues = queues_of(request.user)
+    rows = Task.objects.open().filter(in_scope(request.user, "case__"), queue__in=queues)
+    counts = dict(rows.values_list("queue").annotate(open=Count("*")))
+    supervising = is_supervisor(request.user)
+    return {
+        "request": request,
+        "csrf_token": context.get("csrf_token"),
+        "queues": [(queue, counts.get(queue, 0)) for queue in queues],
+        "supervising": supervising,
+        "overseeing": oversees_every_property(request.user),
+        "recovering": bool({Queue.AGENCY_RECOVERY, Queue.REVIEW} & set(queues)),
+        "alerts": supervising and Alert.objects.filter(acknowledged_at=None).count(),
+    }
+
+
+@register.inclusion_tag("common/nav_link.html", takes_context=True)
+def nav_link(
+    context: RequestContext, label: str, view: str, *args: str, count: int = 0, tone: str = ""
+) -> dict[str, Any]:
+    path, url = context["request"].path, reverse(view, args=args)
+    current = path == url or (url != "/" and path.startswith(url))
+    return {"url": url, "label": label, "count": count, "tone": tone, "current": current}
+
+
+@register.filter
+def percent_of(part: int, whole: int) -> str:
+    """For the width of a bar. Anything above zero stays visible."""
+    return f"{max(part / whole * 100, 0.6) if part > 0 and whole else 0:.2f}%"

@@ -1,0 +1,85 @@
+"""The demands panel on the case page, and a demand's badge."""
+
+from datetime import date
+from typing import Any
+
+from django import template
+from django.contrib.auth.models import User
+from django.template import RequestContext
+from django.utils import timezone
+
+from cases.access import is_supervisor
+from cases.desk.silent_demands import imported_on
+from cases.models import Case
+from recovery.demands.demand_work import may_demand, visible_demands
+from recovery.demands.drafting import undemanded
+from recovery.demands.following_up import may_note_payment
+from recovery.demands.reviewing import findings, worth_reviewing
+from recovery.models import Demand, DemandItem, LetterKind, Stage
+from recovery.requests.access import may_follow
+from recovery.requests.selectors import escalation_grounds
+from refunddesk.web.common.forms import ReasonForm
+from refunddesk.web.demands.forms import OtherPaymentForm
+
+register = template.Library()
+
+_TONES = {
+    Stage.APPROVED: "odd",
+    Stage.SENT: "info",
+    Stage.DISPUTED: "warn",
+    Stage.PART_RECOVERED: "info",
+    Stage.RECOVERED: "good",
+    Stage.WRITTEN_OFF: "bad",
+}
+
+
+@register.inclusion_tag("demands/parts/stage.html")
+def stage_badge(demand: Demand) -> dict[str, Any]:
+    return {"demand": demand, "tone": _TONES.get(Stage(demand.stage), "")}
+
+
+@register.inclusion_tag("demands/parts/panel.html", takes_context=True)
+def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
+    user, today = context["request"].user, timezone.localdate()
+    in_question = case.current().decision.state.may_need_claim
+    alone, acting = Case.objects.filter(pk=case.pk), may_demand(user)
+    may_claim = acting and in_question
+    may_escalate = may_claim and undemanded(alone, LetterKind.ESCALATION).exists()
+    payment_form = context.get("payment_form") or OtherPaymentForm(
+        case.currency, auto_id="payment-%s"
+    )
+    refused = context.get("close_form")
+    return {
+        "case": case,
+        "csrf_token": context.get("csrf_token"),
+        "acting": acting,
+        "supervising": is_supervisor(user),
+        **_our_demands(case, user, today),
+        "imported": [
+            (
+                demand,
+                ReasonForm(
+                    refused.data if refused and refused["position"].data == str(position) else None,
+                    auto_id=f"close-{position}-%s",
+                ),
+            )
+            for position, demand in enumerate(imported_on(case))
+        ],
+        "other_payments": case.other_payments.select_related("recorded_by").order_by("pk"),
+        "may_draft": may_claim and undemanded(alone).exists(),
+        "grounds": may_escalate and escalation_grounds([case.pk], today).get(case.pk),
+        "in_question": in_question,
+        "payment_form": case.currency and may_note_payment(user) and payment_form,
+    }
+
+
+def _our_demands(case: Case, user: User, today: date) -> dict[str, Any]:
+    standing = case.demand_items.exclude(status=DemandItem.Status.DROPPED)
+    if not (items := list(standing.select_related("demand").order_by("-pk"))):
+        return {"items": items}
+    readable = visible_demands(user).filter(pk__in=[item.demand_id for item in items])
+    return {
+        "items": items,
+        "linked": set(readable.values_list("pk", flat=True)) if may_follow(user) else set(),
+        "findings": findings(worth_reviewing(readable).filter(case=case), today).items(),
+    }

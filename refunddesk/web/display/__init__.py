@@ -1,1 +1,0 @@
-"""Turning a determination into what the case page draws."""

@@ -1,0 +1,1 @@
+"""Documents added to a case, and guests' mail."""

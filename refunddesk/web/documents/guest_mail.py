@@ -1,0 +1,156 @@
+"""Guests' mail: pasting one in, and saying which case each one is about."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cases.access import is_auditor, is_supervisor, visible_cases
+from cases.errors import Refused
+from cases.inbox import guest_mail
+from cases.inbox.mail_matching import MOST_SUGGESTED, Match, suggest_cases
+from cases.models import Case, GuestMail, Original
+from cases.reading.letters import Offer, offers_in
+from cases.register.identity import matching
+from ladder.facts import Facts
+from refunddesk.web.common.filters import SearchForm
+from refunddesk.web.common.http import DeskRequest, page_of
+from refunddesk.web.common.refusals import explain
+from refunddesk.web.documents.forms import FileMailForm, PastedMailForm, SetAsideForm
+from refunddesk.web.documents.statements import marked
+
+Status = GuestMail.Status
+
+PASTED = "Pasted mail.txt"
+
+
+def inbox(request: DeskRequest) -> HttpResponse:
+    pasted = PastedMailForm(request.POST if request.method == "POST" else None)
+    if pasted.is_valid():
+        return _paste(request, pasted.cleaned_data["text"])
+    shown = request.GET.get("show", "")
+    status = Status(shown) if shown in Status.values else Status.WAITING
+    mails = _mails(request).filter(status=status).prefetch_related("alerts")
+    page = page_of(mails.order_by("-pk"), request)
+    waiting = [mail for mail in page if mail.status == Status.WAITING]
+    suggested = suggest_cases(waiting, visible_cases(request.user))
+    context = {
+        "page": page,
+        "rows": [(mail, suggested.get(mail.pk)) for mail in page],
+        "is_reading": any(mail.is_pending for mail in page),
+        "status": status,
+        "statuses": list(Status),
+        "pasted": pasted,
+        "may_add": not is_auditor(request.user),
+    }
+    template = (
+        "documents/guest_mail/rows.html" if request.htmx else "documents/guest_mail/inbox.html"
+    )
+    return render(request, template, context, status=400 if pasted.is_bound else 200)
+
+
+def _paste(request: DeskRequest, text: str) -> HttpResponse:
+    original = Original.keep(PASTED, text.encode())
+    mail = guest_mail.take_in(name=PASTED, original=original, actor=request.user)
+    return redirect(_mails(request).filter(pk=mail.pk).first() or "guest-mail")
+
+
+def letter(request: DeskRequest, pk: int) -> HttpResponse:
+    return _render(request, _find(request, pk))
+
+
+def reading(request: DeskRequest, pk: int) -> HttpResponse:
+    """Polled while the mail is read."""
+    pending = _find(request, pk).is_pending
+    return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
+
+
+@require_POST
+def file(request: DeskRequest, pk: int) -> HttpResponse:
+    mail, case = _find(request, pk), _named_case(request)
+    if case is None:
+        raise Http404
+    form = FileMailForm(_offers(mail), request.POST)
+    if not form.is_valid():
+        return _render(request, mail, 400, file_form=form)
+    try:
+        guest_mail.file_mail(
+            mail=mail,
+            case=case,
+            actor=request.user,
+            today=timezone.localdate(),
+            **form.cleaned_data,
+        )
+    except Refused as refusal:
+        return _render(request, _find(request, pk), explain(request, refusal), file_form=form)
+    case.refresh_from_db()
+    messages.success(request, f"Mail added. The case is now: {case.get_state_display()}.")
+    return redirect(case)
+
+
+@require_POST
+def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
+    mail, form = _find(request, pk), SetAsideForm(request.POST)
+    if not form.is_valid():
+        return _render(request, mail, 400, aside_form=form)
+    try:
+        guest_mail.set_aside(mail=mail, actor=request.user, **form.cleaned_data)
+    except Refused as refusal:
+        return _render(request, _find(request, pk), explain(request, refusal), aside_form=form)
+    messages.success(request, "The mail is set aside.")
+    return redirect("guest-mail")
+
+
+def _mails(request: DeskRequest) -> QuerySet[GuestMail]:
+    return guest_mail.visible_mail(request.user).select_related("case")
+
+
+def _find(request: DeskRequest, pk: int) -> GuestMail:
+    return get_object_or_404(_mails(request), pk=pk)
+
+
+def _offers(mail: GuestMail) -> list[Offer]:
+    return offers_in(mail.reading.text) if mail.reading else []
+
+
+def _named_case(request: DeskRequest) -> Case | None:
+    named = request.GET.get("case", "")
+    return visible_cases(request.user).filter(pk=named).first() if named.isdecimal() else None
+
+
+def _render(request: DeskRequest, mail: GuestMail, status: int = 200, **sent: Any) -> HttpResponse:
+    offers, reading = _offers(mail), mail.reading
+    context = {
+        "mail": mail,
+        "stretches": reading and marked(reading.text, Facts.from_json(reading.facts), offers),
+        "alerts": mail.alerts.select_related("acknowledged_by"),
+        "supervising": is_supervisor(request.user),
+        "may_add": not is_auditor(request.user),
+        "file_form": FileMailForm(offers),
+        "aside_form": SetAsideForm(),
+        **({} if mail.case else _candidates(request, mail)),
+        **sent,
+    }
+    return render(request, "documents/guest_mail/letter.html", context, status=status)
+
+
+def _candidates(request: DeskRequest, mail: GuestMail) -> dict[str, Any]:
+    """The cases searched for, or else those suggested. A lone one is offered at once."""
+    cases, search = visible_cases(request.user), SearchForm(request.GET)
+    if words := search.cleaned_data["q"] if search.is_valid() else "":
+        found = cases.filter(matching(words)).order_by("-pk")[:MOST_SUGGESTED]
+        matches = [Match(case) for case in found]
+    else:
+        matches = suggest_cases([mail], cases)[mail.pk]
+    case = _named_case(request) or (matches[0].case if len(matches) == 1 else None)
+    return {
+        "words": words,
+        "matches": matches,
+        "case": case,
+        "may_file": case and guest_mail.may_file(request.user, mail, case),
+    }

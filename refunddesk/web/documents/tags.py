@@ -1,0 +1,36 @@
+"""The case page's panel of added documents."""
+
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+
+from cases.access import property_ids
+from cases.inbox.guest_mail import mail_about
+from cases.models import Case
+from refunddesk.web.documents.forms import DocumentForm
+from refunddesk.web.documents.statements import supplied_by
+
+register = template.Library()
+
+
+@register.inclusion_tag("documents/panel.html", takes_context=True)
+def added_documents(context: RequestContext, case: Case) -> dict[str, Any]:
+    user = context["request"].user
+    documents = list(
+        case.documents.select_related("reading", "source").defer("reading__text").order_by("pk")
+    )
+    return {
+        "case": case,
+        "may_act": context.get("may_act"),
+        "form": context.get("document_form") or DocumentForm(auto_id="document-%s"),
+        "documents": [(each, supplied_by(each)) for each in documents if not each.removed_at],
+        "is_reading": any(each.is_pending for each in documents),
+        # One may have been taken off because it is another property's.
+        "removed": [each for each in documents if each.removed_at and not property_ids(user)],
+    }
+
+
+@register.inclusion_tag("documents/guest_mail/waiting.html", takes_context=True)
+def waiting_mail(context: RequestContext, case: Case) -> dict[str, Any]:
+    return {"case": case, "mails": mail_about(case, context["request"].user)}

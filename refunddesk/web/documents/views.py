@@ -1,0 +1,104 @@
+"""A case's added documents, and every original."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cases.access import in_scope, is_supervisor, may_work
+from cases.desk import documents
+from cases.errors import Refused
+from cases.inbox.originals import may_download
+from cases.models import CaseDocument, Original
+from refunddesk.web.cases.page import find_case
+from refunddesk.web.cases.work import act
+from refunddesk.web.common.forms import VersionedForm
+from refunddesk.web.common.http import DeskRequest, download
+from refunddesk.web.common.refusals import explain
+from refunddesk.web.documents.forms import MAY_SUPPLY, DocumentForm, RemoveDocumentForm
+from refunddesk.web.documents.statements import marked, supplied_by
+
+
+@require_POST
+def add(request: DeskRequest, pk: int) -> HttpResponse:
+    form = DocumentForm(request.POST, request.FILES, auto_id="document-%s")
+    case = find_case(request, pk)
+    return act(request, case, documents.add_document, "Document added.", document_form=form)
+
+
+def reading(request: DeskRequest, pk: int) -> HttpResponse:
+    """Polled while a document is read."""
+    pending = find_case(request, pk).documents.filter(due_at__isnull=False).exists()
+    return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
+
+
+def document(request: DeskRequest, pk: int) -> HttpResponse:
+    return _render(request, _find(request, pk))
+
+
+@require_POST
+def confirm(request: DeskRequest, pk: int) -> HttpResponse:
+    form = VersionedForm(request.POST)
+    return _act(request, pk, documents.confirm_document, "Terms confirmed.", form=form)
+
+
+@require_POST
+def remove(request: DeskRequest, pk: int) -> HttpResponse:
+    form = RemoveDocumentForm(request.POST)
+    return _act(request, pk, documents.remove_document, "Document taken off.", remove_form=form)
+
+
+def original(request: DeskRequest, pk: int) -> FileResponse:
+    original = get_object_or_404(Original.objects.defer("content"), pk=pk)
+    if not may_download(request.user, original):
+        raise Http404
+    return download(original.name.rpartition("/")[2], bytes(original.content))
+
+
+def _find(request: DeskRequest, pk: int) -> CaseDocument:
+    theirs = CaseDocument.objects.filter(in_scope(request.user, "case__"), removed_at=None)
+    return get_object_or_404(theirs.select_related("case", "reading", "source", "added_by"), pk=pk)
+
+
+def _act(
+    request: DeskRequest, pk: int, service: Callable[..., None], done: str, **sent: forms.Form
+) -> HttpResponse:
+    document, (form,) = _find(request, pk), sent.values()
+    if not form.is_valid():
+        return _render(request, document, 400, **sent)
+    case = document.case
+    run = partial(service, case=case, document=document, today=timezone.localdate())
+    try:
+        run(actor=request.user, **form.cleaned_data)
+    except Refused as refusal:
+        status = explain(request, refusal)
+        return _render(request, _find(request, pk), status, **sent)
+    case.refresh_from_db()
+    messages.success(request, f"{done} The case is now: {case.get_state_display()}.")
+    return redirect(case)
+
+
+def _render(
+    request: DeskRequest, document: CaseDocument, status: int = 200, **sent: forms.Form
+) -> HttpResponse:
+    supervising, facts = is_supervisor(request.user), supplied_by(document)
+    on_desk = may_work(request.user, document.case.tasks.latest().queue)
+    context = {
+        "case": document.case,
+        "document": document,
+        "facts": facts,
+        "may_supply": MAY_SUPPLY.get(document.role),
+        "stretches": document.reading and marked(document.reading.text, facts),
+        "supervising": supervising,
+        "may_remove": supervising
+        or (on_desk and not documents.only_a_supervisor_removes(document)),
+        "remove_form": RemoveDocumentForm(),
+        **sent,
+    }
+    return render(request, "documents/document.html", context, status=status)

@@ -1,1 +1,0 @@
-"""Forms turn what was typed into values. The rules are in the services."""

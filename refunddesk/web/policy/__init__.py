@@ -1,0 +1,1 @@
+"""The policy in force, and proposals to change it."""

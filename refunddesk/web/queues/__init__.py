@@ -1,0 +1,1 @@
+"""The desks' queues and the review list."""

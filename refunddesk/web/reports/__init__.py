@@ -1,0 +1,1 @@
+"""RD-1, the board and month-end."""

@@ -1,0 +1,1 @@
+"""Asking intermediaries whether guests were paid."""

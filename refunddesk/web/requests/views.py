@@ -1,0 +1,188 @@
+"""Asking intermediaries in bulk: what is open, each request, and what is overdue."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from cases.access import visible_cases
+from cases.errors import NotAllowed, Refused
+from cases.models import Intermediary
+from recovery.requests import asking
+from recovery.requests.access import may_ask, require_follower, visible_requests
+from recovery.requests.models import Request
+from recovery.requests.note import as_mail
+from recovery.requests.progress import outstanding, progress_of, tallies
+from recovery.requests.selectors import reply_time
+from recovery.requests.topics import OPEN_STATES
+from refunddesk.web.common.http import PAGE_SIZE, DeskRequest, download, page_of
+from refunddesk.web.common.refusals import explain
+from refunddesk.web.requests.forms import SentForm
+
+
+def overview(request: DeskRequest) -> HttpResponse:
+    require_follower(request.user)
+    rows = tallies(request.user, timezone.localdate())
+    unchecked = visible_cases(request.user).filter(state__in=OPEN_STATES, requires_human=True)
+    context = {
+        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "totals": {
+            name: sum(getattr(row, name) for row in rows)
+            for name in ("open", "to_ask", "waiting", "overdue")
+        },
+        "unchecked": unchecked.count(),
+    }
+    return _render(request, "overview", context)
+
+
+def history(request: DeskRequest) -> HttpResponse:
+    require_follower(request.user)
+    page = page_of(visible_requests(request.user).order_by("-pk"), request)
+    return _render(request, "history", {"page": page, "requests": _summaries(request, page)})
+
+
+def bookings(request: DeskRequest, pk: int) -> HttpResponse:
+    require_follower(request.user)
+    intermediary, today = get_object_or_404(Intermediary, pk=pk), timezone.localdate()
+    cases = asking.open_cases(request.user).filter(intermediary=intermediary)
+    late_before = today - reply_time()
+    late = outstanding(
+        request.user, case__intermediary=intermediary, request__sent_on__lt=late_before
+    )
+    overdue = {each.case_id for each in late}
+    only_overdue = request.GET.get("show") == "overdue"
+    shown = cases.filter(pk__in=overdue) if only_overdue else cases
+    page = page_of(asking.in_asking_order(shown), request)
+    progress = progress_of([case.pk for case in page], today)
+    requests = visible_requests(request.user).filter(intermediary=intermediary).order_by("-pk")
+    context = {
+        "intermediary": intermediary,
+        "page": page,
+        "rows": [(case, progress[case.pk]) for case in page],
+        "overdue": len(overdue),
+        "only_overdue": only_overdue,
+        "to_ask": cases.filter(asking.due_to_be_asked(today)).count(),
+        "draft": requests.filter(sent_on=None).first(),
+        "requests": _summaries(request, requests[:5]),
+    }
+    return _render(request, "bookings", context)
+
+
+@require_POST
+def prepare(request: DeskRequest, pk: int) -> HttpResponse:
+    intermediary, today = get_object_or_404(Intermediary, pk=pk), timezone.localdate()
+    try:
+        prepared = asking.prepare_request(
+            intermediary=intermediary, actor=request.user, today=today
+        )
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("requests-intermediary", pk)
+    due = asking.open_cases(request.user).filter(asking.due_to_be_asked(today))
+    if left := due.filter(intermediary=intermediary).count():
+        messages.info(
+            request,
+            f"{left:,} more will go in a later request. One request holds up to "
+            f"{asking.MOST_BOOKINGS:,} bookings, and none on which a statement line, a guest's "
+            "mail or a changed file is waiting for a person.",
+        )
+    return redirect(prepared)
+
+
+def detail(
+    request: DeskRequest, pk: int, form: SentForm | None = None, status: int = 200
+) -> HttpResponse:
+    asked = _find(request, pk)
+    page = page_of(asked.questions.select_related("case").order_by("pk"), request)
+    progress = progress_of([question.case_id for question in page], timezone.localdate())
+    context = {
+        "asked": asked,
+        "page": page,
+        "rows": [(question, progress[question.case_id]) for question in page],
+        "form": form or SentForm(initial={"sent_to": _usual_address(asked.intermediary)}),
+    }
+    if asked.sent_on:
+        context["summary"] = _summaries(request, [asked])[0]
+    else:
+        context["overtaken"] = asking.overtaken(asked, request.user)
+    return _render(request, "request", context, status)
+
+
+def workbook(request: DeskRequest, pk: int) -> FileResponse:
+    asked = _find(request, pk)
+    return download(f"{asked.file_stem}.xlsx", bytes(asked.workbook))
+
+
+def mail(request: DeskRequest, pk: int) -> FileResponse:
+    asked = _find(request, pk)
+    return download(f"{asked.file_stem}.eml", as_mail(asked))
+
+
+@require_POST
+def sent(request: DeskRequest, pk: int) -> HttpResponse:
+    asked, form = _find(request, pk), SentForm(request.POST)
+    if not form.is_valid():
+        return detail(request, pk, form, 400)
+    try:
+        asking.record_sent(
+            request=asked, actor=request.user, today=timezone.localdate(), **form.cleaned_data
+        )
+    except Refused as refusal:
+        return detail(request, pk, form, explain(request, refusal))
+    messages.success(request, "Recorded as sent. Each case's history shows it.")
+    return redirect(asked)
+
+
+@require_POST
+def discard(request: DeskRequest, pk: int) -> HttpResponse:
+    asked = _find(request, pk)
+    try:
+        asking.discard_draft(request=asked, actor=request.user)
+    except Refused as refusal:
+        return detail(request, pk, status=explain(request, refusal))
+    messages.success(request, "Draft discarded. Its bookings can be asked about again.")
+    return redirect("requests-intermediary", asked.intermediary_id)
+
+
+def _find(request: DeskRequest, pk: int) -> Request:
+    require_follower(request.user)
+    requests = visible_requests(request.user).select_related("intermediary")
+    return get_object_or_404(requests, pk=pk)
+
+
+def _usual_address(intermediary: Intermediary) -> str:
+    previous = intermediary.requests.filter(~Q(sent_to="")).order_by("-pk")
+    return intermediary.email or previous.values_list("sent_to", flat=True).first() or ""
+
+
+def _summaries(request: DeskRequest, requests: Iterable[Request]) -> list[dict[str, Any]]:
+    ids = [each.pk for each in requests]
+    unanswered = Counter(each.request_id for each in outstanding(request.user, request__in=ids))
+    rows = Request.objects.filter(pk__in=ids).defer("workbook", "note").order_by("-pk")
+    sizes = dict(rows.values_list("pk").annotate(Count("questions")))
+    patience = reply_time()
+    return [
+        {
+            "asked": each,
+            "size": sizes[each.pk],
+            "unanswered": unanswered[each.pk],
+            "follow_up_on": each.sent_on and each.sent_on + patience,
+        }
+        for each in rows.select_related("intermediary", "prepared_by", "sent_by")
+    ]
+
+
+def _render(
+    request: DeskRequest, name: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    shared = {"may_ask": may_ask(request.user), "reply_days": reply_time().days}
+    return render(request, f"requests/{name}.html", context | shared, status=status)

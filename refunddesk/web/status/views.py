@@ -1,0 +1,79 @@
+"""Whether the background work is being done: a page for supervisors, an answer for monitors."""
+
+from django import db
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from cases.access import is_supervisor, require_supervisor, require_whole_view
+from cases.background import jobs, status
+from cases.models import ModelUsage
+from cases.models.base import Job
+from recovery.models import NightlyReport
+from recovery.reports import nightly
+from refunddesk.web.common.http import DeskRequest
+
+
+def page(request: DeskRequest) -> HttpResponse:
+    require_whole_view(request.user, "the system's status")
+    now = timezone.localtime()
+    nights = NightlyReport.objects.select_related("mail").defer("figures", "mail__attachment")
+    context = {
+        "now": now,
+        "workers": status.workers(now),
+        "has_broker": bool(settings.REDIS_URL),
+        "backlogs": status.backlogs(now),
+        "failures": status.failures(),
+        "pauses": status.pauses(),
+        "night": nights.order_by("as_of").last(),
+        "night_is_overdue": nightly.is_overdue(now),
+        "night_hour": settings.RD1_HOUR,
+        "model": settings.OPENAI_MODEL,
+        "usage": ModelUsage.objects.filter(day=now.date()).first() or ModelUsage(),
+        "budget": {"calls": settings.MODEL_DAILY_CALLS, "tokens": settings.MODEL_DAILY_TOKENS},
+        "mail_is_off": not settings.MAIL_IS_ON,
+        "supervising": is_supervisor(request.user),
+    }
+    return render(request, "status/page.html", context)
+
+
+@require_POST
+def retry(request: DeskRequest, kind: str, pk: int) -> HttpResponse:
+    count = status.try_again(like=_job(request, kind, pk), actor=request.user)
+    messages.success(request, f"Trying {count:,} again." if count else "That is already in hand.")
+    return redirect("status")
+
+
+@require_POST
+def dismiss(request: DeskRequest, kind: str, pk: int) -> HttpResponse:
+    count = status.dismiss(like=_job(request, kind, pk), actor=request.user)
+    messages.success(request, f"Dismissed {count:,}." if count else "That is already in hand.")
+    return redirect("status")
+
+
+@login_not_required
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> JsonResponse:
+    try:
+        workers = status.workers(timezone.now())
+    except db.Error:
+        return JsonResponse({"database": "down"}, status=503)
+    answer = {
+        "database": "ok",
+        "workers": {worker.queue: "ok" if worker.is_alive else "silent" for worker in workers},
+    }
+    return JsonResponse(answer, status=200 if all(each.is_alive for each in workers) else 503)
+
+
+def _job(request: DeskRequest, kind: str, pk: int) -> Job:
+    require_supervisor(request.user, "manage background work")
+    for model in jobs.kinds():
+        if model._meta.label_lower == kind:
+            return get_object_or_404(model, pk=pk)
+    raise Http404

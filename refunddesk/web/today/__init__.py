@@ -1,0 +1,1 @@
+"""Today, and the supervisors' list of urgent flags."""

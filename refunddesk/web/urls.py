@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.urls import include, path
+
+FEATURES = (
+    *("today", "queues", "cases", "documents", "inbox", "intermediaries", "agreements"),
+    *("requests", "demands", "reports", "policy", "status", "accounts"),
+)
+
+urlpatterns = [
+    *(path("", include(f"refunddesk.web.{feature}.urls")) for feature in FEATURES),
+    path("admin/", admin.site.urls),
+]

@@ -1,1 +1,0 @@
-"""Views check the request, call one service, and render."""

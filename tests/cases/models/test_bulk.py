@@ -1,0 +1,49 @@
+from datetime import UTC, date, datetime
+
+from cases.models import Case, Event, bulk
+from ladder.states import State
+
+AWKWARD = 'O\'Brien \\ "Dvořák" %s\n😀'
+
+
+def stored(row):
+    return type(row)._base_manager.values().get(pk=row.pk) | {"id": None}
+
+
+def test_inserted_rows_are_what_save_would_have_stored(db):
+    values = {
+        "created_at": datetime(2026, 9, 1, 12, 0, 0, 123456, UTC),
+        "guest_name": AWKWARD,
+        "state": State.SHORT,
+        "remitted_on": date(2026, 8, 1),
+        "shortfall": 2**62 + 1,
+        "flags": [AWKWARD, None, 0.1],
+        "requires_human": True,
+    }
+    rows = [Case(**values), Case(guest_name="null"), Case(guest_name="")]
+    bulk.insert(iter(rows))
+
+    assert stored(rows[0]) == stored(Case.objects.create(**values))
+    assert [stored(row)["guest_name"] for row in rows] == [AWKWARD, "null", ""]
+
+
+def test_a_row_may_point_at_one_that_was_saved_after_it_was_made(db):
+    case = Case()
+    event = Event(case=case, action="case.filed")
+    bulk.insert([case])
+    bulk.insert([event])
+
+    assert case.events.get() == event
+
+
+def test_an_update_writes_only_the_named_fields_of_the_given_rows(db):
+    one, other, untouched = (Case.objects.create(guest_name="Anna", owed=5) for _ in range(3))
+    one.owed, one.repeats, one.guest_name = None, other, "Not saved"
+    other.owed, untouched.owed = 7, 9
+    bulk.update([one, other], ["owed", "repeats"])
+
+    assert list(Case.objects.order_by("pk").values_list("guest_name", "owed", "repeats")) == [
+        ("Anna", None, other.pk),
+        ("Anna", 7, None),
+        ("Anna", 5, None),
+    ]

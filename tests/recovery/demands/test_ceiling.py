@@ -1,0 +1,129 @@
+"""The ceiling is 2,500 EUR over 30 days, and each case here is 500 EUR."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from threading import Barrier
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from cases.errors import NotAllowed, Refused
+from cases.models import Case, Intermediary
+from cases.register.ceiling import rolling_total
+from ladder import kinds
+from ladder.values import Credit
+from recovery.demands import approving, following_up
+from recovery.models import Demand, Stage
+from tests.support.demands import act, approve, codes, correct, drafted, sent
+from tests.support.planted_facts import eur
+
+
+@pytest.fixture
+def cases(file_case):
+    return [file_case(number) for number in range(1, 7)]
+
+
+def total():
+    return rolling_total(Intermediary.objects.get().pk, "EUR", timezone.localdate())
+
+
+def test_splitting_a_demand_does_not_get_round_it(cases, recoverer, teammate, supervisor):
+    earlier = [approve(drafted(recoverer, case), teammate) for case in cases[:5]]
+    last = drafted(recoverer, cases[5])
+    with pytest.raises(approving.Blocked, match=r"above 2,500\.00 EUR"):
+        approve(last, teammate)
+    approve(last, supervisor)
+    assert [codes(demand) for demand in (*earlier, last)] == [[]] * 6
+
+
+@pytest.mark.parametrize(("days", "counted"), [(29, 50000), (30, 0)])
+def test_amounts_drop_out_after_the_period(days, counted, file_case, recoverer, teammate, clock):
+    approve(drafted(recoverer, file_case()), teammate)
+    clock.shift(timedelta(days=days))
+    assert total() == counted
+
+
+def test_another_currency_has_its_own_total(file_case, recoverer, teammate):
+    approve(drafted(recoverer, file_case(currency="GBP")), teammate)
+    assert total() == 0
+
+
+def test_the_same_money_counts_once(file_case, recoverer, teammate):
+    demand = approve(approve(drafted(recoverer, file_case()), teammate), teammate)
+    act(approving.record_sent, demand, recoverer)
+    act(following_up.write_off, demand, recoverer, items=demand.items.all(), reason="Too small.")
+    assert total() == 50000
+
+
+def test_a_write_off_above_it_needs_a_supervisor(cases, recoverer, supervisor, clock):
+    demand = sent(recoverer, supervisor, *cases)
+    clock.shift(timedelta(days=60))
+    *five, last = demand.items.all()
+    act(following_up.write_off, demand, recoverer, items=five, reason="Insolvent.")
+    with pytest.raises(NotAllowed, match="write-off needs a supervisor"):
+        act(following_up.write_off, demand, recoverer, items=[last], reason="Insolvent.")
+    act(following_up.write_off, demand, supervisor, items=[last], reason="Insolvent.")
+    assert demand.stage == Stage.WRITTEN_OFF
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        (kinds.CREDIT, Credit(eur(500))),
+        (kinds.CREDIT, Credit(eur("499.99"))),
+        (kinds.MONEY_LEFT, False),
+        (kinds.REMITTED_ON, None),
+    ],
+)
+def test_a_correction_out_of_recovery_shares_it(
+    kind, value, cases, recoverer, teammate, supervisor
+):
+    approve(drafted(recoverer, *cases[:5]), teammate)
+    with pytest.raises(NotAllowed, match="correction needs a supervisor"):
+        correct(cases[5], recoverer, kind, value)
+    assert Case.objects.get(pk=cases[5].pk).shortfall == 50000
+    correct(cases[5], supervisor, kind, value)
+    assert cases[5].shortfall <= 1
+
+
+def test_corrections_use_it_up_for_demands(cases, recoverer, teammate):
+    for case in cases[:5]:
+        correct(case, recoverer, kinds.CREDIT, Credit(eur(500)))
+    with pytest.raises(approving.Blocked, match="A supervisor must approve"):
+        approve(drafted(recoverer, cases[5]), teammate)
+
+
+def test_a_correction_that_gives_nothing_up_is_free(cases, recoverer, supervisor):
+    approve(drafted(recoverer, *cases), supervisor)
+    correct(cases[0], recoverer, kinds.GUEST_NAME, "Ana Dvořák")
+    assert cases[0].guest_name == "Ana Dvořák"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_people_cannot_slip_under_it_together(
+    cases, recoverer, teammate, make_user, monkeypatch
+):
+    demands = [drafted(recoverer, *cases[:3]), drafted(recoverer, *cases[3:])]
+    # SQLite lets one writer in at a time, so there they can only start together.
+    both_have_looked, add = Barrier(2, timeout=20), approving.add_within_ceiling
+    if connection.vendor == "postgresql":
+
+        def add_together(**entry):
+            both_have_looked.wait()
+            return add(**entry)
+
+        monkeypatch.setattr(approving, "add_within_ceiling", add_together)
+
+    def attempt(demand, approver):
+        try:
+            return approve(demand, approver).stage
+        except Refused:
+            return "refused"
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = pool.map(attempt, demands, [teammate, make_user("ros", "agency-recovery")])
+    assert sorted(outcomes) == ["approved", "refused"]
+    assert (Demand.objects.filter(stage=Stage.APPROVED).count(), total()) == (1, 150000)

@@ -7,13 +7,14 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Q, QuerySet
 
 from cases.errors import NotAllowed
-from cases.models import Case, Queue
+from cases.models import Case, Property, Queue
 from cases.models.policy import active_policy
 
 T = TypeVar("T")
 
 SUPERVISORS = "supervisors"
 AUDITORS = "auditors"
+ALL_PROPERTIES = "all-properties"
 
 
 def _remembered(user: User, name: str, query: Callable[[], Iterable[T]]) -> frozenset[T]:
@@ -50,28 +51,50 @@ def require_oversight(user: User, to: str) -> None:
         raise NotAllowed(f"Only a supervisor or an auditor may {to}.")
 
 
-def property_ids(user: User) -> frozenset[int]:
-    """The properties that someone is limited to. None at all means no limit."""
-    if is_supervisor(user):
-        return frozenset()
+def _own_properties(user: User) -> frozenset[int]:
     return _remembered(user, "_property_ids", lambda: user.properties.values_list("pk", flat=True))
 
 
+def sees_every_property(user: User) -> bool:
+    """Only by someone's choice. Whoever was given no property at all sees nothing."""
+    if is_supervisor(user):
+        return True
+    return ALL_PROPERTIES in group_names(user) and not _own_properties(user)
+
+
+def sees_property(user: User, pk: int | None) -> bool:
+    return sees_every_property(user) or pk in _own_properties(user)
+
+
+def in_scope(user: User, through: str = "", field: str = "property") -> Q:
+    """The rows that someone may see. `through` is the path to the case, such as "case__"."""
+    if sees_every_property(user):
+        return Q()
+    return Q(**{f"{through}{field}__in": _own_properties(user)})
+
+
+def visible_properties(user: User) -> QuerySet[Property]:
+    return Property.objects.filter(in_scope(user, field="pk"))
+
+
+def import_limit(sender: User | None) -> list[int]:
+    """For `Import.property_ids`. Empty means every property there, so nobody gets it by default."""
+    if sender is None or sees_every_property(sender):
+        return []
+    if not _own_properties(sender):
+        raise NotAllowed("You have no property yet. A supervisor can give you one.")
+    return sorted(_own_properties(sender))
+
+
 def oversees_every_property(user: User) -> bool:
-    return oversees(user) and not property_ids(user)
+    return oversees(user) and sees_every_property(user)
 
 
 def require_whole_view(user: User, of: str) -> None:
     """For a page whose figures cannot be divided by property."""
     require_oversight(user, f"see {of}")
-    if property_ids(user):
+    if not sees_every_property(user):
         raise NotAllowed(f"You are limited to some properties, and {of} covers them all.")
-
-
-def in_scope(user: User, through: str = "") -> Q:
-    """The cases that someone may see. `through` is the path to the case, such as "case__"."""
-    limited_to = property_ids(user)
-    return Q(**{f"{through}property__in": limited_to}) if limited_to else Q()
 
 
 def visible_cases(user: User) -> QuerySet[Case]:

@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
+from cases.access import ALL_PROPERTIES
 from cases.files.archives import Entry
 from cases.inbox.receiving import receive
 from cases.models import UploadedFile
@@ -37,7 +38,8 @@ def make_user(db):
         user = User.objects.create_user(
             username, f"{username}@hotel.example", first_name=username.title()
         )
-        user.groups.set(Group.objects.get_or_create(name=name)[0] for name in groups)
+        names = [*groups, ALL_PROPERTIES]
+        user.groups.set(Group.objects.get_or_create(name=name)[0] for name in names)
         return user
 
     return make

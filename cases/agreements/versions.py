@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from cases.access import property_ids, require_supervisor
+from cases.access import in_scope, require_supervisor, sees_every_property
 from cases.background import jobs
 from cases.desk.corrections import correct_fact
 from cases.errors import Refused
@@ -47,9 +47,9 @@ CATCH_UP_AFTER = timedelta(minutes=1)
 def visible_versions(user: User) -> QuerySet[AgreementVersion]:
     """Staff limited to their properties see their own drafts, and the terms that cover those."""
     versions = AgreementVersion.objects.all()
-    if not (limited_to := property_ids(user)):
+    if sees_every_property(user):
         return versions
-    covering = Q(properties=None) | Q(properties__in=limited_to)
+    covering = Q(properties=None) | in_scope(user, field="properties")
     theirs = versions.filter(
         Q(covering, confirmed_at__isnull=False) | Q(proposed_by=user, confirmed_at=None)
     )

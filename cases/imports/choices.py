@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from cases.access import is_auditor, is_supervisor, property_ids, visible_cases
+from cases.access import is_auditor, is_supervisor, sees_property, visible_cases
 from cases.errors import NotAllowed, Refused
 from cases.history import record, require_reason
 from cases.imports.selectors import visible_lines
@@ -108,7 +108,7 @@ def record_authorisation(
     """An unexplained deduction was for a refund that no register lists. It becomes a case."""
     require_reason(reason)
     _lock_unexplained(line, actor)
-    if (limited_to := property_ids(actor)) and hotel.pk not in limited_to:
+    if not sees_property(actor, hotel.pk):
         raise NotAllowed("That is not one of your properties.")
     stated = {
         kinds.BOOKING_REFERENCE.name: plain_reference(booking),

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet, Sum
 
-from cases.access import property_ids
+from cases.access import in_scope, sees_every_property, sees_property
 from cases.imports.resemblance import Clue, clues_in_case, clues_in_line, resemblances
 from cases.models import Case
 from cases.models.imports import Contents, Import, Line, LineQuerySet, Refusal, Stage
@@ -38,20 +38,22 @@ class Deducted:
 
 def visible_imports(user: User) -> QuerySet[Import]:
     """A file can name any hotel's guests. Limited staff see those they sent while limited."""
-    if not (limited_to := property_ids(user)):
+    if sees_every_property(user):
         return Import.objects.all()
     sent = Import.objects.filter(sender=user).values_list("pk", "property_ids")
-    return Import.objects.filter(pk__in=[pk for pk, of in sent if of and limited_to >= set(of)])
+    theirs = [pk for pk, of in sent if of and all(sees_property(user, each) for each in of)]
+    return Import.objects.filter(pk__in=theirs)
 
 
 def visible_lines(user: User) -> LineQuerySet:
-    return Line.objects.filter(Q(file__in=visible_imports(user)) if property_ids(user) else Q())
+    return Line.objects.filter(
+        Q() if sees_every_property(user) else Q(file__in=visible_imports(user))
+    )
 
 
 def lines_in_scope(user: User) -> LineQuerySet:
     """For sums. Limited staff count their properties' lines, whoever sent the file."""
-    limited_to = property_ids(user)
-    return Line.objects.filter(Q(hotel__in=limited_to) if limited_to else Q())
+    return Line.objects.filter(in_scope(user, field="hotel"))
 
 
 def money_without_a_case(lines: LineQuerySet) -> list[Deducted]:

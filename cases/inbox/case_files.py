@@ -5,7 +5,7 @@ from datetime import date
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
-from cases.access import property_ids, visible_cases
+from cases.access import sees_property, visible_cases
 from cases.background import jobs
 from cases.errors import Refused
 from cases.history import record
@@ -80,7 +80,7 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
     described = describe(Case(), read.facts)
     holder = _case_holding(read.text)
     case = holder or find_known(described) or described
-    if sender and property_ids(sender) and case.property_id not in property_ids(sender):
+    if sender and not sees_property(sender, case.property_id):
         raise Refused(NOT_YOURS)
     if holder:
         return holder, Result.UNCHANGED

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from cases.access import in_scope, may_work, property_ids
+from cases.access import in_scope, may_work, sees_every_property, sees_property
 from cases.background import jobs
 from cases.desk.documents import keep_reading, let_count
 from cases.desk.tasks import start_work
@@ -40,13 +40,13 @@ def cases_awaiting(case_ids: Iterable[int]) -> set[int]:
 
 def visible_mail(user: User) -> QuerySet[GuestMail]:
     """Limited staff see unfiled mail that they dropped in, or that quotes only their own cases."""
-    if not (limited_to := property_ids(user)):
+    if sees_every_property(user):
         return GuestMail.objects.all()
     theirs = [
         pk
         for pk, matches in suggest_cases(list(waiting_mail()), Case.objects.all()).items()
         if matches
-        and all(each.reference and each.case.property_id in limited_to for each in matches)
+        and all(each.reference and sees_property(user, each.case.property_id) for each in matches)
     ]
     unfiled = Q(case=None) & (Q(added_by=user) | Q(pk__in=theirs))
     return GuestMail.objects.filter(in_scope(user, "case__") | unfiled)

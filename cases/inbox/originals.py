@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from cases.access import in_scope, property_ids
+from cases.access import in_scope, sees_every_property
 from cases.agreements.versions import visible_versions
 from cases.imports.selectors import visible_imports
 from cases.inbox.guest_mail import visible_mail
@@ -11,7 +11,7 @@ from cases.models import CaseDocument, Original, Revision, Source, UploadedFile
 
 def may_download(user: User, original: Original) -> bool:
     """For limited staff it must be on something of theirs. A register holds every property."""
-    if not property_ids(user):
+    if sees_every_property(user):
         return True
     theirs = in_scope(user, "case__")
     sent = UploadedFile.objects.filter(upload__sender=user, original=original)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
-from cases.access import is_supervisor, property_ids
+from cases.access import is_supervisor, sees_every_property
 from cases.background import jobs
 from cases.errors import NotAllowed, Refused
 from cases.files.archives import Entry
@@ -41,7 +41,7 @@ class Hints(BaseModel):
 
 def visible_uploads(user: User) -> QuerySet[Upload]:
     """A file's name may hold a guest's, so staff limited to their properties see only their own."""
-    return Upload.objects.filter(sender=user) if property_ids(user) else Upload.objects.all()
+    return Upload.objects.all() if sees_every_property(user) else Upload.objects.filter(sender=user)
 
 
 def receive(*, entries: Iterable[Entry], sender: User | None, hints: Hints | None = None) -> Upload:

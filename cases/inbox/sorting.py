@@ -6,7 +6,7 @@ from datetime import date
 
 from django.db import transaction
 
-from cases.access import property_ids
+from cases.access import import_limit
 from cases.agreements import versions
 from cases.background import jobs
 from cases.errors import Refused
@@ -106,7 +106,7 @@ def _take_tables(file: UploadedFile, tables: Sequence[Table], hints: Hints) -> N
             sheet=table.sheet,
             outline={"has_siblings": len(lists) > 1, "came_by_mail": file.depth > 0},
             mapping=hints.mapping.model_dump(mode="json"),
-            property_ids=sorted(property_ids(sender)) if sender else [],
+            property_ids=import_limit(sender),
         )
         for table in lists
     )

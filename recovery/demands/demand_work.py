@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from cases.access import in_scope, may_work, property_ids, require_desk
+from cases.access import in_scope, may_work, require_desk, sees_every_property
 from cases.errors import NotAllowed, Refused
 from cases.models import Event, Queue
 from cases.register.locks import lock_cases
@@ -27,7 +27,7 @@ def may_demand(user: User) -> bool:
 
 def visible_demands(user: User) -> QuerySet[Demand]:
     """A letter is kept whole, so one case moved to another property hides it."""
-    if not property_ids(user):
+    if sees_every_property(user):
         return Demand.objects.all()
     foreign = DemandItem.objects.filter(demand=OuterRef("pk")).exclude(in_scope(user, "case__"))
     return Demand.objects.exclude(Exists(foreign))

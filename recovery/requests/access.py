@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, QuerySet
 
-from cases.access import in_scope, may_work, oversees, property_ids
+from cases.access import in_scope, may_work, oversees, sees_every_property
 from cases.errors import NotAllowed
 from cases.models import Queue
 from recovery.requests.models import Question, Request
@@ -32,7 +32,7 @@ def require_follower(user: User) -> None:
 def visible_requests(user: User) -> QuerySet[Request]:
     """A workbook is kept whole, so it is hidden from anyone who may not see all of its rows."""
     requests = Request.objects.defer("workbook")
-    if not property_ids(user):
+    if sees_every_property(user):
         return requests
     foreign = Question.objects.filter(request=OuterRef("pk")).exclude(in_scope(user, "case__"))
     return requests.exclude(Exists(foreign))

@@ -10,7 +10,7 @@ from django.core import signing
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from cases.access import SUPERVISORS
+from cases.access import ALL_PROPERTIES, SUPERVISORS
 from cases.people.rights import DEMO_GROUP
 from ladder.states import Desk
 from refunddesk.settings.environment import BadSetting
@@ -67,7 +67,7 @@ def open_demo_accounts() -> dict[str, str]:
         user.set_password(passwords[username])
         user.is_active = True
         user.save()
-        user.groups.set([demo, Group.objects.get(name=group)])
+        user.groups.set([demo, *Group.objects.filter(name__in=[group, ALL_PROPERTIES])])
     return passwords
 
 

@@ -8,7 +8,7 @@ from django.db.models.functions import Mod
 from django.test import Client
 from django.utils import timezone
 
-from cases.access import SUPERVISORS
+from cases.access import ALL_PROPERTIES, SUPERVISORS
 from cases.agreements import versions
 from cases.desk.bulk import LARGEST_BATCH, Selection, assign_many, finish_many, register_mark
 from cases.files.entries import Entry
@@ -47,7 +47,7 @@ def set_up():
     sessions = {}
     for username, group in groups.items():
         user = User.objects.create_user(username, is_superuser=group == SUPERVISORS)
-        user.groups.add(Group.objects.get(name=group))
+        user.groups.set(Group.objects.filter(name__in=[group, ALL_PROPERTIES]))
         client = Client()
         client.force_login(user)
         sessions[username] = client.session.session_key

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
+from cases.access import ALL_PROPERTIES
 from cases.agreements import versions
 from cases.background.status import workers
 from cases.desk import tasks
@@ -45,7 +46,8 @@ WEIR_HOUSE = r"Weir House|Dvořák|RC-00\d\d|BK-70\d\d|RA-50\d\d"
 
 def hire(username, *groups, limited_to=()):
     user = User.objects.create_user(username, f"{username}@hotel.example", PASSWORD)
-    user.groups.set(Group.objects.get_or_create(name=name)[0] for name in groups)
+    names = groups if limited_to else [*groups, ALL_PROPERTIES]
+    user.groups.set(Group.objects.get_or_create(name=name)[0] for name in names)
     user.properties.set(limited_to)
     return user
 

@@ -8,7 +8,7 @@ from django import forms
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from cases.access import property_ids
+from cases.access import visible_properties
 from cases.models import Case, Intermediary, Property, Task
 from cases.models.case import STATE_CHOICES
 from cases.register.identity import matching
@@ -38,8 +38,7 @@ def _party(label: str, queryset: Any) -> Any:
 
 
 def _properties(request: DeskRequest) -> QuerySet[Property]:
-    limited_to = property_ids(request.user)
-    return Property.objects.filter(pk__in=limited_to) if limited_to else Property.objects.all()
+    return visible_properties(request.user)
 
 
 class _ByCase(django_filters.FilterSet):  # type: ignore[misc]

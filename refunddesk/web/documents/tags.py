@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 from django.template import RequestContext
 
-from cases.access import property_ids
+from cases.access import sees_every_property
 from cases.inbox.guest_mail import mail_about
 from cases.models import Case
 from refunddesk.web.documents.forms import DocumentForm
@@ -27,7 +27,7 @@ def added_documents(context: RequestContext, case: Case) -> dict[str, Any]:
         "documents": [(each, supplied_by(each)) for each in documents if not each.removed_at],
         "is_reading": any(each.is_pending for each in documents),
         # One may have been taken off because it is another property's.
-        "removed": [each for each in documents if each.removed_at and not property_ids(user)],
+        "removed": [each for each in documents if each.removed_at and sees_every_property(user)],
     }
 
 

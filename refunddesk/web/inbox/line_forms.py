@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import Q
 from django.http import QueryDict
 
-from cases.access import property_ids
+from cases.access import visible_properties
 from cases.models import Case, Intermediary, Property
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.models.imports import Line
@@ -61,9 +60,7 @@ class AuthorisationForm(forms.Form):
         }
         super().__init__(data, initial=initial, auto_id="authorise-%s")
         self.currency = line.currency
-        limited_to = property_ids(user)
-        hotels = Property.objects.filter(Q(pk__in=limited_to) if limited_to else Q())
-        self.fields["hotel"] = forms.ModelChoiceField(hotels, label="Property")
+        self.fields["hotel"] = forms.ModelChoiceField(visible_properties(user), label="Property")
 
     def clean_authorised(self) -> Money:
         if not self.cleaned_data["authorised"]:

@@ -12,14 +12,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.access import property_ids, queues_of
+from cases.access import queues_of, visible_properties
 from cases.errors import NotAllowed, Refused
 from cases.imports import actions
 from cases.imports.downloads import refused_rows
 from cases.imports.selectors import visible_imports
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.tally import Tally
-from cases.models import AgreementVersion, Case, Intermediary, Property, Queue, Task
+from cases.models import AgreementVersion, Case, Intermediary, Queue, Task
 from cases.models.imports import STANDING, Import, Line, Stage
 from ladder.booking.outcome import Fate
 from ladder.states import State
@@ -186,11 +186,10 @@ def _is_mapped(file: Import) -> bool:
 def _preview(request: DeskRequest, file: Import) -> dict[str, Any]:
     if not _is_mapped(file):
         return {"reread_form": file.contents and not file.is_reply and RereadForm(file)}
-    limited_to = property_ids(request.user)
     return {
         "form": MappingForm(file),
         "reread_form": RereadForm(file),
-        "properties": Property.objects.filter(Q(pk__in=limited_to) if limited_to else Q()),
+        "properties": visible_properties(request.user),
         "intermediaries": Intermediary.objects.all(),
     }
 

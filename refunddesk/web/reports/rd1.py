@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 
-from cases.access import is_supervisor, property_ids, visible_cases
+from cases.access import is_supervisor, sees_every_property, visible_cases
 from cases.errors import NotAllowed
 from cases.models import Case
 from recovery.models import NightlyReport
@@ -112,7 +112,7 @@ def night_attachment(request: DeskRequest, pk: int) -> FileResponse:
 
 
 def _nights(request: DeskRequest) -> QuerySet[NightlyReport]:
-    if property_ids(request.user):
+    if not sees_every_property(request.user):
         raise NotAllowed("The nightly report covers every property. RD-1 shows you your own.")
     return NightlyReport.objects.all()
 

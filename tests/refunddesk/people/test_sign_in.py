@@ -193,7 +193,8 @@ def test_a_supervisor_limits_someone_to_a_property_and_lifts_the_limit(
     page = signed_in(supervisor).get(reverse("admin:auth_user_change", args=[rita.pk]))
     assert list(page.context["adminform"].form["properties"].initial) == [other]
     assert signed_in(rita).get(case.get_absolute_url()).status_code == 404
-    save_person(signed_in(supervisor), rita)
+    everywhere = Group.objects.get(name="all-properties")
+    save_person(signed_in(supervisor), rita, groups=[everywhere.pk])
     assert signed_in(rita).get(case.get_absolute_url()).status_code == 200
 
 

@@ -1,22 +1,16 @@
 """What the demo holds, put there through the same services as real work."""
 
 from datetime import date
-from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from cases.evaluation.samples import generate
-from cases.files.entries import Entry
 from cases.inbox.importing import add_now
-from cases.inbox.receiving import receive
 from cases.intermediaries.setting_up import set_up
-from cases.models import Case, UploadedFile
+from cases.models import Case
 from cases.models.imports import Import, Line
-from cases.tasks import work_off
 from refunddesk.demo.demands import add_demo_demands
-from refunddesk.demo.month import files_to_try, month_files
-from refunddesk.demo.refunds import demo_setup
+from refunddesk.demo.files import demo_setup, files_in
 from refunddesk.demo.requests import leave_requests
 
 
@@ -26,16 +20,9 @@ def fill_register(today: date) -> None:
     if Import.objects.exists() or Case.objects.exists():
         return
     set_up(demo_setup(), today)
-    entries = (Entry(sample.file_name, sample.text.encode()) for sample in generate(today))
-    receive(entries=entries, sender=None)
-    work_off(UploadedFile)
-    add_now(month_files(today), today, sender=User.objects.get(username="supervisor"))
-    # A demand changes a case's row, and the sample case files must still match their key.
+    supervisor = User.objects.get(username="supervisor")
+    for folder in ("cases", "month"):
+        add_now(files_in(folder, today), today, sender=supervisor)
+    # The case files are left as they came, for the visitor to work on.
     add_demo_demands(today, among=Case.objects.filter(pk__in=Line.objects.values("case")))
     leave_requests(today)
-
-
-def write_files_to_try(folder: Path, today: date) -> None:
-    folder.mkdir(exist_ok=True)
-    for each in files_to_try(today):
-        (folder / each.name).write_bytes(each.write())

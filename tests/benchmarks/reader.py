@@ -7,11 +7,11 @@ processor time.
 import time
 from datetime import date
 
-from cases.evaluation.samples import generate
 from cases.reading.pipeline import read_text
 from ladder.decide import decide
 from ladder.policy import default_policy
 from tests.benchmarks.figures import Figure
+from tests.samples import generate
 from tests.support.case_files import AS_OF, practice_cases
 
 LEAST_CASES_A_SECOND = 100

@@ -8,10 +8,10 @@ from decimal import Decimal
 from itertools import count, islice
 from random import Random
 
-from cases.evaluation.samples import generate
 from cases.models.agreement import Answer, Terms
 from ladder.periods import Period
 from ladder.values import CommissionTerm
+from tests.samples import generate
 
 CURRENCIES = ("EUR", "EUR", "EUR", "GBP", "GBP", "USD")
 HOTELS = [(f"Hotel {number}", CURRENCIES[number % len(CURRENCIES)]) for number in range(18)]
@@ -113,7 +113,7 @@ def write_sheet(path, header, rows_of, refunds):
 
 
 def case_files(number, today, first_seed=0):
-    """The demo's samples, drawn afresh for each seed and given references of their own."""
+    """The samples, drawn afresh for each seed and given references of their own."""
     files = (
         (sample.file_name, re.sub(r"\b(RC|RA|BK)-", rf"\1-{seed}0", sample.text).encode())
         for seed in count(first_seed + 1)

@@ -4,8 +4,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from cases.evaluation.samples import generate
-from cases.files.entries import Entry
 from cases.imports.expected import missing_files
 from cases.imports.tally import Tally
 from cases.inbox.importing import add_now
@@ -14,13 +12,14 @@ from cases.models import Case, UploadedFile
 from cases.models.imports import Import, Line, Stage
 from cases.register.listing import register_rows
 from ladder.booking.outcome import Fate
+from ladder.states import State
 from recovery.models import Demand
 from recovery.requests.models import Request
-from refunddesk.demo.month import files_to_try, month_files
-from refunddesk.demo.refunds import demo_setup
+from refunddesk.demo.files import TO_TRY, WRITTEN_ON, demo_setup, file_to_try, files_in
 from refunddesk.demo.register import fill_register
 from refunddesk.management.commands.demo import Command
 from refunddesk.people.accounts import demo_is_running
+from tests.samples import generate
 from tests.support.demo_month import IN_FULL, KEY, WATCHED, results, short
 from tests.support.house_format import TODAY
 
@@ -30,7 +29,7 @@ pytestmark = pytest.mark.usefixtures("db", "clock")
 def add_the_month():
     today = timezone.localdate()
     set_up(demo_setup(), today)
-    add_now(month_files(today), today)
+    add_now(files_in("month", today), today)
 
 
 def month_results():
@@ -44,17 +43,11 @@ def test_the_demo_holds_the_month_the_samples_demands_and_requests(settings, tmp
     fill_register(TODAY)
 
     assert printed.splitlines()[:3] == [
-        "36 cases from a hotel group's month of files, and 76 sample case files, "
+        "36 cases from a hotel group's month of files, and 32 sample case files, "
         f"are in {tmp_path}.",
-        f"Files to drop in the Inbox are in {tmp_path / 'files-to-try'}.",
+        "The Inbox offers more files to try.",
         "Sign in as:",
     ]
-    assert len(list((tmp_path / "files-to-try").iterdir())) == 3
-    rows = {case.reference: case.current().decision.to_row() for case in Case.objects.all()}
-    for sample in generate(TODAY):
-        row = rows[sample.key["case"]]
-        expected = {name: value for name, value in sample.key.items() if name in row}
-        assert {name: row[name] for name in expected} == expected
     assert month_results() == KEY
     assert {demand.stage for demand in Demand.objects.all()} == {
         *("draft", "approved", "sent", "disputed", "recovered", "written-off")
@@ -78,9 +71,29 @@ def test_the_month_comes_out_the_same_on_any_day(clock, days_later):
     assert [each.intermediary.name for each in missing] == ["Voyages Tamaris"]
 
 
-def test_the_files_to_try_tie_up_the_loose_ends():
+@pytest.mark.parametrize("days_later", [0, 102, 164, 480])
+def test_the_case_files_keep_their_key_and_their_time_left_on_any_day(clock, days_later):
+    clock.shift(timedelta(days_later))
+    today = timezone.localdate()
+    add_now(files_in("cases", today), today)
+
+    keys = {sample.key["case"]: sample.key for sample in generate(WRITTEN_ON)}
+    fields = ("state", "face_reading", "demand_status", "flags", "shortfall", "claimable")
+    for case in Case.objects.all():
+        row = case.current().decision.to_row()
+        assert [row[name] for name in fields] == [keys[case.reference][name] for name in fields]
+    assert {case.state for case in Case.objects.all()} == set(State)
+    assert Case.objects.get(reference="RC-1047").claim_deadline == today + timedelta(3)
+    assert Case.objects.get(reference="RC-1045").claim_deadline == today - timedelta(10)
+
+
+def test_the_files_to_try_are_dated_like_the_month_and_tie_up_its_loose_ends(clock):
     add_the_month()
-    upload = add_now([Entry(each.name, each.write()) for each in files_to_try(TODAY)], TODAY)
+    on_the_first_day = list(map(file_to_try, TO_TRY))
+    clock.shift(timedelta(1))
+    assert list(map(file_to_try, TO_TRY)) == on_the_first_day
+    clock.shift(timedelta(-1))
+    upload = add_now(on_the_first_day, TODAY)
 
     assert month_results() - KEY == Counter(
         [

@@ -1,4 +1,4 @@
-"""What the demo's month should come to, worked out from `fixtures/demo/refunds.csv`."""
+"""What the demo's month should come to, worked out from the files in `fixtures/demo/month`."""
 
 from collections import Counter
 

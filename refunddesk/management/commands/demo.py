@@ -6,13 +6,13 @@ from django.utils import timezone
 from cases.models import Case
 from cases.register.case_files import standing_files
 from recovery.reports.nightly import publish
-from refunddesk.demo.register import fill_register, write_files_to_try
+from refunddesk.demo.register import fill_register
 from refunddesk.people.accounts import DEMO_ACCOUNTS, is_demo_database, open_demo_accounts
 from refunddesk.serving.server import ServingCommand
 
 
 class Command(ServingCommand):
-    help = "Load an invented month into a data folder of their own, and serve it on this machine."
+    help = "Load an invented month into a data folder of its own, and serve it on this machine."
 
     def prepare(self, address: str) -> str:
         if (User.objects.exists() or Case.objects.exists()) and not is_demo_database():
@@ -23,8 +23,6 @@ class Command(ServingCommand):
         passwords = open_demo_accounts()
         today = timezone.localdate()
         fill_register(today)
-        to_try = settings.HOME / "files-to-try"
-        write_files_to_try(to_try, today)
         publish(today)
         from_files = standing_files().count()
         sign_ins = "\n".join(
@@ -34,6 +32,6 @@ class Command(ServingCommand):
         return (
             f"{Case.objects.count() - from_files} cases from a hotel group's month of files, "
             f"and {from_files} sample case files, are in {settings.HOME}.\n"
-            f"Files to drop in the Inbox are in {to_try}.\nSign in as:\n"
+            "The Inbox offers more files to try.\nSign in as:\n"
             f"  {'username':<12}{'password':<16}group\n{sign_ins}"
         )

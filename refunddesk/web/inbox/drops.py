@@ -21,7 +21,7 @@ from cases.inbox.importing import import_ready, in_order
 from cases.inbox.receiving import receive, sort_again, visible_uploads
 from cases.models import Intermediary, Upload, UploadedFile
 from cases.models.imports import Contents, Import, Stage
-from refunddesk.demo import files_to_try
+from refunddesk.demo.files import TO_TRY, file_to_try
 from refunddesk.people.accounts import is_demo_database
 from refunddesk.web.common.file_fields import entries_in
 from refunddesk.web.common.http import DeskRequest, download, download_sheet, ids_among, page_of
@@ -55,7 +55,7 @@ def inbox(request: DeskRequest) -> HttpResponse:
         "recent": [(upload, counts.get(upload.pk)) for upload in recent],
         "may_add": not is_auditor(request.user),
         "templates": list(TEMPLATES),
-        "to_try": is_demo_database() and files_to_try(timezone.localdate()),
+        "to_try": is_demo_database() and TO_TRY,
         "max_bytes": MAX_FILE_BYTES,
     }
     return render(request, "inbox/inbox.html", context)
@@ -121,10 +121,9 @@ def template(request: DeskRequest, contents: str, format: str) -> FileResponse:
 
 
 def sample(request: DeskRequest, name: str) -> FileResponse:
-    for each in files_to_try(timezone.localdate()) if is_demo_database() else ():
-        if each.name == name:
-            return download(name, each.write())
-    raise Http404
+    if name not in TO_TRY or not is_demo_database():
+        raise Http404
+    return download(name, file_to_try(name).content)
 
 
 @require_POST

@@ -5,8 +5,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from cases.evaluation.samples import write_samples
 from cases.models import Case
+from tests.samples import write_samples
 from tests.support.documents import make_zip
 from tests.support.house_format import TODAY, case_text
 from tests.support.model_server import ModelServer

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from cases.evaluation.samples import generate
+from tests.samples import generate
 from tests.support.case_files import AS_OF, practice_cases, row_of
 
 # A little under what is measured, so that retraining may trade one case for another.

@@ -7,8 +7,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from refunddesk.demo.month import month_files
-from refunddesk.demo.refunds import fixture
+from refunddesk.demo.files import DEMO, files_in
 from tests.support.browser import create_administrator, drop, fill_in_grid, go_to
 from tests.support.demo_month import KEY, results
 
@@ -24,17 +23,17 @@ def test_a_grid_and_one_drop_lead_from_an_empty_install_to_the_months_cases(inst
     expect(page.get_by_text("0 of 3 done")).to_be_visible()
 
     follow_checklist(page, "Fill in the grid")
-    fill_in_grid(page, tomllib.loads(fixture("setup.toml").decode())["intermediary"])
+    fill_in_grid(page, tomllib.loads((DEMO / "setup.toml").read_text())["intermediary"])
     expect(page.get_by_text("Saved: Booking.com")).to_be_visible()
 
     follow_checklist(page, "Add files")
-    files = month_files(timezone.localdate())
+    files = files_in("month", timezone.localdate())
     drop(page, [{"name": each.name, "mimeType": "", "buffer": each.content} for each in files])
     question = page.get_by_role("group")
     expect(question).to_contain_text(["Which property is this file from?"])
     question.get_by_role("textbox").fill("Hotel Alte Saline")
     page.get_by_role("button", name="Save the answer").click()
-    expect(page.get_by_role("row", name="Refund log.xlsx")).to_contain_text("Its own totals agree")
+    expect(page.get_by_role("row", name="Refund log.csv")).to_contain_text("Its own totals agree")
     page.get_by_role("button", name="Import all 9").click()
     page.get_by_role("link", name="See today's work").click()
 

@@ -1,16 +1,17 @@
 import json
+import shutil
 import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
 from django.utils import timezone
 
-from refunddesk.demo.month import month_files
 from tests.support.house_format import case_text
 from tests.support.install import ROOT
 from tests.support.servers import PATIENCE_SECONDS
 
 PACKAGES = {"cases", "ladder", "recovery", "refunddesk"}
+ASSETS = {"fixtures": "cases", "static": "refunddesk", "templates": "refunddesk"}
 
 
 def files_in(folder):
@@ -33,8 +34,8 @@ def test_the_wheel_works_away_from_the_checkout(bare_install):
         *PACKAGES,
         "bin",
     }
-    for assets in ("fixtures", "static", "templates"):
-        assert files_in(site / "refunddesk" / assets) == files_in(ROOT / assets)
+    for assets, package in ASSETS.items():
+        assert files_in(site / package / assets) == files_in(ROOT / assets)
 
     install.env["PYTHONPATH"] = str(site)
     command = site / "bin" / "refunddesk"
@@ -49,8 +50,7 @@ def test_the_wheel_works_away_from_the_checkout(bare_install):
     assert "Routed" in run("ingest", file)
     assert "RC-0001" in run("rd1", "--format", "csv")
 
-    (payouts,) = (each for each in month_files(timezone.localdate()) if "payouts" in each.name)
-    (install.folder / "report.csv").write_bytes(payouts.content)
+    shutil.copy(ROOT / "fixtures/demo/month/Booking.com payouts.csv", install.folder / "report.csv")
     added = json.loads(run("add", "report.csv", "--format", "jsonl"))
     assert (added["kind"], added["outcome"]) == ("remittances", "Imported: 10 unexplained.")
 
@@ -61,4 +61,4 @@ def test_the_wheel_works_away_from_the_checkout(bare_install):
         assert "--accent" in fetch(f"{address}/static/refunddesk/base.css")
         server.kill()
         install.env["REFUNDDESK_HOME"] = str(install.folder / "demo-home")
-    server.says("^36 cases from a hotel group's month of files, and 76 sample case files")
+    server.says("^36 cases from a hotel group's month of files, and 32 sample case files")

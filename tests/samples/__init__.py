@@ -1,4 +1,4 @@
-"""Invented refund cases for the demo, each with the row that it should produce.
+"""Invented refund cases, each with the row that it should produce.
 
 Facts are planted for an intended state and the key is worked out from what was planted. Nothing
 here reads a case file or runs the ladder, so the key is an independent check on both.
@@ -10,11 +10,11 @@ from datetime import date
 from pathlib import Path
 from random import Random
 
-from cases.evaluation.samples.case_file import case_text
-from cases.evaluation.samples.key import key_row
-from cases.evaluation.samples.notes import write_notes
-from cases.evaluation.samples.planting import plant_cases
-from cases.evaluation.samples.wording import word_agreements, word_record
+from tests.samples.case_file import case_text
+from tests.samples.key import key_row
+from tests.samples.notes import write_notes
+from tests.samples.planting import plant_cases
+from tests.samples.wording import word_agreements, word_record
 
 __all__ = ["Sample", "generate", "write_samples"]
 

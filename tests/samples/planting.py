@@ -7,15 +7,15 @@ from itertools import cycle, product
 from random import Random
 from typing import assert_never
 
-from cases.evaluation.samples.group import (
+from tests.samples.group import (
     FIRST_NAMES,
     LAST_NAMES,
     PROPERTIES,
     Intermediary,
     Property,
 )
-from cases.evaluation.samples.mix import MIX, Payment, Scenario
-from cases.evaluation.samples.timing import Dates, plant_dates
+from tests.samples.mix import MIX, Payment, Scenario
+from tests.samples.timing import Dates, plant_dates
 
 FIRST_CASE_NUMBER = 1001
 CENT = Decimal("0.01")

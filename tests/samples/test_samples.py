@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pytest
 
-from cases.evaluation.samples import generate, write_samples
-from cases.evaluation.samples.group import ClaimWindow
+from tests.samples import generate, write_samples
+from tests.samples.group import ClaimWindow
 
 AS_OF = date(2026, 9, 1)
 ISO_DATE = r"\d{4}-\d\d-\d\d"

@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
-from cases.evaluation.samples.group import Commission
-from cases.evaluation.samples.mix import SCREEN_DAYS, State
-from cases.evaluation.samples.notes import Notes
-from cases.evaluation.samples.planting import PlantedCase
-from cases.evaluation.samples.wording import Clauses, Record
+from tests.samples.group import Commission
+from tests.samples.mix import SCREEN_DAYS, State
+from tests.samples.notes import Notes
+from tests.samples.planting import PlantedCase
+from tests.samples.wording import Clauses, Record
 
 # Restated rather than read from the policy, so that a slip in either shows up as a difference.
 ROUTES = {

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from random import Random
 
-from cases.evaluation.samples.mix import SCREEN_DAYS, Claim, State
-from cases.evaluation.samples.planting import PlantedCase
-from cases.evaluation.samples.timing import day_between
+from tests.samples.mix import SCREEN_DAYS, Claim, State
+from tests.samples.planting import PlantedCase
+from tests.samples.timing import day_between
 
 APPROVERS = ("Helen Prentice", "Marcus Oduya", "Sofia Almeida", "Ian Cartwright")
 DEMAND_REASONS = {
@@ -141,7 +141,7 @@ def _add_demands(notes: dict[PlantedCase, Notes], rng: Random) -> None:
 def _first_day_to_demand(case: PlantedCase) -> date | None:
     """The day from which someone, rightly or misled by the screen, might have sent a demand."""
     remitted, window = case.dates.remitted, case.intermediary.window
-    # Cases near or past their deadline have had no demand: that is the work the demo shows.
+    # Cases near or past their deadline have had no demand: that is the work still to do.
     if remitted is None or case.scenario.claim not in (Claim.OPEN, Claim.NO_INTAKE_DATE):
         return None
     match case.scenario.state:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from cases.evaluation.samples.group import (
+from tests.samples.group import (
     BRIGHTWAY,
     COPPERLINE,
     FERNHILL,

@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from cases.evaluation.samples.notes import Notes
-from cases.evaluation.samples.planting import PlantedCase
-from cases.evaluation.samples.wording import Clauses, Record
+from tests.samples.notes import Notes
+from tests.samples.planting import PlantedCase
+from tests.samples.wording import Clauses, Record
 
 
 def case_text(case: PlantedCase, clauses: Clauses, record: Record, notes: Notes) -> str:

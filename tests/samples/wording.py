@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
 
-from cases.evaluation.samples.group import INTERMEDIARIES, Commission, Intermediary
-from cases.evaluation.samples.mix import Settlement
-from cases.evaluation.samples.planting import PlantedCase
-from cases.evaluation.samples.timing import weekday_between
+from tests.samples.group import INTERMEDIARIES, Commission, Intermediary
+from tests.samples.mix import Settlement
+from tests.samples.planting import PlantedCase
+from tests.samples.timing import weekday_between
 
 PROPERTY_COLLECT = (
     "Under clause {clause} of agreement {agreement}, bookings are property-collect and the guest "

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
 
-from cases.evaluation.samples.group import Intermediary
-from cases.evaluation.samples.mix import Claim, Payment, Scenario, Settlement, State
+from tests.samples.group import Intermediary
+from tests.samples.mix import Claim, Payment, Scenario, Settlement, State
 
 RECOVERY_SERVICE_DAYS = 6
 SATURDAY = 5

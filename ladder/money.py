@@ -1,21 +1,28 @@
 """Exact amounts of one currency."""
 
+import tomllib
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from importlib.resources import files
 from typing import Self
-
-from babel.numbers import get_currency_precision, is_currency
 
 # Far above any refund, and low enough that a register's sums fit a 64-bit column.
 LARGEST_AMOUNT = Decimal(10) ** 11
 
+_TABLE = tomllib.loads(files("ladder").joinpath("currencies.toml").read_text(encoding="utf-8"))
+CURRENCIES_IN_USE = frozenset(" ".join(_TABLE["in_use"].values()).split())
+DECIMAL_PLACES = {
+    code: int(places)
+    for section in _TABLE.values()
+    for places, codes in section.items()
+    for code in codes.split()
+}
 
-@cache
+
 def decimal_places(currency: str) -> int:
-    if not is_currency(currency):
+    if currency not in DECIMAL_PLACES:
         raise ValueError(f"{currency} is not an ISO currency code")
-    return get_currency_precision(currency)
+    return DECIMAL_PLACES[currency]
 
 
 @dataclass(frozen=True, slots=True)

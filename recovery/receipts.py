@@ -1,10 +1,11 @@
 """A determination as one sealed file, and the two separate claims that can be made about it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -16,6 +17,7 @@ from cases.register.deciding import facts_of, standing_sources
 from ladder import kinds
 from ladder.decide import LADDER_VERSION, decide
 from ladder.facts import Json
+from ladder.money import decimal_places
 from ladder.policy import InvalidPolicy
 
 FORMAT = "refunddesk-receipt/1"
@@ -102,7 +104,10 @@ def verify_today(determination: Determination, today: date) -> Claim:
 
 
 def _record(determination: Determination) -> Json:
-    sources = _sources(determination)
+    sources, whole = _sources(determination), determination.counted_whole or ()
+    row = determination.decision.to_row()
+    if row["currency"] in whole and determination.decision.shortfall:
+        row |= {name: row[name] and row[name].split(".")[0] for name in ("shortfall", "claimable")}
     return {
         "format": FORMAT,
         "case_id": determination.case_id,
@@ -112,21 +117,30 @@ def _record(determination: Determination) -> Json:
         "policy": {"sha256": determination.policy.sha256, "text": determination.policy.text},
         "documents": list(_originals(determination).values("name", "sha256")),
         "sources": [
-            {
-                "id": source.pk,
-                "label": source.label,
-                "sha256": text_digest(
-                    json.dumps(
-                        [source.facts, source.overrules, source.confirms, source.reason],
-                        sort_keys=True,
-                    )
-                ),
-            }
+            {"id": source.pk, "label": source.label, "sha256": _seal(source, whole)}
             for source in sources
         ],
-        "facts": determination.facts_json,
-        "row": determination.decision.to_row(),
+        "facts": _as_sealed(determination.facts_json, whole),
+        "row": row,
     }
+
+
+def _seal(source: Source, whole: Collection[str]) -> str:
+    said = [source.facts, source.overrules, source.confirms, source.reason]
+    return text_digest(json.dumps(_as_sealed(said, whole), sort_keys=True))
+
+
+def _as_sealed(data: Any, whole: Collection[str]) -> Any:
+    """0.1.0 counted some currencies in whole units, and its receipts must keep their bytes."""
+    match data:
+        case {"minor": minor, "currency": currency} if currency in whole:
+            units, fraction = divmod(minor, 10 ** decimal_places(currency))
+            return {"minor": str(minor) if fraction else units, "currency": currency}
+        case dict():
+            return {name: _as_sealed(each, whole) for name, each in data.items()}
+        case list():
+            return [_as_sealed(each, whole) for each in data]
+    return data
 
 
 def _sources(determination: Determination) -> QuerySet[Source]:

@@ -192,6 +192,9 @@ class Determination(AppendOnly):
     decision_json = models.JSONField("decision")
     source_ids = models.JSONField("sources", default=list, help_text="Those that stood then.")
     digest = models.CharField(max_length=64, help_text="Equal digests mean nothing changed.")
+    counted_whole = models.JSONField(
+        null=True, blank=True, help_text="Currencies that its receipt gives without decimals."
+    )
 
     def __str__(self) -> str:
         return f"{self.decision.state.label}, as of {self.as_of}"

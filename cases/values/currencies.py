@@ -3,9 +3,9 @@
 from functools import cache
 
 from babel import Locale
-from babel.numbers import is_currency
 
 from cases.values.columns import Answers, BadCell, Choice, Question
+from ladder.money import DECIMAL_PLACES
 
 _SHARED_SYMBOLS = {
     "$": "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD BBD BSD FJD JMD XCD",
@@ -46,16 +46,10 @@ def _symbols() -> dict[str, list[str]]:
     return {symbol: codes.split() for symbol, codes in spellings.items()}
 
 
-@cache
-def _is_code(text: str) -> bool:
-    return bool(is_currency(text))
-
-
 def candidates(written: str) -> list[str]:
     """The currencies that a code or symbol can mean; none if it is unknown."""
     symbol = written.upper().rstrip(".")
-    is_code = len(symbol) == 3 and symbol.isascii() and symbol.isalpha() and _is_code(symbol)
-    return [symbol] if is_code else _symbols().get(symbol, [])
+    return [symbol] if symbol in DECIMAL_PLACES else _symbols().get(symbol, [])
 
 
 def choose_currency(in_cell: str, in_column: str, default: str | None, answers: Answers) -> str:

@@ -9,6 +9,11 @@ from ladder.money import Money
         ("1240.5", "EUR", 124050, "1,240.50 EUR"),
         ("12400", "JPY", 12400, "12,400 JPY"),
         ("15.25", "KWD", 15250, "15.250 KWD"),
+        ("25000", "HUF", 2500000, "25,000.00 HUF"),
+        ("1250000.5", "IDR", 125000050, "1,250,000.50 IDR"),
+        ("90", "RSD", 9000, "90.00 RSD"),
+        ("90", "IQD", 90000, "90.000 IQD"),
+        ("90", "HRK", 9000, "90.00 HRK"),
     ],
 )
 def test_each_currency_has_its_own_minor_unit(amount, currency, minor, written):

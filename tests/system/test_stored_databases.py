@@ -1,4 +1,5 @@
 import json
+from zipfile import ZipFile
 
 import pytest
 
@@ -6,6 +7,7 @@ from tests.support.install import ROOT
 
 STORED = sorted((ROOT / "tests" / "stored_databases").glob("*.zip"))
 WITH_IMPORTS = ROOT / "tests" / "stored_databases" / "0.1.0-imports.zip"
+IN_FORINTS = ROOT / "tests" / "stored_databases" / "0.1.0-forints.zip"
 ADVICE = """
 A database stored by a release must open under every later one, so fix the migration.
 Only if this version has not been released yet, store it again: python -m tests.stored_databases
@@ -47,6 +49,21 @@ CARRIED_ON = {
         ["BK-7137", PAST, 50000],
     ],
 }
+SUMS = {
+    "cases": [
+        ["500.00 HUF", "80.00 HUF", "80.00 HUF"],
+        ["500.00 EUR", "500.00 EUR", "500.00 EUR"],
+        ["500.000 IQD", "80.000 IQD", "80.000 IQD"],
+    ],
+    "demanded": "1,080.00 HUF",
+    "rolling totals": "1,080.00 HUF",
+    "ceiling": "1,080.00 HUF",
+    "returned": ["100.00 HUF", "100.00 HUF"],
+    "conceded": "30.00 HUF",
+    "paid otherwise": "70.00 HUF",
+    "lines": ["1.00 HUF", "500.00 HUF"],
+    "imported": [{"HUF": 50000}, {"HUF": 50200}],
+}
 
 
 def call(install, module, function, *arguments):
@@ -62,6 +79,8 @@ def assert_whole(install, file):
     assert call(install, "opening", "open_whole", file) == {"lost": [], "states": put_right}
     if file == WITH_IMPORTS:
         assert call(install, "carrying_on", "carry_on") == CARRIED_ON
+    if file == IN_FORINTS:
+        assert call(install, "forints", "sums") == SUMS
 
 
 def test_a_database_is_stored():
@@ -80,3 +99,15 @@ def test_a_stored_database_opens_whole(file, engine, bare_install, request):
     except AssertionError as failure:
         failure.add_note(ADVICE)
         raise
+
+
+def test_forints_that_another_babel_stored_with_decimals_are_left_alone(bare_install, tmp_path):
+    file = tmp_path / "with-decimals.zip"
+    with ZipFile(IN_FORINTS.with_name("0.1.0.zip")) as euros, ZipFile(file, "w") as forints:
+        for name in euros.namelist():
+            content = euros.read(name)
+            is_kept = name.startswith(("cases_original", "cases_policy", "recovery_letter"))
+            forints.writestr(name, content if is_kept else content.replace(b"EUR", b"HUF"))
+    bare_install.run("restore", file)
+    first = json.loads(bare_install.run("cases", "--format", "jsonl").splitlines()[0])
+    assert (first["authorised"], first["currency"]) == ("500.00", "HUF")

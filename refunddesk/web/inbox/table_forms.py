@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from babel.numbers import is_currency
 from django import forms
 from django.http import QueryDict
 
@@ -10,6 +9,7 @@ from cases.imports.sheets.fields import FIELDS, FIELDS_OF
 from cases.imports.sheets.mapping import Mapping
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.models.imports import Contents, Import
+from ladder.money import DECIMAL_PLACES
 from ladder.values import BookingModel
 from refunddesk.web.common.fact_forms import date_field
 from refunddesk.web.common.forms import note_field
@@ -108,7 +108,7 @@ class MappingForm(forms.Form):
 
     def clean_currency(self) -> str:
         code: str = self.cleaned_data["currency"].upper()
-        if code and not is_currency(code):
+        if code and code not in DECIMAL_PLACES:
             raise forms.ValidationError("Use a currency's three-letter code, such as EUR.")
         return code
 

@@ -1,6 +1,6 @@
-"""Twenty people work one queue with no pause: each opens the next row, takes it and finishes it.
+"""Twenty people work one queue with no pause: each opens the next task, takes it and finishes it.
 
-All of them start from the same row, so they meet far more often than people do.
+All of them start from the same task, so they meet far more often than people do.
 """
 
 import re
@@ -32,20 +32,20 @@ def measure(lab):
         with ThreadPoolExecutor(len(CROWD)) as pool:
             shifts = list(pool.map(lambda name: work(site, name, SECONDS_TOGETHER), CROWD))
     finished, errors = sum(each.finished for each in shifts), sum(each.errors for each in shifts)
-    assert finished, "Nobody finished a row"
+    assert finished, "Nobody finished a task"
     told = Counter(case for each in (alone, *shifts) for case in each.taken)
     recorded = site.query(
-        "SELECT count(*) FROM cases_event WHERE action = 'row.taken' GROUP BY case_id"
+        "SELECT count(*) FROM cases_event WHERE action = 'task.taken' GROUP BY case_id"
     )
     twice = max(sum(times > 1 for times in told.values()), sum(times > 1 for (times,) in recorded))
     yield Figure(
-        "Rows finished",
+        "Tasks finished",
         f"{finished / SECONDS_TOGETHER:.1f} a second",
         f"{alone.finished / SECONDS_ALONE:.1f} a second by one person",
     )
     yield Figure("Told that another was first", f"{sum(each.too_late for each in shifts)} times")
     yield Figure("Errors", str(errors), f"{alone.errors} for one person", "none", not errors)
-    yield Figure("Rows taken twice", f"{twice} of {len(told)}", "", "none", not twice)
+    yield Figure("Tasks taken twice", f"{twice} of {len(told)}", "", "none", not twice)
 
 
 def work(site, username, seconds):

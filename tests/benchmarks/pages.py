@@ -19,7 +19,7 @@ QUEUE_AND_CASE = {
     "Queue": ("recovery", RECOVERY),
     "Queue, as a supervisor": ("supervisor", "/queues/refund-clerk/"),
     "Queue, for three properties": ("local", RECOVERY),
-    "Case from a register row": ("recovery", "/cases/{row}/"),
+    "Case from a register": ("recovery", "/cases/{imported}/"),
     "Case from a file": ("supervisor", "/cases/{file}/"),
 }
 OTHERS = {
@@ -74,11 +74,11 @@ def measure(lab):
 
 def subjects_of(site):
     some = f"ORDER BY md5(id::text) LIMIT {REQUESTS + 1}"
-    rows = site.query(f"SELECT id, booking_reference, guest_name FROM cases_case {some}")
+    imported = site.query(f"SELECT id, booking_reference, guest_name FROM cases_case {some}")
     files = site.query(f"SELECT case_id FROM cases_source WHERE type = 'case-file' {some}")
     return [
-        {"row": row, "file": file, "reference": reference, "name": guest.rpartition(" ")[2]}
-        for (row, reference, guest), (file,) in zip(rows, files, strict=True)
+        {"imported": pk, "file": file, "reference": reference, "name": guest.rpartition(" ")[2]}
+        for (pk, reference, guest), (file,) in zip(imported, files, strict=True)
     ]
 
 

@@ -33,7 +33,7 @@ def fill(site):
     refunds.write_sheet(sheet, refunds.REGISTER_HEADER, refunds.register_rows, everything)
     site.import_run = site.call(import_sheet, sheet, Contents.REGISTER)
     ((routed,),) = site.query("SELECT count(*) FROM cases_assignment WHERE closed_at IS NULL")
-    assert routed == site.cases, f"Only {routed:,} of the rows were routed"
+    assert routed == site.cases, f"Only {routed:,} of the refunds were routed"
     site.statements_run = site.call(import_statements, site.folder, site.cases)
     site.call(work_the_desks)
     site.vacuum()
@@ -95,7 +95,7 @@ def import_statements(folder, cases):
 
 
 def work_the_desks():
-    """Add case files and demands. One row in ten is finished, and one in fifty is someone's."""
+    """Add case files and demands. One task in ten is finished, and one in fifty is someone's."""
     today = timezone.localdate()
     supervisor, recovery, local = (
         User.objects.get(username=name) for name in ("supervisor", "recovery", "local")
@@ -104,11 +104,11 @@ def work_the_desks():
     add_demo_demands(today, among=Case.objects.filter(pk__lte=2000))
     receive(entries=[Entry(*file) for file in refunds.case_files(CASE_FILES, today)], sender=None)
     work_off(UploadedFile)
-    rows = Task.objects.open().alias(lot=Mod("pk", 50))
+    tasks = Task.objects.open().alias(lot=Mod("pk", 50))
 
     def selection(queue, condition):
         return Selection(
-            queue, rows.filter(condition, queue=queue)[:LARGEST_BATCH], register_mark()
+            queue, tasks.filter(condition, queue=queue)[:LARGEST_BATCH], register_mark()
         )
 
     for queue in Queue:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import psycopg
 import pytest
@@ -15,6 +16,11 @@ import pytest
 from tests.support.servers import PATIENCE_SECONDS, eventually
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def fetch(address):
+    with build_opener(ProxyHandler({})).open(address, timeout=PATIENCE_SECONDS) as response:
+        return response.read().decode()
 
 
 class Process:

@@ -1,6 +1,6 @@
 from tests.support.every_row import every_row_of
 
-SETTLE_IN = """
+START_REAL_USE = """
 from django.contrib.auth.models import User
 from refunddesk.people.accounts import close_demo_accounts
 from tests.support.second_factor import switch_on
@@ -12,7 +12,7 @@ switch_on(User.objects.create_superuser("noor"))
 def test_from_sqlite_to_postgresql_and_back_with_every_table_the_same(bare_install, postgres):
     install = bare_install
     install.serve("demo").kill()
-    install.run("shell", "-c", SETTLE_IN)
+    install.run("shell", "-c", START_REAL_USE)
     sha256 = install.run("receipt", "1", "--out", "receipt.json").strip()
     original = every_row_of(install)
     assert all(original[table] for table in ("cases_original", "mfa_authenticator"))

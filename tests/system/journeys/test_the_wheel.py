@@ -2,12 +2,11 @@ import json
 import shutil
 import subprocess
 import sys
-from urllib.request import ProxyHandler, build_opener
 
 from django.utils import timezone
 
 from tests.support.house_format import case_text
-from tests.support.install import ROOT
+from tests.support.install import ROOT, fetch
 from tests.support.servers import PATIENCE_SECONDS
 
 PACKAGES = {"cases", "ladder", "recovery", "refunddesk"}
@@ -16,11 +15,6 @@ ASSETS = {"fixtures": "cases", "static": "refunddesk", "templates": "refunddesk"
 
 def files_in(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
-
-
-def fetch(address):
-    with build_opener(ProxyHandler({})).open(address, timeout=PATIENCE_SECONDS) as response:
-        return response.read().decode()
 
 
 def test_the_wheel_works_away_from_the_checkout(bare_install):

@@ -35,7 +35,7 @@ def test_from_an_empty_install_to_a_worked_row_and_a_ratified_demand(install, pa
     page.keyboard.press("n")
     expect(page.locator(".document mark.decides")).to_contain_text("430.00 EUR credited")
     page.keyboard.press("t")
-    expect(page.get_by_text("You have this row")).to_be_visible()
+    expect(page.get_by_text("You have this task")).to_be_visible()
 
     page.get_by_role("link", name="Edit this evidence of payment").click()
     page.get_by_label("Amount").fill("440.00")

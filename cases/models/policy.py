@@ -52,3 +52,11 @@ class PolicyProposal(models.Model):
     @property
     def policy(self) -> Policy:
         return parse_policy(self.text)
+
+    def compared_with(self) -> PolicyVersion:
+        """The policy in force or, once this is activated, the one that it replaced."""
+        if self.status != self.Status.ACTIVATED:
+            return active_policy()
+        versions = PolicyVersion.objects.all()
+        own = versions.filter(text=self.text, created_at__gte=self.created_at).earliest("pk")
+        return versions.filter(pk__lt=own.pk).latest("pk")

@@ -7,10 +7,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
 from cases.models import Determination, Original, PolicyVersion, Source
 from cases.models.reading import text_digest
-from cases.register.deciding import age_cases
+from cases.register.deciding import age_cases, decide_cases
 from tests.support.house_format import TODAY, case_text
 
 
@@ -103,6 +104,20 @@ def test_an_edited_receipt_fails_under_the_kept_hash_and_under_its_own(sealed):
 def test_the_case_page_makes_the_same_two_claims(sealed, case, clerk, signed_in):
     client, pk = signed_in(clerk), case.determination_id
     assert client.get(reverse("receipt", args=[pk])).getvalue() == sealed[0].read_bytes()
-    for kept, holds in ((sealed[2], True), ("0" * 64, False)):
-        claims = client.get(reverse("receipt-check", args=[pk]), {"sha256": kept}).context["claims"]
-        assert [claim.holds for claim in claims] == [holds, True]
+    page = client.get(reverse("receipt-check", args=[pk]), {"sha256": sealed[2]})
+    assert [claim.holds for claim in page.context["claims"]] == [True, True]
+    page = client.get(reverse("receipt-check", args=[pk]), {"sha256": "0" * 64})
+    assert "matches no determination of RC-0001" in page.text
+    assert "is intact" not in page.text
+
+
+def test_a_kept_hash_names_its_determination_after_a_new_one(sealed, case, clerk, signed_in, clock):
+    then = case.current()
+    clock.shift(timedelta(days=1))
+    decide_cases([case.pk], timezone.localdate())
+    case.refresh_from_db()
+    address = reverse("receipt-check", args=[case.determination_id])
+    page = signed_in(clerk).get(address, {"sha256": f" {sealed[2].upper()}"})
+    assert page.context["match"] == then != case.current()
+    assert f"“{then.decision.state.label}”.</strong> The case has been decided again" in page.text
+    assert "not intact" not in page.text

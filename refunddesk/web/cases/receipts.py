@@ -1,5 +1,6 @@
 """Downloading a determination's receipt, and checking it."""
 
+from django.db.models import Q, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -18,27 +19,33 @@ def receipt(request: DeskRequest, pk: int) -> FileResponse:
 
 
 def check(request: DeskRequest, pk: int) -> HttpResponse:
-    determination = _find(request, pk)
-    case, sealed = determination.case, write_receipt(determination).sha256
-    history = verify_history(determination)
+    """A kept hash may be that of any determination of the case, which is then the one checked."""
+    opened = _find(request, pk)
     kept = request.GET.get("sha256", "").strip().lower()
-    if kept and kept != sealed:
-        others = case.determinations.exclude(pk=pk).select_related("case", "policy")
-        if same := next((each for each in others if write_receipt(each).sha256 == kept), None):
-            determination, sealed, history = same, kept, verify_history(same)
-        else:
-            history.faults.append("The record does not match the hash that you kept.")
+    cases = Q(case=opened.case_id) | Q(case__merged_into=opened.case_id)
+    determinations = _visible(request).filter(cases).order_by("-pk")
+    matching = (each for each in determinations if write_receipt(each).sha256 == kept)
+    match = next(matching, None) if kept else None
+    determination = match or opened
     context = {
-        "case": case,
+        "case": determination.case,
         "determination": determination,
-        "sha256": sealed,
+        "sha256": write_receipt(determination).sha256,
         "kept": kept,
-        "claims": [history, verify_today(determination, timezone.localdate())],
-        "determinations": case.determinations.select_related("policy").order_by("-pk"),
+        "match": match,
+        "claims": [
+            verify_history(determination),
+            verify_today(determination, timezone.localdate()),
+        ],
+        "determinations": determinations.filter(case=determination.case_id),
     }
     return render(request, "cases/claims.html" if request.htmx else "cases/receipt.html", context)
 
 
 def _find(request: DeskRequest, pk: int) -> Determination:
+    return get_object_or_404(_visible(request), pk=pk)
+
+
+def _visible(request: DeskRequest) -> QuerySet[Determination]:
     determinations = Determination.objects.filter(in_scope(request.user, "case__"))
-    return get_object_or_404(determinations.select_related("case", "policy"), pk=pk)
+    return determinations.select_related("case", "policy")

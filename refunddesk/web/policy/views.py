@@ -79,12 +79,14 @@ def proposal(request: DeskRequest, pk: int) -> HttpResponse:
             return redirect("policy")
     except Refused as refusal:
         messages.error(request, str(refusal))
-    active = active_policy()
-    moves = proposals.moves(active.policy, proposal.policy, today)
+    before = proposal.compared_with()
+    is_waiting = proposal.status == PolicyProposal.Status.WAITING
+    moves = proposals.moves(before.policy, proposal.policy, today) if is_waiting else ()
     context = {
         "proposal": proposal,
-        "active": active,
-        "changes": changes(active.policy, proposal.policy),
+        "before": before,
+        "is_waiting": is_waiting,
+        "changes": changes(before.policy, proposal.policy),
         "moves": [
             (move.description, cases.count(), cases.order_by("pk")[:CASES_SHOWN])
             for move in moves

@@ -127,3 +127,17 @@ def test_a_file_saved_by_notepad_is_previewed_and_a_bad_one_is_explained(
 
     assert "Loosens a control" in send(edited(HIGHER_CEILING))
     assert "screen_days" in send(edited(("screen_days = 30", 'screen_days = "soon"')))
+
+
+def test_an_activated_policys_page_shows_what_it_changed(signed_in, supervisor, clock):
+    texts = (edited(HIGHER_CEILING), default_policy_text(), edited(SLOWER_RECOVERY))
+    activated = []
+    for text in texts:
+        clock.shift(1)
+        activated.append(propose(content=text.encode(), actor=supervisor))
+        put_in_force(activated[-1], supervisor)
+    pages = [signed_in(supervisor).get(each.get_absolute_url()) for each in activated]
+    raised, lowered, slowed = (change for page in pages for change in page.context["changes"])
+    assert (raised.old, raised.new) == (lowered.new, lowered.old)
+    assert (raised.new.minor, slowed.new) == (900_000, 10)
+    assert "What it changed" in pages[0].text

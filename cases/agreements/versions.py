@@ -1,6 +1,5 @@
 """Putting an agreement's terms on file. Anyone may propose; only a supervisor's word counts."""
 
-from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from cases.access import in_scope, require_supervisor, sees_every_property
+from cases.agreements.sources import with_own_sources
 from cases.background import jobs
 from cases.desk.corrections import correct_fact
 from cases.errors import Refused
@@ -29,14 +29,13 @@ from cases.models import (
     Paper,
     Preview,
 )
-from cases.models.agreement import Answer, Terms
+from cases.models.agreement import Terms
 from cases.models.base import REFERENCE_LENGTH
-from cases.reading.agreement import Proposal, read_agreement
+from cases.reading.agreement import read_agreement
 from cases.reading.envelope import read_whole
 from cases.register.case_files import request_opinion
 from cases.register.deciding import BATCH_SIZE, decide_cases, decide_soon
 from ladder import kinds
-from ladder.kinds import Kind
 
 Status = AgreementVersion.Status
 
@@ -130,27 +129,6 @@ def read_paper(paper: Paper) -> None:
         jobs.finish(paper, error="", proposal=proposal.to_json(), **found)
 
 
-def proposed_answer(kind: Kind[Any], papers: Sequence[Paper]) -> Answer | None:
-    """What the readers propose, unless they propose nothing or the papers differ."""
-    answers = {
-        suggestion.value: Answer(suggestion.value, paper.pk, suggestion.clauses[0])
-        for paper in papers
-        if (suggestion := Proposal.from_json(paper.proposal)[kind]).value
-    }
-    return next(iter(answers.values())) if len(answers) == 1 else None
-
-
-def proposed_terms(version: AgreementVersion) -> Terms:
-    """The readers' proposal as it stands, for any date and every property."""
-    papers = list(version.papers.defer("text"))
-    if any(paper.is_pending for paper in papers):
-        raise Refused("The agreement is still being read.")
-    commission, to_pay, to_claim = (
-        proposed_answer(kind, papers) or Answer() for kind in kinds.TERMS
-    )
-    return Terms(commission, to_pay, to_claim)
-
-
 @transaction.atomic
 def save_draft(*, version: AgreementVersion, actor: User, terms: Terms) -> Preview:
     """Keep the answers, and start working out what they would change."""
@@ -163,12 +141,10 @@ def save_draft(*, version: AgreementVersion, actor: User, terms: Terms) -> Previ
 
 
 @transaction.atomic
-def confirm(
-    *, version: AgreementVersion, actor: User, today: date, terms: Terms | None = None
-) -> bool:
-    """With no `terms`, the readers' proposal. Returns whether the cases are decided already."""
+def confirm(*, version: AgreementVersion, actor: User, today: date, terms: Terms) -> bool:
+    """Returns whether the cases are decided already."""
     require_supervisor(actor, "confirm an agreement's terms")
-    put_in_force(version, terms or proposed_terms(version), actor)
+    put_in_force(version, terms, actor)
     return decide_again(version.agreement.intermediary, today)
 
 
@@ -262,8 +238,12 @@ def _set_terms(version: AgreementVersion, terms: Terms) -> None:
     _lock_draft(version)
     if terms.starts_on and terms.ends_on and terms.ends_on < terms.starts_on:
         raise Refused("The last day is before the first.")
+    standing = AgreementVersion.objects.standing().filter(agreement=version.agreement_id)
+    terms = with_own_sources(terms, [each.terms for each in standing.order_by("confirmed_at")])
     version.terms_json, version.terms = terms.to_json(), terms
     version.save(update_fields=["terms_json"])
+    # A term that an amendment carries over brings its paper along.
+    version.papers.add(*(answer.paper for answer in terms.answers.values() if answer.paper))
 
 
 def _record(

@@ -75,13 +75,20 @@ def set_terms(
     """Confirm a new version, unless it would say the same. Returns whether it did."""
     before, previous = on_file.entry, on_file.in_force
     wanted = (before or TermsEntry()).model_copy(update=entry.given())
-    if before and (_values(wanted), wanted.source) == (_values(before), before.source):
+    values, cited = _values(wanted), _parts(before.source) if before else []
+    is_new_source = any(part not in cited for part in _parts(wanted.source))
+    is_same = before is not None and values == _values(before)
+    if is_same and not is_new_source:
         return False
-    terms = previous.terms if previous else Terms()
-    answers: dict[str, Any] = {
-        name: _answer(getattr(terms, name), value, wanted.source)
-        for name, value in _values(wanted).items()
-    }
+    answers: dict[str, Any] = {}
+    for name, value in values.items():
+        answer = getattr(previous.terms if previous else Terms(), name)
+        if answer.value != value:
+            # The source on file can complete the terms, but cannot prove a change to one.
+            answer = Answer(value, note=wanted.source if is_new_source or not answer.value else "")
+        elif is_same or not previous:
+            answer = replace(answer, note=wanted.source)
+        answers[name] = answer
     reference = previous.agreement.reference if previous else TYPED_IN
     version = propose(intermediary=intermediary, reference=reference, entry=None, actor=actor)
     if previous:
@@ -100,13 +107,12 @@ def _values(entry: TermsEntry) -> dict[str, Any]:
     }
 
 
-def _answer(before: Answer, value: Any, source: str) -> Answer:
-    """A term that stays the same keeps its clause, which letters quote."""
-    return replace(before, note=source) if before.value == value else Answer(value, note=source)
+def _parts(source: str) -> list[str]:
+    return [part.strip() for part in source.split(";") if part.strip()]
 
 
 def _source_of(version: AgreementVersion) -> str:
     answers = (*version.terms.answers.values(), version.terms.commission_rate)
-    notes = [answer.note for answer in answers if answer.note]
-    sources = notes or [paper.name for paper in version.papers.all()]
+    papers: dict[int | None, str] = {paper.pk: paper.name for paper in version.papers.all()}
+    sources = (part for each in answers for part in _parts(each.note or papers.get(each.paper, "")))
     return "; ".join(dict.fromkeys(sources))[:LONGEST_SOURCE]

@@ -1,7 +1,9 @@
 """A whole agreement: the terms that the readers propose, and the clauses for a person to judge."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -12,6 +14,7 @@ from cases.reading.document import Document, Sentence
 from cases.reading.model.proposals import proposed_facts
 from cases.reading.recheck import recheck
 from cases.reading.running_text import sentences_of, unpaged
+from cases.values.mentions.dates import date_mentions
 from cases.values.mentions.periods import periods_in
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_ROUTE
@@ -24,6 +27,19 @@ MOST_CLAUSES = 6
 # A clause's number, such as "7D.1", can pass for a period.
 _FEWEST_WORDS = 3
 _WINDOW_LABELS = {kinds.PASS_THROUGH_WINDOW: "guest-payment", kinds.CLAIM_WINDOW: "claim"}
+_TITLE_LINES = 5
+# A title, which "as amended" and "Any amendment must be signed" are not.
+_AMENDMENT = re.compile(
+    r"^\W*(?:(?!any |no |an |each )\w+ ){0,2}(?:amendment|addendum|variation|side letter)\b"
+    r"|\b(?:agreement|contract)\W+(?:amendment|addendum)\b",
+    re.I,
+)
+# "The agreement effective 1 May" dates what is amended.
+_STARTS = re.compile(
+    r"(?<!agreement )\b(?:on or after|on and after|from|as of|effective(?: on| date:?)?"
+    r"|(?:effect|force) on) (?:the )?$",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -36,8 +52,16 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
+class Amendment:
+    """A paper that changes an agreement. It has a first day only if it names exactly one."""
+
+    starts_on: date | None = None
+
+
+@dataclass(frozen=True)
 class Proposal:
     suggestions: dict[str, Suggestion] = field(default_factory=dict)
+    amendment: Amendment | None = None
 
     def __getitem__(self, kind: Kind[Any]) -> Suggestion:
         return self.suggestions.get(kind.name, Suggestion())
@@ -58,7 +82,8 @@ def read_agreement(text: str, reply: str | None = None) -> Proposal:
     """`reply` is the content of the model's reply about `candidate_clauses(text)`."""
     reading = _Reading(text)
     facts = reading.rechecked(reply)
-    return Proposal({kind.name: reading.suggest(kind, facts) for kind in kinds.TERMS})
+    suggestions = {kind.name: reading.suggest(kind, facts) for kind in kinds.TERMS}
+    return Proposal(suggestions, _amendment(reading.shortlist.text))
 
 
 def candidate_clauses(text: str) -> Document:
@@ -119,6 +144,20 @@ class _Reading:
         doubted = [doubt.quote for doubt in facts.doubts if doubt.kind is kind]
         cited = dict.fromkeys(filter(None, [*(fact.quote for fact in stated), *doubted]))
         return list(dict.fromkeys([*cited, *self._ranked[kind]]))[: max(len(cited), MOST_CLAUSES)]
+
+
+def _amendment(text: str) -> Amendment | None:
+    title = [line for line in text.splitlines() if line.strip()][:_TITLE_LINES]
+    if not any(map(_AMENDMENT.search, title)):
+        return None
+    words = " ".join(text.split())
+    days = {
+        day
+        for mention in date_mentions(words)
+        if _STARTS.search(words, max(mention.start - 40, 0), mention.start)
+        for day in mention.readings()
+    }
+    return Amendment(days.pop() if len(days) == 1 else None)
 
 
 def _to_judge(kind: Kind[Any], clauses: list[Quote]) -> list[Quote]:

@@ -55,7 +55,7 @@ def terms_of(position):
     commission = CommissionTerm.RETAINED if position % 3 == 2 else CommissionTerm.REBATED
     to_pay = None if position % 8 == 5 else Period((14, 21, 30)[position % 3])
     to_claim = None if position % 7 == 4 else Period((90, 60, 180, 120)[position % 4])
-    return Terms(Answer(commission), Answer(to_pay), Answer(to_claim))
+    return Terms(*(Answer(value, note="Invented") for value in (commission, to_pay, to_claim)))
 
 
 def refunds(cases, today):

@@ -1,8 +1,11 @@
 """An agreement for tests, and cases that have no terms of their own."""
 
+from dataclasses import replace
+
+from cases.agreements.proposed import proposed
 from cases.agreements.versions import propose
 from cases.files.archives import Entry
-from cases.models import Paper
+from cases.models import AgreementVersion, Paper
 from cases.models.agreement import Answer, Terms
 from cases.tasks import work_off
 from ladder.periods import Period
@@ -28,8 +31,15 @@ def agreement_text(*clauses):
 
 def terms(days=21, claim_days=90, commission=CommissionTerm.REBATED, **scope):
     """A term of None is one that the agreement does not state."""
-    to_pay, to_claim = (Answer(count and Period(count)) for count in (days, claim_days))
-    return Terms(Answer(commission), to_pay, to_claim, **scope)
+    values = (commission, days and Period(days), claim_days and Period(claim_days))
+    return Terms(*(Answer(value, note=f"A letter that says {value}") for value in values), **scope)
+
+
+def as_proposed(version):
+    """What a supervisor confirms who changes nothing on the page."""
+    opens_with = proposed(version, AgreementVersion.objects.all())
+    answers = {kind.name: answer or Answer() for kind, answer in opens_with.answers.items()}
+    return replace(opens_with.terms, **answers)
 
 
 def draft(intermediary, actor, content=None, *, reference="DA-1", name="agreement.txt"):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cases.agreements.versions import proposed_answer
-from cases.models import AgreementVersion, Paper
+from cases.agreements.proposed import Proposed
+from cases.models import Paper
 from cases.models.agreement import Answer
 from cases.reading.agreement import Proposal
 from ladder import kinds
@@ -76,10 +76,9 @@ class Term:
         return next((each for each in self.clauses if given and each.is_source_of(given)), None)
 
 
-def terms_of(version: AgreementVersion, papers: Sequence[Paper]) -> Iterator[Term]:
-    for kind, saved in version.terms.answers.items():
-        answer = saved if version.terms_json else proposed_answer(kind, papers)
-        yield Term(QUESTIONS[kind][0], answer, clauses_for(kind, papers, answer))
+def terms_of(proposed: Proposed) -> Iterator[Term]:
+    for kind, answer in proposed.answers.items():
+        yield Term(QUESTIONS[kind][0], answer, clauses_for(kind, proposed.papers, answer))
 
 
 def marked(paper: Paper, terms: Sequence[Term], *, candidates: bool) -> list[Stretch]:

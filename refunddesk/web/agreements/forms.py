@@ -1,17 +1,17 @@
 """Adding an agreement, and answering for its terms."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 
-from cases.agreements.versions import attach, proposed_answer
+from cases.agreements.proposed import Proposed
+from cases.agreements.versions import attach
 from cases.intermediaries.entries import LONGEST_SOURCE
 from cases.intermediaries.wording import spell_rate
-from cases.models import Agreement, AgreementVersion, Paper, Property
+from cases.models import Agreement, AgreementVersion, Property
 from cases.models.agreement import Answer, Terms
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from ladder import kinds
@@ -77,16 +77,14 @@ class AnswerForm(forms.Form):
     letter = DocumentField(label="Or attach a side letter", required=False)
     note = note_field("Or say where it is stated", required=False)
 
-    def __init__(
-        self, kind: Kind[Any], papers: Sequence[Paper], saved: Answer | None, data: Any, files: Any
-    ) -> None:
+    def __init__(self, kind: Kind[Any], proposed: Proposed, data: Any, files: Any) -> None:
         super().__init__(data, files, prefix=kind.name)
         self.title, self.question = QUESTIONS[kind]
         self.is_window = kind.holds is Period
-        self.proposed = proposed_answer(kind, papers)
-        self._papers = papers
-        answer = saved or self.proposed
-        self.clauses = clauses_for(kind, papers, answer)
+        self.proposed = answer = proposed.answers[kind]
+        self.is_carried_over = proposed.amends and proposed.amends.terms.answers[kind] == answer
+        self._papers = proposed.papers
+        self.clauses = clauses_for(kind, proposed.papers, answer)
         values = (
             {unit.value: unit.value for unit in Unit} if self.is_window else _COMMISSION_ANSWERS
         )
@@ -163,7 +161,7 @@ class RateForm(forms.Form):
     def answer(self) -> Answer:
         data = self.cleaned_data
         if data["per_cent"] is None:
-            return Answer()
+            return Answer(note=data["note"])
         base = CommissionBase(data["base"] or CommissionBase.REFUND)
         return Answer(CommissionRate(data["per_cent"], base), note=data["note"])
 
@@ -179,23 +177,17 @@ class TermsForm(forms.Form):
     )
 
     def __init__(
-        self,
-        version: AgreementVersion,
-        papers: Sequence[Paper],
-        data: Any = None,
-        files: Any = None,
+        self, version: AgreementVersion, proposed: Proposed, data: Any = None, files: Any = None
     ) -> None:
-        terms = version.terms
+        terms = proposed.terms
         scope = ("starts_on", "ends_on", "properties")
         super().__init__(data, files, initial={name: getattr(terms, name) for name in scope})
         self._version = version
         self.rate = RateForm(terms, data)
-        self.answers = [
-            AnswerForm(
-                kind, papers, terms.answers[kind] if version.terms_json else None, data, files
-            )
-            for kind in kinds.TERMS
-        ]
+        self.answers = [AnswerForm(kind, proposed, data, files) for kind in kinds.TERMS]
+        if proposed.amends:
+            # Left empty, an amendment would rewrite the terms of every earlier booking.
+            self.fields["starts_on"] = date_field("First day")
 
     def is_valid(self) -> bool:
         return all([super().is_valid(), *(form.is_valid() for form in (*self.answers, self.rate))])

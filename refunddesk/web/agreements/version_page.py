@@ -10,9 +10,10 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, is_supervisor, oversees, require_oversight, require_supervisor
-from cases.agreements import versions as agreements
+from cases.agreements import versions
+from cases.agreements.proposed import proposed
 from cases.errors import Refused
-from cases.models import AgreementVersion, Paper, Preview
+from cases.models import AgreementVersion, Preview
 from refunddesk.web.agreements.clauses import marked, terms_of
 from refunddesk.web.agreements.forms import RetireForm, TermsForm
 from refunddesk.web.common.http import DeskRequest
@@ -29,7 +30,8 @@ def version(request: DeskRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         return _render(request, version)
     require_supervisor(request.user, "set an agreement's terms")
-    form = TermsForm(version, _papers(version), request.POST, request.FILES)
+    opened_with = proposed(version, versions.visible_versions(request.user))
+    form = TermsForm(version, opened_with, request.POST, request.FILES)
     if not form.is_valid():
         messages.error(request, "Nothing was saved. Check the answers.")
         return _render(request, version, 400, form=form)
@@ -48,13 +50,13 @@ def _save(request: DeskRequest, version: AgreementVersion, form: TermsForm) -> H
             and request.POST["confirm"] == str(shown.pk)
             and shown.terms_json == terms.to_json()
         ):
-            done = agreements.confirm(
+            done = versions.confirm(
                 version=version, actor=request.user, today=timezone.localdate(), terms=terms
             )
             messages.success(request, f"Confirmed {version}. {_DECIDED[done]}")
             return redirect(version)
         messages.warning(request, "The answers have changed. Look at their effect, then confirm.")
-    agreements.save_draft(version=version, actor=request.user, terms=terms)
+    versions.save_draft(version=version, actor=request.user, terms=terms)
     return redirect(version)
 
 
@@ -77,7 +79,7 @@ def preview(request: DeskRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def revise(request: DeskRequest, pk: int) -> HttpResponse:
-    return redirect(agreements.revise(version=_find(request, pk), actor=request.user))
+    return redirect(versions.revise(version=_find(request, pk), actor=request.user))
 
 
 @require_POST
@@ -86,7 +88,7 @@ def retire(request: DeskRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return _render(request, version, 400, retire_form=form)
     try:
-        done = agreements.retire(
+        done = versions.retire(
             version=version, actor=request.user, today=timezone.localdate(), **form.cleaned_data
         )
     except Refused as refusal:
@@ -99,7 +101,7 @@ def retire(request: DeskRequest, pk: int) -> HttpResponse:
 def discard(request: DeskRequest, pk: int) -> HttpResponse:
     version = _find(request, pk)
     try:
-        agreements.discard(version=version, actor=request.user)
+        versions.discard(version=version, actor=request.user)
     except Refused as refusal:
         return _render(request, version, explain(request, refusal))
     messages.success(request, f"Discarded the draft of {version}.")
@@ -107,13 +109,8 @@ def discard(request: DeskRequest, pk: int) -> HttpResponse:
 
 
 def _find(request: DeskRequest, pk: int) -> AgreementVersion:
-    versions = agreements.visible_versions(request.user).select_related("agreement__intermediary")
-    return get_object_or_404(versions, pk=pk)
-
-
-def _papers(version: AgreementVersion) -> list[Paper]:
-    papers = version.papers.select_related("call").defer("call__text", "call__raw_reply")
-    return list(papers.order_by("pk"))
+    visible = versions.visible_versions(request.user).select_related("agreement__intermediary")
+    return get_object_or_404(visible, pk=pk)
 
 
 def _latest_preview(version: AgreementVersion) -> Preview | None:
@@ -124,8 +121,9 @@ def _latest_preview(version: AgreementVersion) -> Preview | None:
 def _render(
     request: DeskRequest, version: AgreementVersion, status: int = 200, **sent: Any
 ) -> HttpResponse:
-    user, papers = request.user, _papers(version)
-    terms = list(terms_of(version, papers))
+    user = request.user
+    opens_with = proposed(version, versions.visible_versions(user))
+    papers, terms = opens_with.papers, list(terms_of(opens_with))
     is_draft = version.status == AgreementVersion.Status.DRAFT
     context = {
         "version": version,
@@ -134,10 +132,11 @@ def _render(
         "supervising": is_supervisor(user),
         "may_discard": is_supervisor(user)
         or (version.proposed_by == user and not is_auditor(user)),
+        "proposed": opens_with,
         "terms": terms,
         "papers": [(paper, marked(paper, terms, candidates=is_draft)) for paper in papers],
         "preview": _latest_preview(version) if oversees(user) else None,
-        "form": TermsForm(version, papers),
+        "form": TermsForm(version, opens_with),
         "retire_form": RetireForm(),
         **sent,
     }

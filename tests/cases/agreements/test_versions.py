@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.agreements import terms_preview, versions
-from cases.agreements.versions import confirm, proposed_terms, retire, revise, save_draft
+from cases.agreements.versions import confirm, retire, revise, save_draft
 from cases.desk.corrections import correct_fact
 from cases.errors import NotAllowed, Refused
 from cases.models import Case, CatchUp, Intermediary, ModelCall, Preview, Property
@@ -16,7 +16,15 @@ from ladder import kinds
 from ladder.periods import Period
 from ladder.states import State
 from ladder.values import CommissionTerm
-from tests.support.agreements import NO_TERMS, TO_PAY, UNRELATED, agreement_text, draft, terms
+from tests.support.agreements import (
+    NO_TERMS,
+    TO_PAY,
+    UNRELATED,
+    agreement_text,
+    as_proposed,
+    draft,
+    terms,
+)
 from tests.support.house_format import TODAY
 from tests.support.model_server import ModelServer, reply
 from tests.support.replies import empty_reply
@@ -56,7 +64,7 @@ def test_confirmed_terms_decide_a_case_and_quote_their_clause(case, supervisor):
     decide_cases([case.pk], TODAY)
     assert Case.objects.get().state == State.UNDETERMINED
 
-    confirm(version=version, actor=supervisor, today=TODAY)
+    confirm(version=version, actor=supervisor, today=TODAY, terms=as_proposed(version))
 
     case.refresh_from_db()
     assert (case.state, case.claimable, case.requires_human) == (State.PAST_TERMS, 50000, False)
@@ -67,7 +75,7 @@ def test_confirmed_terms_decide_a_case_and_quote_their_clause(case, supervisor):
 def test_only_a_supervisor_confirms(case, recoverer):
     version = draft(case.intermediary, recoverer, agreement_text())
     with pytest.raises(NotAllowed):
-        confirm(version=version, actor=recoverer, today=TODAY)
+        confirm(version=version, actor=recoverer, today=TODAY, terms=as_proposed(version))
 
 
 def test_a_clause_in_another_cases_file_never_counts(file_case):
@@ -224,7 +232,7 @@ def test_the_model_is_asked_once_per_text_and_sees_only_candidates(case, supervi
         for reference in ("DA-1", "DA-2"):
             version = draft(case.intermediary, supervisor, text, reference=reference)
             work_off(ModelCall)
-            assert proposed_terms(version).pass_through_window.value != Period(21, "working days")
+            assert as_proposed(version).pass_through_window.value != Period(21, "working days")
     [request] = server.requests
     assert TO_PAY in request.sentences
     assert UNRELATED not in request.sentences

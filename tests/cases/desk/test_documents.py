@@ -13,7 +13,7 @@ from cases.tasks import work_off
 from ladder import kinds
 from ladder.states import State
 from recovery.receipts import verify_history, write_receipt
-from tests.support.agreements import NO_TERMS, agreement_text, draft
+from tests.support.agreements import NO_TERMS, agreement_text, as_proposed, draft
 from tests.support.documents import SCANNED_PAGE, make_docx, make_eml, make_msg, make_pdf
 from tests.support.house_format import LEGAL_THREAT, TODAY, case_text
 from tests.support.papers import ADVICE, add
@@ -179,7 +179,7 @@ def test_confirming_one_unread_page_does_not_excuse_the_next(file_case, supervis
 def test_a_receipt_holds_the_hash_of_every_document_and_of_the_agreement(file_case, supervisor):
     case = file_case(**NO_TERMS)
     version = draft(case.intermediary, supervisor, agreement_text())
-    versions.confirm(version=version, actor=supervisor, today=TODAY)
+    versions.confirm(version=version, actor=supervisor, today=TODAY, terms=as_proposed(version))
     scan = make_pdf(SCANNED_PAGE)
     add(case, supervisor, "evidence", scan, "scan.pdf")
     note = add(case, supervisor, "correspondence", "Thank you.")

@@ -11,7 +11,7 @@ from cases.models import AgreementVersion, Event, Intermediary, Profile, Propert
 from ladder.periods import Period, Unit
 from ladder.states import State
 from ladder.values import CommissionBase, CommissionRate, CommissionTerm
-from tests.support.agreements import agreement_text, draft, terms
+from tests.support.agreements import agreement_text, as_proposed, draft, terms
 from tests.support.every_row import every_row
 from tests.support.house_format import TODAY
 from tests.support.profiles import SKYLARK, bare_case, setup
@@ -48,6 +48,7 @@ property = "The Mill"
 pricing = "net"
 confirms_payments = false
 """
+REVISED = GROUP.replace("Contract, clause 7", "Their mail of 3 May")
 
 
 @pytest.fixture
@@ -112,14 +113,14 @@ def test_a_file_saved_by_notepad_is_read(run, encoding):
 )
 def test_changed_terms_are_a_new_version(run, written, period):
     run(GROUP)
-    assert run(GROUP.replace("3 months", written)).endswith("Möwe Reisen: terms\n")
+    assert run(REVISED.replace("3 months", written)).endswith("Möwe Reisen: terms\n")
     assert (in_force().number, in_force().terms.claim_window.value) == (2, period)
     assert AgreementVersion.objects.standing().count() == 2
 
 
 def test_a_term_that_the_table_leaves_out_is_not_stated(run):
     run(GROUP)
-    run(GROUP.replace('claim_window = "3 months"', ""))
+    run(REVISED.replace('claim_window = "3 months"', ""))
     assert in_force().terms.claim_window.value is None
 
 
@@ -192,7 +193,7 @@ def test_only_a_new_name_sends_waiting_lines_looking_again(monkeypatch):
     calls = []
     monkeypatch.setattr(setting_up, "try_new_names", calls.append)
     setup(SKYLARK)
-    setup(SKYLARK.replace("15", "16"))
+    setup(SKYLARK.replace("15", "16").replace("Extranet", "A mail"))
     assert calls == [TODAY]
 
 
@@ -207,10 +208,15 @@ def test_terms_with_dates_are_neither_overwritten_nor_exported(run, supervisor):
 
 def test_an_uploaded_agreement_keeps_the_clauses_of_unchanged_terms(run, supervisor):
     version = draft(Intermediary.objects.create(name="Skylark"), supervisor, agreement_text())
-    confirm(version=version, actor=supervisor, today=TODAY)
+    confirm(version=version, actor=supervisor, today=TODAY, terms=as_proposed(version))
     exported = run(None, "--export")
     assert run(exported) == "Nothing changed.\n"
-    run(exported.replace("90 days", "60 days"))
+    changed = exported.replace("90 days", "60 days")
+    with pytest.raises(CommandError, match="from 90 days to 60 days, so it needs a new source"):
+        run(changed)
+    changed = changed.replace("agreement.txt", "A mail")
+    run(changed)
+    assert run(changed) == "Nothing changed.\n"
     revised = in_force()
     assert (revised.agreement, revised.papers.count()) == (version.agreement, 1)
     assert revised.terms.pass_through_window.quote

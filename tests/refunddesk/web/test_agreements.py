@@ -1,12 +1,29 @@
+from dataclasses import replace
+from datetime import date, timedelta
+from decimal import Decimal
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from cases.agreements.versions import confirm
+from cases.agreements.versions import confirm, revise
 from cases.models import AgreementVersion, Case, Paper, Preview
+from cases.models.agreement import Answer
+from cases.reading.agreement import Amendment, read_agreement
 from cases.tasks import work_off
+from ladder import kinds
+from ladder.periods import Period
 from ladder.states import State
-from tests.support.agreements import NO_TERMS, TO_PAY, UNRELATED, agreement_text, draft, terms
+from ladder.values import CommissionBase, CommissionRate
+from tests.support.agreements import (
+    NO_TERMS,
+    TO_PAY,
+    UNRELATED,
+    agreement_text,
+    as_proposed,
+    draft,
+    terms,
+)
 from tests.support.documents import SCANNED_PAGE, make_pdf
 from tests.support.house_format import TODAY
 
@@ -28,7 +45,8 @@ def version(case, clerk):
 
 def answers(client, version, **changes):
     """The form as the page fills it in. A change is named as `claim_window__count`."""
-    forms = client.get(version.get_absolute_url()).context["form"].answers
+    whole = client.get(version.get_absolute_url()).context["form"]
+    forms = (*whole.answers, whole.rate, [whole["starts_on"]])
     shown = {field.html_name: field.value() or "" for form in forms for field in form}
     return shown | {name.replace("__", "-"): value for name, value in changes.items()}
 
@@ -112,7 +130,7 @@ def test_a_term_is_entered_from_a_side_letter(boss, case, supervisor):
 
 
 def test_a_version_is_revised_discarded_and_retired(boss, version, supervisor):
-    confirm(version=version, actor=supervisor, today=TODAY)
+    confirm(version=version, actor=supervisor, today=TODAY, terms=as_proposed(version))
     boss.post(reverse("agreement-revise", args=[version.pk]))
     second = AgreementVersion.objects.get(number=2)
     assert answers(boss, second)["pass_through_window-count"] == 21
@@ -159,3 +177,113 @@ def test_a_case_says_why_it_has_no_terms(boss, case, supervisor):
     version = draft(case.intermediary, supervisor)
     confirm(version=version, actor=supervisor, today=TODAY, terms=terms(starts_on=TODAY))
     assert "covers this booking's date" in boss.get(case.get_absolute_url()).text
+
+
+@pytest.fixture
+def in_force(version, supervisor):
+    rate = Answer(CommissionRate(Decimal(12), CommissionBase.REFUND), note="Schedule 2")
+    confirmed = replace(as_proposed(version), commission_rate=rate)
+    confirm(version=version, actor=supervisor, today=TODAY, terms=confirmed)
+    return version
+
+
+@pytest.fixture
+def revision(in_force, supervisor):
+    return revise(version=in_force, actor=supervisor)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"pass_through_window__count": 5}, "guest changes from 21 days to 5 days"),
+        ({"pass_through_window__value": "working days"}, "from 21 days to 21 working days"),
+        ({"claim_window__value": "none"}, "claim changes from 90 days to none"),
+        ({"commission_term__value": "retained"}, "changes from rebated to retained"),
+        ({"rate__per_cent": "15"}, "The commission rate changes"),
+        ({"rate__per_cent": ""}, "The commission rate changes"),
+    ],
+)
+def test_a_changed_term_cannot_keep_its_old_source(boss, revision, changes, message):
+    page = boss.post(revision.get_absolute_url(), answers(boss, revision, **changes))
+    assert message in page.text
+    assert "needs a new source" in page.text
+    assert not revision.previews.exists()
+
+
+def test_a_new_source_takes_the_old_clauses_place(boss, in_force, revision):
+    sent = answers(boss, revision, pass_through_window__count=5, pass_through_window__note="A mail")
+    preview = previewed(boss, revision, sent)
+    boss.post(revision.get_absolute_url(), answers(boss, revision, confirm=preview))
+    assert AgreementVersion.objects.standing().get(number=2).terms == replace(
+        in_force.terms, pass_through_window=Answer(Period(5), note="A mail")
+    )
+
+
+def test_a_clause_is_no_source_for_a_period_that_it_does_not_name(boss, version):
+    sent = answers(boss, version, pass_through_window__count=5)
+    assert "needs a source that says 5 days" in boss.post(version.get_absolute_url(), sent).text
+
+
+SOONER = "The Agent must pass a refund to the guest within 7 days of the Hotel's remittance."
+
+
+def amendment(in_force, *clauses, reference="DA-1"):
+    pdf = make_pdf("\n\n".join(["Second Amendment to the Distribution Agreement", *clauses]))
+    return draft(in_force.agreement.intermediary, None, pdf, reference=reference, name="new.pdf")
+
+
+def test_an_amendment_counts_from_its_day_and_carries_the_rest_over(boss, in_force, file_case):
+    first_day = TODAY - timedelta(days=20)
+    later = file_case(2, days_ago=10, **NO_TERMS)
+    second = amendment(in_force, f"This applies to bookings from {first_day:%d %B %Y}.", SOONER)
+
+    preview = previewed(boss, second, answers(boss, second))
+    boss.post(second.get_absolute_url(), answers(boss, second, confirm=preview))
+
+    second = AgreementVersion.objects.standing().get(number=2)
+    to_pay = second.terms.pass_through_window
+    assert second.terms == replace(in_force.terms, pass_through_window=to_pay, starts_on=first_day)
+    assert (to_pay.value, to_pay.quote.text) == (Period(7), SOONER)
+    assert {paper.name for paper in second.papers.all()} == {"agreement.txt", "new.pdf"}
+    assert {
+        case == later: case.current().facts.agreed(kinds.PASS_THROUGH_WINDOW)
+        for case in Case.objects.all()
+    } == {False: Period(21), True: Period(7)}
+
+
+def test_an_amendment_with_no_first_day_cannot_quietly_cover_every_booking(boss, in_force):
+    second = amendment(in_force, SOONER)
+    page = boss.post(second.get_absolute_url(), answers(boss, second))
+    assert list(page.context["form"].errors) == ["starts_on"]
+
+
+def test_a_term_that_an_amendment_touches_unclearly_is_not_carried_over(boss, in_force):
+    unclear = "Commission on a cancelled booking is shared as the parties agree from time to time."
+    sent = answers(boss, amendment(in_force, unclear))
+    assert (sent["commission_term-value"], sent["claim_window-count"]) == ("", 90)
+
+
+def test_a_whole_new_agreement_carries_nothing_over(boss, in_force, clerk):
+    second = draft(in_force.agreement.intermediary, clerk, agreement_text(SOONER))
+    assert answers(boss, second)["claim_window-value"] == ""
+
+
+def test_an_amendment_under_another_reference_is_pointed_out(boss, in_force):
+    stray = amendment(in_force, SOONER, reference="AMENDMENT 2")
+    assert "has no earlier terms to amend" in boss.get(stray.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Addendum\nThis takes effect on 1 May 2026.", Amendment(date(2026, 5, 1))),
+        ("Deed of Variation\nEffective date: 2026-05-01", Amendment(date(2026, 5, 1))),
+        ("Side letter\nFrom 01/05/2026 the terms change.", Amendment()),
+        ("Amendment\nFrom 1 May 2026 it is 7 days, and from 1 June 2026 it is 5.", Amendment()),
+        ("Amendment\nThe agreement effective 1 May 2020 is changed.", Amendment()),
+        ("Agency agreement, as amended\nIt runs from 1 May 2026.", None),
+        ("Agency agreement\n1. Amendments\nAny amendment must be in writing.", None),
+    ],
+)
+def test_what_is_read_as_an_amendment_and_as_its_first_day(text, read):
+    assert read_agreement(text).amendment == read

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -10,7 +11,7 @@ from cases.intermediaries.terms import terms_on_file
 from cases.models import AgreementVersion, Intermediary, Profile, Property
 from ladder.periods import Period
 from ladder.values import CommissionBase, CommissionRate
-from tests.support.agreements import draft, terms
+from tests.support.agreements import draft
 from tests.support.every_row import every_row
 from tests.support.house_format import TODAY
 from tests.support.profiles import SKYLARK, bare_case, setup
@@ -82,8 +83,14 @@ def test_saving_what_is_shown_changes_nothing(sam, skylark):
 
 def test_two_supervisors_keep_each_others_changes(sam, skylark):
     shown = as_shown(sam.get(GRID))
-    save(sam, typed(skylark, claim_window="60 days", pricing="net", aliases="Lark"))
-    save(sam, typed(skylark, commission_rate="17", files_come="weekly", aliases="Sky"), shown)
+    save(
+        sam, typed(skylark, claim_window="60 days", source="A mail", pricing="net", aliases="Lark")
+    )
+    save(
+        sam,
+        typed(skylark, commission_rate="17", source="A call", files_come="weekly", aliases="Sky"),
+        shown,
+    )
     skylark.refresh_from_db()
     assert (stated(skylark).claim_window, stated(skylark).commission_rate) == (Period(60), 17)
     assert list(Profile.objects.values_list("pricing", "files_come")) == [("net", "weekly")]
@@ -127,8 +134,9 @@ def test_an_alias_can_go_unless_a_case_uses_it(sam, skylark):
 
 def test_terms_with_dates_are_linked_and_never_overwritten(sam, skylark, supervisor):
     shown = as_shown(sam.get(GRID))
+    from_today = replace(AgreementVersion.objects.get().terms, starts_on=TODAY)
     version = draft(skylark, supervisor, reference="TERMS")
-    confirm(version=version, actor=supervisor, today=TODAY, terms=terms(starts_on=TODAY))
+    confirm(version=version, actor=supervisor, today=TODAY, terms=from_today)
     page = sam.get(GRID)
     assert "Terms with dates" in page.text
     assert f"{skylark.pk}-claim_window" not in as_shown(page)
@@ -188,6 +196,14 @@ def test_a_versions_pages_keep_the_rate_and_name_the_command_line(sam, skylark):
 
     revision = sam.post(reverse("agreement-revise", args=[version.pk])).url
     shown = as_shown(sam.get(revision), "//form[@id='terms']")
-    sam.post(revision, shown | {"rate-base": "booking"})
+    sam.post(revision, shown | {"rate-base": "booking", "rate-note": "A mail"})
     saved = AgreementVersion.objects.get(number=2).terms
     assert saved.rate == CommissionRate(Decimal(15), CommissionBase.BOOKING)
+
+
+def test_a_changed_term_needs_a_new_source_and_the_others_keep_theirs(sam, skylark):
+    refused = save(sam, typed(skylark, claim_window="5 days"))
+    assert "from 12 months to 5 days, so it needs a new source" in refused.text
+    save(sam, typed(skylark, source="A mail"), as_shown(refused))
+    now = AgreementVersion.objects.standing().get(number=2).terms
+    assert (now.claim_window.note, now.commission_term.note) == ("A mail", "Extranet")

@@ -94,7 +94,7 @@ def test_rd1_counts_each_apart_from_the_shortfalls(cases, sam):
 
 def test_a_watched_case_is_no_claim_about_to_lapse(cases):
     bare_case(9, intermediary_name="Bedbank", claim_window=Period(5))
-    setup(SKYLARK.replace("12 months", "5 days"))
+    setup(SKYLARK.replace("12 months", "5 days").replace("Extranet", "A mail"))
     lapsing = build_report(TODAY).lapsing
     assert {str(case) for case in lapsing} == {"AU-2", "AU-9"}
 

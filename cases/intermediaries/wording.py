@@ -7,11 +7,11 @@ import re
 from decimal import Decimal
 
 from cases.values.mentions.periods import period_mentions
+from cases.values.percentages import read_percentage
 from ladder.periods import LONGEST_COUNT, Period
 
 NONE = "none"
 
-_RATE = re.compile(r"(\d{1,3}(?:[.,]\d{1,4})?) ?%?")
 _DOMAIN = re.compile(r"(?:[^\W_](?:[\w-]*[^\W_])?\.)+[^\W\d_][\w-]+")
 
 
@@ -35,7 +35,8 @@ def read_period(text: str) -> Period | None:
 def read_rate(text: str) -> Decimal | None:
     if (text := tidy(text)).lower() in ("", NONE):
         return None
-    if not (match := _RATE.fullmatch(text)) or (rate := Decimal(match[1].replace(",", "."))) > 100:
+    rate, _ = read_percentage(text) or (None, False)
+    if rate is None or rate > 100 or rate != round(rate, 4):
         raise ValueError(f"“{text}” is not a rate from 0 to 100 per cent. Write it like 12.5.")
     return Decimal(spell_rate(rate))
 

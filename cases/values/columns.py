@@ -15,11 +15,15 @@ Answers = Mapping[str, str]
 NO_ANSWERS: Answers = MappingProxyType({})
 
 _BLANKS = {"", "-", "--", "n/a", "null"}
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u200b\u200e\u200f\u202a\u202c", "")
-    | {"’": "'"}
+# One character for one, so that places in a sentence hold.
+PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\uff0d", "-")
+    | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
+    | dict.fromkeys("’\u02bc\u066c", "'")
+    | dict.fromkeys("\u066b\uff0e", ".")
+    | {"\uff0c": ",", "\uff08": "(", "\uff09": ")", "\uffe5": "¥"}
 )
+_LOOKALIKES = PLAIN_MARKS | str.maketrans("\u2014", "-", "\u200b\u200e\u200f\u202a\u202c")
 
 
 @dataclass(frozen=True)

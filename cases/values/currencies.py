@@ -1,55 +1,30 @@
-"""Which currency a code or a symbol stands for."""
+"""Which currency a code, a sign or a name stands for, as listed in `fixtures/currencies.toml`."""
 
-from functools import cache
+import tomllib
+from functools import lru_cache
 
 from babel import Locale
 
+from cases.assets import FIXTURES
 from cases.values.columns import Answers, BadCell, Choice, Question
 from ladder.money import DECIMAL_PLACES
 
-_SHARED_SYMBOLS = {
-    "$": "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD BBD BSD FJD JMD XCD",
-    "KR": "SEK NOK DKK ISK",
-    "RS": "INR LKR MUR NPR PKR SCR",
-}
-# These mean the first currency, unless the row's own currency is another that uses them.
-_USUAL_SYMBOLS = {"£": "GBP EGP GIP", "¥": "JPY CNY", "C$": "CAD NIO"}
-_LOCAL_SPELLINGS = {
-    "US$": "USD",
-    "JP¥": "JPY",
-    "£GB": "GBP",
-    "$US": "USD",
-    "AU$": "AUD",
-    "S$": "SGD",
-    "EURO": "EUR",
-    "EUROS": "EUR",
-    "FR": "CHF",
-    "FT": "HUF",
-    "KČ": "CZK",
-    "R": "ZAR",
-    "RM": "MYR",
-    "RMB": "CNY",
-    "RP": "IDR",
-    "TL": "TRY",
-    "ZŁ": "PLN",
-    "฿": "THB",
-    "₦": "NGN",
-    "₺": "TRY",
-    "円": "JPY",
-}
+LISTED = tomllib.loads((FIXTURES / "currencies.toml").read_text("utf-8"))
+
+_SPELT = LISTED["signs"] | LISTED["letters"] | LISTED["names"]
+# A single letter keeps its capital, or "50p" would be pesos.
+_MEANINGS = {each.lower(): codes for each, codes in _SPELT.items() if each[1:]} | _SPELT
 
 
-@cache
-def _symbols() -> dict[str, list[str]]:
-    single = {symbol.upper(): code for code, symbol in Locale("en").currency_symbols.items()}
-    spellings = single | _LOCAL_SPELLINGS | _USUAL_SYMBOLS | _SHARED_SYMBOLS
-    return {symbol: codes.split() for symbol, codes in spellings.items()}
-
-
+@lru_cache(maxsize=2**12)
 def candidates(written: str) -> list[str]:
-    """The currencies that a code or symbol can mean; none if it is unknown."""
-    symbol = written.upper().rstrip(".")
-    return [symbol] if symbol in DECIMAL_PLACES else _symbols().get(symbol, [])
+    """The currencies that it can mean, the commonest first; none if it is unknown."""
+    if (code := written.upper().rstrip(".")) in DECIMAL_PLACES:
+        return [code]
+    spelling = " ".join(written.lower().split()).rstrip(".")
+    singular = spelling.removesuffix("s")
+    known = singular if singular in LISTED["names"] else spelling
+    return str(_MEANINGS.get(written) or _MEANINGS.get(known, "")).split()
 
 
 def choose_currency(in_cell: str, in_column: str, default: str | None, answers: Answers) -> str:
@@ -67,12 +42,11 @@ def choose_currency(in_cell: str, in_column: str, default: str | None, answers: 
         raise BadCell(f"disagrees with the currency column, which says {in_column}")
     if default in possible:
         return default
-    symbol = written[0].upper().rstrip(".")
-    if len(possible) == 1 or symbol in _USUAL_SYMBOLS:
+    if len(possible) == 1 or written[0].lower() in LISTED["usual"]:
         return possible[0]
     names = Locale("en").currencies
     return Question(
-        topic=f"currency:{symbol}",
+        topic=f"currency:{written[0].upper().rstrip('.')}",
         text=f"Which currency is “{written[0]}”?",
         example=written[0],
         choices=tuple(Choice(code, f"{names[code]} ({code})") for code in possible),

@@ -1,8 +1,9 @@
-"""Every date that one cell could mean."""
+"""The one grammar of a date: everything that a cell, or a span of a sentence, could mean."""
 
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
@@ -10,22 +11,28 @@ from typing import Literal
 
 from babel.dates import get_day_names, get_month_names
 
+from cases.values import numerals
+
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day_first", "month_first", "year_first"
 CERTAIN = "certain"
 YEARS = range(1990, 2100)
+DAY_IN_WORDS = rf"(?:(?:twenty|thirty)[-\s]+)?{numerals.ORDINAL}"
 
 Readings = dict[str, date]
 """The date under each order of its parts that gives one, or under CERTAIN alone."""
 
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "da", "sv", "nb", "pl", "cs", "el", "tr")
 _CONTEXTS: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alone")
-_FILLERS = {"st", "nd", "rd", "th", "er", "of", "the", "de", "del", "den", "le", "r"}
+_FILLERS = {"st", "nd", "rd", "th", "er", "day", "of", "the", "de", "del", "den", "le", "r"}
 _TIME = re.compile(
     r"(?:T|,? (?:(?:at|um|à|-) )?)\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
     r"(?: ?(?:Z|UTC|GMT|BST|[A-Z]{1,2}[SDE]T|Uhr))?(?: ?[+-]\d\d?(?::?\d\d)?)?$",
     re.IGNORECASE,
 )
-_SHAPE = re.compile(r"[\w ,./'-]{5,60}")
+_SHAPE = re.compile(r"[\w ,./'-]{3,60}")
+_DAY_IN_WORDS = re.compile(rf"\b{DAY_IN_WORDS}", re.IGNORECASE)
+_DOTTED = re.compile(r"\b\d\d?\. ?\d\d?\. ?\d{4}\b")
+_HALF_A_YEAR = timedelta(days=183)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 
@@ -46,58 +53,76 @@ def serial_date(text: str) -> date | None:
     return day if day.year in YEARS else None
 
 
-def readings(text: str) -> Readings:
+def is_dotted(text: str) -> bool:
+    """No country that writes its dates with dots puts the month first."""
+    return bool(_DOTTED.search(text))
+
+
+def readings(text: str, near: date | None = None) -> Readings:
+    """A date without a year lies within half a year of `near`. Without that, it is none."""
+    return {
+        order: day
+        for order, (year, month, number) in _parts(text).items()
+        if len(month) <= 2 and len(number) <= 2
+        for day in _dates(year, int(month), int(number), near)
+    }
+
+
+def _parts(text: str) -> dict[str, tuple[str, str, str]]:
+    """The year, month and day under each order."""
     if not _SHAPE.fullmatch(text):
         return {}
-    numbers = re.findall(r"[0-9]+", text)
+    text = _DAY_IN_WORDS.sub(lambda spelt: f"{numerals.in_words(spelt[0])} ", text)
     words = [word for word in re.findall(r"[^\W0-9]+", _plain(text)) if word not in _FILLERS]
-    if len(numbers) == 2 and words:
-        return _with_month_name(words, *numbers)
-    if any(word not in _weekdays() for word in words):
-        return {}
-    if len(numbers) == 3:
-        return _in_figures(*numbers)
-    if len(numbers) == 1 and len(digits := numbers[0]) in (8, 14):
-        return _in_figures(digits[:4], digits[4:6], digits[6:8]) or _in_figures(
-            digits[:2], digits[2:4], digits[4:8]
-        )
+    match re.findall(r"[0-9]+", text), _month_among(words):
+        case [day], str(month):
+            return {CERTAIN: ("", month, day)}
+        case [first, second], str(month):
+            return {CERTAIN: (first, month, second) if len(first) == 4 else (second, month, first)}
+        case _ if any(word not in _weekdays() for word in words):
+            return {}
+        case [first, second, third], _:
+            return _in_figures(first, second, third)
+        case [first, second], _:
+            return {CERTAIN: ("", second, first)} if "." in text else _in_figures(first, second, "")
+        case [digits], _ if len(digits) in (8, 14):
+            if int(digits[:4]) in YEARS and int(digits[4:6]) <= 12:
+                return _in_figures(digits[:4], digits[4:6], digits[6:8])
+            return _in_figures(digits[:2], digits[2:4], digits[4:8])
     return {}
 
 
-def _in_figures(first: str, second: str, third: str) -> Readings:
+def _in_figures(first: str, second: str, third: str) -> dict[str, tuple[str, str, str]]:
     if len(first) == 4:
-        return _valid({CERTAIN: (first, second, third)})
-    return _valid(
-        {
-            DAY_FIRST: (third, second, first),
-            MONTH_FIRST: (third, first, second),
-            YEAR_FIRST: (first, second, third),
-        }
-    )
+        return {CERTAIN: (first, second, third)}
+    orders = {DAY_FIRST: (third, second, first), MONTH_FIRST: (third, first, second)}
+    return orders | ({YEAR_FIRST: (first, second, third)} if third else {})
 
 
-def _with_month_name(words: list[str], first: str, second: str) -> Readings:
-    *others, name = words
-    if name in _weekdays() and name not in _months() and others:
+def _month_among(words: list[str]) -> str | None:
+    """The number of the one month that they name, if the rest are days of the week."""
+    *others, name = words or [""]
+    if others and name not in _months():
         others, name = [*others[:-1], name], others[-1]
-    if name not in _months() or any(word not in _weekdays() for word in others):
-        return {}
-    year, day = (first, second) if len(first) == 4 else (second, first)
-    return _valid({CERTAIN: (year, str(_months()[name]), day)})
+    is_named = name and name in _months() and all(word in _weekdays() for word in others)
+    return str(_months()[name]) if is_named else None
 
 
-def _valid(orders: dict[str, tuple[str, str, str]]) -> Readings:
-    found = {}
-    for order, (year, month, day) in orders.items():
-        if len(year) in (2, 4) and len(month) <= 2 and len(day) <= 2:
-            full_year = int(year) if len(year) == 4 else YEARS[0] + (int(year) - YEARS[0]) % 100
-            with suppress(ValueError):
-                if full_year in YEARS:
-                    found[order] = date(full_year, int(month), int(day))
-    return found
+def _dates(year: str, month: int, day: int, near: date | None) -> Iterator[date]:
+    if len(year) in (2, 4):
+        years = [int(year) if len(year) == 4 else YEARS[0] + (int(year) - YEARS[0]) % 100]
+    else:
+        years = [near.year - 1, near.year, near.year + 1] if near and not year else []
+    for each in filter(YEARS.__contains__, years):
+        with suppress(ValueError):
+            found = date(each, month, day)
+            if year or (near and abs(found - near) <= _HALF_A_YEAR):
+                yield found
 
 
 def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

@@ -1,6 +1,5 @@
 """Columns of dates."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +22,6 @@ from cases.values.date_spellings import CERTAIN, DAY_FIRST, MONTH_FIRST, YEAR_FI
 
 _ORDER_NAMES = {DAY_FIRST: "day first", MONTH_FIRST: "month first", YEAR_FIRST: "year first"}
 _MONTHS = 12
-_DOTTED = re.compile(r"\b\d\d?\. ?\d\d?\. ?\d{4}\b")
 
 
 def parse_dates(
@@ -45,8 +43,7 @@ def parse_dates(
     try:
         order = _day_month_order(in_figures, NO_ANSWERS)
     except NeedsAnswer:
-        # No country that writes its dates with dots puts the month first.
-        custom = {"date_order": DAY_FIRST} if all(map(_DOTTED.search, in_figures)) else {}
+        custom = {"date_order": DAY_FIRST} if all(map(date_spellings.is_dotted, in_figures)) else {}
         order = _order_shown(neighbours) or _day_month_order(in_figures, {**custom, **answers})
     serials = {text: day for text in readings if (day := date_spellings.serial_date(text))}
 

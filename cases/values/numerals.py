@@ -1,13 +1,25 @@
-"""Digits with a decimal point or comma, and perhaps grouping."""
+"""Numbers: in digits, with a decimal point or comma and perhaps grouping, or in words."""
 
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from text_to_num import alpha2digit  # type: ignore[import-untyped]
+
 from cases.values.cells import WorkbookNumber
 from cases.values.columns import Choice, Question
 
-NUMERAL = r"[.,]?[0-9](?:[0-9.,' ]{0,40}[0-9])?"
+NUMERAL = r"[.,]?\d(?:[\d.,' ]{0,40}\d)?"
+_TENS = r"(?:twen|thir|for|fif|six|seven|eigh|nine)t"
+_TEENS = r"(?:thir|four|fif|six|seven|eigh|nine)teen"
+WORD = (
+    rf"(?:{_TENS}y|{_TEENS}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+    r"|hundred|thousand)\b"
+)
+ORDINAL = (
+    rf"(?:(?:{_TENS}ie|{_TEENS}|four|fif|six|seven|eigh|nin|ten|eleven|twelf|hundred)th"
+    r"|first|second|third)\b"
+)
 
 Readings = dict[str, Decimal]
 """What a numeral comes to under each decimal mark that it allows."""
@@ -24,16 +36,21 @@ _NOT_DIGITS = str.maketrans("", "", ".,' ")
 
 
 def readings(numeral: str) -> Readings:
+    if isinstance(numeral, WorkbookNumber):
+        # The same under either mark, so it neither follows a column's notation nor settles it.
+        return dict.fromkeys(_NOTATIONS, Decimal(numeral))
     return {
         mark: Decimal(f"0{match['whole'].translate(_NOT_DIGITS)}.{match['fraction'] or ''}")
         for mark, notation in _NOTATIONS.items()
-        if (match := notation.fullmatch(numeral))
+        if numeral and (match := notation.fullmatch(numeral))
     }
 
 
-def native_readings(cell: WorkbookNumber) -> Readings:
-    """The same under either mark, so it neither follows a column's notation nor settles it."""
-    return dict.fromkeys(_NOTATIONS, Decimal(cell))
+def in_words(spelt: str) -> int | None:
+    """None for English number words that do not make one number."""
+    words = " ".join(re.findall(r"\w+", spelt.lower()))
+    figures = re.findall(r"\d+", alpha2digit(words, "en", threshold=0))
+    return int(figures[0]) if len(figures) == 1 else None
 
 
 def marks_shown(column: Iterable[Readings]) -> set[str]:

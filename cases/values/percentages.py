@@ -23,7 +23,7 @@ _RATE = re.compile(rf"(% ?)?({numerals.NUMERAL}) ?(%|pct\.?|per ?cent)?", re.IGN
 def parse_percentages(cells: Sequence[str], *, answers: Answers = NO_ANSWERS) -> Parsed[Decimal]:
     """Read rates from 0 to 100, so that 15% is Decimal(15). Raises NeedsAnswer."""
     tidied = [tidy(cell) for cell in cells]
-    rates = [_take_apart(cell) for cell in tidied]
+    rates = [read_percentage(cell) for cell in tidied]
     shows_per_cent = any(not signed and 1 < number <= 100 for number, signed in filter(None, rates))
 
     def parse(position: int, cell: str) -> Decimal:
@@ -48,7 +48,7 @@ def parse_percentages(cells: Sequence[str], *, answers: Answers = NO_ANSWERS) ->
     return parse_each(tidied, parse)
 
 
-def _take_apart(cell: str) -> tuple[Decimal, bool] | None:
+def read_percentage(cell: str) -> tuple[Decimal, bool] | None:
     """The number, and whether the cell itself says that it is a percentage."""
     if isinstance(cell, NumberWithUnit):
         return (Decimal(cell), True) if cell.unit == "%" else None

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from cases.values import numerals
 from cases.values.amounts import decimal_marks
-from cases.values.cells import WorkbookNumber
 from cases.values.columns import NO_ANSWERS, Answers, BadCell, Parsed, parse_each, tidy
 
 _RANGE = Decimal("0.000001"), Decimal(1_000_000)
@@ -19,8 +18,7 @@ def parse_rates(
     marks = decimal_marks(tidied) or decimal_marks(map(tidy, neighbours))
 
     def parse(_position: int, cell: str) -> Decimal:
-        native = isinstance(cell, WorkbookNumber)
-        options = numerals.native_readings(cell) if native else numerals.readings(cell)  # type: ignore[arg-type]
+        options = numerals.readings(cell)
         if len(set(options.values())) > 1:
             mark = (
                 next(iter(marks))

@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cases.values import date_spellings
+from cases.values.mentions.dates import date_mentions
 from cases.values.vocabulary import USUAL_CURRENCY, heading
 
-# As in "28 de octubre de 2026".
-_MOST_WORDS_IN_A_DATE = 5
-_MOST_WORDS_IN_A_TITLE = 40
-_MARKED_OFF = re.compile(r"\d+([./-])\w+\1\d+\.?|.*[^\W\d].* \d{4}\.?")
+_LONGEST_TITLE = 400
 
 
 def currency_in(titles: Sequence[str]) -> str:
@@ -39,17 +36,8 @@ def payment_date_in(titles: Sequence[str]) -> str:
 
 def _dated(line: str) -> Iterator[tuple[str, str]]:
     """Each date as it is written, after the words that lead up to it."""
-    words = [word.strip(",;:()") for word in line.split()[:_MOST_WORDS_IN_A_TITLE]]
-    label = start = 0
-    while start < len(words):
-        spans = (words[start : start + size] for size in range(1, _MOST_WORDS_IN_A_DATE + 1))
-        if span := next((each for each in spans if _is_date(" ".join(each))), None):
-            yield " ".join(words[label:start]), " ".join(span)
-            label = start = start + len(span)
-        else:
-            start += 1
-
-
-def _is_date(text: str) -> bool:
-    """Among other words and numbers, only one word or a full year marks a date off."""
-    return bool(_MARKED_OFF.fullmatch(text) and date_spellings.readings(text))
+    label = 0
+    for mention in date_mentions(line[:_LONGEST_TITLE]):
+        if mention.readings():
+            yield line[label : mention.start], mention.text
+            label = mention.end

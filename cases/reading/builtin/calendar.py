@@ -22,7 +22,7 @@ class Calendar:
 
     def day(self, mention: DateMention) -> date | None:
         """The date, if the file leaves it only one reading."""
-        return _only(mention.readings(self.near, self._order))
+        return mention.day(self.near, self._order)
 
     def day_in_case(self, mention: DateMention) -> date | None:
         """The date of something that happened between the authorisation and the review."""

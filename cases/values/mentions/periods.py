@@ -5,16 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from text_to_num import alpha2digit  # type: ignore[import-untyped]
-
+from cases.values import numerals
+from cases.values.columns import PLAIN_MARKS
 from ladder.periods import LONGEST_COUNT, Period, Unit
 
-_NUMBER_WORD = (
-    r"(?:(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)"
-    r"|(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?"
-    r"|(?:four|six|seven|ten|eleven|hundred)(?:th)?"
-    r"|one|two|three|five|eight|nine|twelve|first|second|third|fifth|eighth|ninth|twelfth)\b"
-)
+_NUMBER_WORD = rf"(?:{numerals.WORD}|{numerals.ORDINAL})"
 _IN_WORDS = rf"{_NUMBER_WORD}(?:(?:[ -]|(?<=hundred)[ ]and[ ]){_NUMBER_WORD}){{0,4}}"
 _IN_DIGITS = r"(?<!\d[.,/:])\d{1,4}(?:st|nd|rd|th)?"
 _NUMBER = rf"(?:{_IN_WORDS}|{_IN_DIGITS})"
@@ -61,8 +56,7 @@ _UNITS = {
     "bd": Period(1, Unit.WORKING_DAYS),
     "wd": Period(1, Unit.WORKING_DAYS),
 }
-# One character for one, so that offsets hold.
-_PLAIN_SPACING = str.maketrans("\n\t\u00a0\u2010\u2011\u2013", "   ---")
+_PLAIN_SPACING = PLAIN_MARKS | str.maketrans("\n\t", "  ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +110,4 @@ def _step(match: re.Match[str]) -> Period:
 
 def _count(spelt: str) -> int:
     """Zero for number words that do not make one number."""
-    if spelt.isdigit():
-        return int(spelt)
-    figures = re.findall(r"\d+", alpha2digit(spelt.lower(), "en", threshold=0))
-    return int(figures[0]) if len(figures) == 1 else 0
+    return int(spelt) if spelt.isdigit() else numerals.in_words(spelt) or 0

@@ -11,6 +11,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
 from cases.models.base import NAME_LENGTH
+from cases.values import numerals
+from cases.values.columns import tidy
 from ladder.booking.lines import RateWay
 from ladder.booking.rates import convert
 from ladder.kinds import Kind
@@ -38,10 +40,15 @@ class FigureField(forms.DecimalField):
     """Typed as text: a browser's number box drops a comma, and would send 450,50 as 45050."""
 
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
-    default_error_messages = {"invalid": "Write it like 1240.50, with a point and no separators."}
+    default_error_messages = {"invalid": "Write it like 1240.50."}
 
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_digits=14, **options)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        """What can be read in two ways is taken only with a point, so "1,240" is refused."""
+        figures = set(numerals.readings(tidy(str(value or ""))).values())
+        return super().to_python(figures.pop() if len(figures) == 1 else value)
 
 
 def exact_money(figure: Decimal, currency: str) -> Money:

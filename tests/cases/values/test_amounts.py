@@ -31,6 +31,8 @@ def question(*cells, **options):
         (" 310.7 €", "310.70 EUR"),
         ("¥12,400", "12400 JPY"),
         ("¥12,000", "12000 JPY"),
+        ("25.000 Ft", "25000.00 HUF"),
+        ("IQD 25.000", "25000.000 IQD"),
         ("KWD 15.250", "15.250 KWD"),
         ("CHF 1’240.50", "1240.50 CHF"),
         ("1\u202f240,50\xa0eur", "1240.50 EUR"),
@@ -53,7 +55,7 @@ def test_an_amount_is_read_as_it_was_meant(cell, expected):
     "cell",
     [
         *("NaN", "1e5", "12.34.56", "1,23,4", "12 50", "--5", "(5", "(-5)", "5-10", "5k", "15%"),
-        *("#REF!", "€5 USD", "5 (EUR)", "9" * 30, "EUR", WorkbookDate("2026-03-04")),
+        *("#REF!", "€5 USD", "9" * 30, "EUR", WorkbookDate("2026-03-04")),
     ],
 )
 def test_what_is_no_amount_is_refused_and_the_rest_go_on(cell):

@@ -128,7 +128,7 @@ def test_saving_a_fact_as_it_is_shown_changes_no_decision(signed_in, supervisor,
     ("typed", "error"),
     [
         ({"fact-amount": "1.240"}, "EUR has 2 decimal places"),
-        ({"fact-amount": "450,50"}, "Write it like 1240.50"),
+        ({"fact-amount": "1,240"}, "Write it like 1240.50"),
         ({"fact-amount": "450", "fact-credited_on": "2026-09-02"}, "only announced"),
     ],
 )

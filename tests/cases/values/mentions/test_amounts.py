@@ -25,6 +25,15 @@ from ladder.money import Money
         ("four hundred and six pounds and five pence", "406.05", "GBP"),
         ("an adjustment of -£20.00", "-20", "GBP"),
         ("Refund - £20.00", "20", "GBP"),
+        ("We paid £20.00 - the whole refund", "20", "GBP"),
+        ("We paid £20.00—the whole refund", "20", "GBP"),
+        ("The whole refund (£20.00) was paid", "20", "GBP"),
+        ("We paid 20,- € today", "20", "EUR"),
+        ("We paid £20.00 Dr Patel says", "20", "GBP"),
+        ("We paid £20.00 CR-4471", "20", "GBP"),
+        ("£20.00 cr. to the guest", "20", "GBP"),
+        ("Rp 1.250.000 was sent", "1250000", "IDR"),
+        ("S/.120.50 was sent", "120.50", "PEN"),
     ],
 )
 def test_an_amount_is_read_in_any_usual_spelling(text, amount, currency):
@@ -41,6 +50,7 @@ def test_an_amount_is_read_in_any_usual_spelling(text, amount, currency):
         "advice KR-8820",
         "reference MOP207",
         "ALL 3 NIGHTS",
+        "slip 7302-EUR",
         "booking BK-60000",
     ],
 )

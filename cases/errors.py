@@ -11,6 +11,10 @@ class NotAllowed(Refused, PermissionDenied):
     pass
 
 
+class NeedsSupervisor(NotAllowed):
+    """The person may ask for this, but not decide it."""
+
+
 class Stale(Refused):
     def __init__(self) -> None:
         super().__init__(

@@ -25,7 +25,7 @@ from cases.models import (
 )
 from cases.models.base import Job
 from cases.models.imports import Import, Rebuild
-from cases.register.bookings.rebuilding import carry_out
+from cases.register.retrying import carry_out
 
 
 @shared_task(time_limit=UploadedFile.lease().total_seconds())

@@ -44,18 +44,6 @@ def credited_in_all(facts: Facts, decision: Decision) -> Money | None:
     return sum(amounts, Money(0, decision.currency))
 
 
-def claim_given_up(before: Decision, after: Decision) -> Money | None:
-    """What a change takes out of recovery. Shrinking counts, or a claim could go by steps."""
-    if before.shortfall is None:
-        return None
-    if after.shortfall is None or after.currency != before.currency:
-        return before.shortfall
-    drop = before.shortfall.minor - after.shortfall.minor
-    if before.claimable:
-        drop = max(drop, before.claimable.minor - (after.claimable.minor if after.claimable else 0))
-    return Money(drop, before.shortfall.currency) if drop > 0 else None
-
-
 def claim_digest(facts: Facts, *details: object) -> str:
     """It covers what is stated, not who states it or how often, and nothing that ages."""
     statements = {

@@ -13,8 +13,8 @@ from django.utils import timezone
 from cases.admin.base import EditableAdmin
 from cases.models import Agreement, Intermediary, Property
 from cases.models.parties import Party
-from cases.register.bookings.rebuilding import try_new_names
 from cases.register.deciding import decide_soon
+from cases.register.retrying import try_new_names
 
 
 class PartyAdmin(EditableAdmin):

@@ -6,20 +6,18 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from cases.access import is_supervisor, require_supervisor
 from cases.background import jobs
-from cases.desk.corrections import SUPERVISORS_ONLY
-from cases.desk.tasks import start_work
 from cases.errors import Refused
 from cases.files.archives import Entry
 from cases.files.documents import DocumentText
 from cases.files.errors import Unreadable
 from cases.history import record, require_reason
-from cases.models import Case, CaseDocument, GuestMail, Original, Reading, Source
+from cases.models import Case, CaseDocument, GuestMail, Original, Reading, Referral, Source
 from cases.models.reading import text_digest
 from cases.reading.envelope import read_whole, subject_of, with_envelope
 from cases.reading.roles import read_as
-from cases.register.changes import follow_change
+from cases.register.changes import changing
+from cases.register.locks import lock_register, start_work
 from ladder.facts import Doubt, Facts, Quote
 from ladder.kinds import Part
 from ladder.reasons import Cause
@@ -41,13 +39,7 @@ def add_document(*, case: Case, actor: User, version: int, role: str, entry: Ent
     original = Original.keep(entry.name, entry.content)
     if case.documents.filter(original=original, role=role, removed_at=None).exists():
         raise Refused(f"That file is already on this case as {role}.")
-    document = case.documents.create(
-        role=role,
-        name=entry.name,
-        original=original,
-        added_by=actor,
-        needs_supervisor=role == Role.AGREEMENT and not is_supervisor(actor),
-    )
+    document = case.documents.create(role=role, name=entry.name, original=original, added_by=actor)
     record(case, "document.added", f"Added {entry.name} as {role}", actor=actor)
     jobs.nudge(CaseDocument, [document.pk])
     return document
@@ -73,16 +65,29 @@ def read(document: CaseDocument, today: date) -> None:
 def _keep(
     document: CaseDocument, whole: DocumentText | None, facts: Facts, today: date, error: str = ""
 ) -> None:
-    _lock(document.case)
+    lock_register()  # before the job, as whoever takes the document off does
     if not jobs.holds_claim(document):
         return
     document.reading = keep_reading(document.original, whole, facts) if whole else None
+    case, actor = document.case, document.added_by
     try:
-        if not document.needs_supervisor:
-            let_count(document, facts, today)
+        with changing(case, actor=actor, today=today, subject=document) as change:
+            change.describe("document.read", f"Used what {document} says")
+            change.adds = [source_of(document, facts)]
+        (document.source,) = change.adds
     except Refused as refusal:
         error = str(refusal)
-    jobs.finish(document, error=error, reading=document.reading)
+    jobs.finish(document, error=error, reading=document.reading, source=document.source)
+
+
+def source_of(document: CaseDocument, facts: Facts) -> Source:
+    return Source(
+        case=document.case,
+        type=Source.Type.DOCUMENT,
+        label=document.name,
+        facts=facts.to_json(),
+        reading=document.reading,
+    )
 
 
 def keep_reading(original: Original, whole: DocumentText, facts: Facts) -> Reading:
@@ -96,62 +101,23 @@ def keep_reading(original: Original, whole: DocumentText, facts: Facts) -> Readi
     )
 
 
-@transaction.atomic
-def confirm_document(
-    *, case: Case, document: CaseDocument, actor: User, version: int, today: date
-) -> None:
-    """Let the terms in an agreement that staff added count for this one case."""
-    require_supervisor(actor, "confirm an agreement's terms")
-    start_work(case, actor, version)
-    waiting = case.documents.filter(pk=document.pk, removed_at=None, reading__isnull=False)
-    if not waiting.filter(needs_supervisor=True).update(needs_supervisor=False):
-        raise Refused("That document has no terms waiting to be confirmed.")
-    document.refresh_from_db()
-    assert document.reading
-    record(case, "document.confirmed", f"Confirmed the terms in {document}", actor=actor)
-    let_count(document, Facts.from_json(document.reading.facts), today)
-
-
-@transaction.atomic
 def remove_document(
     *, case: Case, document: CaseDocument, actor: User, version: int, today: date, reason: str
-) -> None:
+) -> Referral | None:
     """The original and the history stay. A guest's mail goes back to waiting."""
     require_reason(reason)
-    start_work(case, actor, version)
-    on_case = case.documents.filter(pk=document.pk, removed_at=None)
-    if not on_case.update(removed_at=timezone.now(), due_at=None):
-        raise Refused("That document has already been taken off.")
-    document.refresh_from_db()
-    if only_a_supervisor_removes(document):
-        require_supervisor(actor, "take off a document that gives a term or a demand")
-    record(case, "document.removed", f"Took off {document}", actor=actor, note=reason)
+    with changing(case, actor=actor, today=today, version=version, subject=document) as change:
+        if not case.documents.filter(pk=document.pk, removed_at=None).exists():
+            raise Refused("That document has already been taken off.")
+        change.describe("document.removed", f"Took off {document}", reason)
+        change.retracts = list(case.sources.filter(document=document, retracted_at=None))
+        change.with_it = lambda: _take_off(document)
+    return change.referral
+
+
+def _take_off(document: CaseDocument) -> None:
+    CaseDocument.objects.filter(pk=document.pk).update(removed_at=timezone.now(), due_at=None)
     if document.role == Role.GUEST_MAIL:
         mail = GuestMail.objects.filter(original=document.original_id)
-        case.alerts.filter(mail__in=mail).update(case=None)
+        document.case.alerts.filter(mail__in=mail).update(case=None)
         mail.update(status=GuestMail.Status.WAITING, case=None)
-    Source.objects.filter(document=document).update(retracted_at=timezone.now())
-    follow_change(case, today)
-
-
-def only_a_supervisor_removes(document: CaseDocument) -> bool:
-    supplied = Facts.from_json(document.source.facts) if document.source else Facts()
-    return any(map(supplied.of, SUPERVISORS_ONLY))
-
-
-@transaction.atomic
-def let_count(document: CaseDocument, facts: Facts, today: date) -> None:
-    """Call it with the case locked."""
-    document.source = Source.objects.create(
-        case=document.case,
-        type=Source.Type.DOCUMENT,
-        label=document.name,
-        facts=facts.to_json(),
-        reading=document.reading,
-    )
-    document.save(update_fields=["source"])
-    follow_change(document.case, today)
-
-
-def _lock(case: Case) -> None:
-    case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))

@@ -4,27 +4,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from cases.access import is_supervisor, may_work, require_desk, visible_cases
+from cases.access import may_work, visible_cases
 from cases.errors import Refused
 from cases.formatting import person
 from cases.history import record
 from cases.models import Case, Outcome, Queue, Task
-from cases.register.locks import lock_case
+from cases.register.locks import start_work
 from ladder.states import State
-
-
-def start_work(case: Case, actor: User, version: int) -> Task:
-    """Lock the case for someone who may work its latest task, and return that task."""
-    Case.objects.select_for_update(no_key=True).only("pk").get(pk=case.pk)
-    task = case.tasks.latest()
-    require_desk(actor, task.queue)
-    if task.is_open and task.owner and task.owner != actor and not is_supervisor(actor):
-        raise Refused(f"{person(task.owner)} has this task. Ask them to hand it over.")
-    lock_case(case, version)
-    if task.is_open and task.first_touched_at is None:
-        task.first_touched_at = timezone.now()
-        task.save(update_fields=["first_touched_at"])
-    return task
 
 
 @transaction.atomic

@@ -18,11 +18,12 @@ from cases.imports.selectors import visible_imports
 from cases.imports.sheets.mapping import Mapping
 from cases.imports.sheets.memory import remember
 from cases.imports.sheets.whose import OPEN_TOPICS
-from cases.imports.work import advance
+from cases.imports.work import APPLIED, UNDONE, advance
 from cases.models import Case, Original, Source
 from cases.models.base import NAME_LENGTH
 from cases.models.imports import RATE_WAY, STANDING, Contents, Import, Line, Stage
-from cases.register.bookings.rebuilding import rebuild_soon
+from cases.register.bookings.gathering import BATCH_SIZE
+from cases.register.changes import changing
 from cases.register.locks import lock_register
 from cases.values.currencies import candidates
 
@@ -65,10 +66,11 @@ def remap(*, file: Import, actor: User | None, mapping: Mapping) -> None:
 
 
 @transaction.atomic
-def answer(*, file: Import, actor: User | None, answers: Given[str, str], today: date) -> None:
+def answer(*, file: Import, actor: User | None, answers: Given[str, str]) -> None:
     """`answers` are by topic. A question that is left unanswered is asked again."""
     _lock(file, actor)
     mapping, asked = Mapping(**file.mapping), {each["topic"]: each for each in file.questions}
+    mapping.is_unattended &= actor is None
     if not answers or answers.keys() - asked.keys():
         raise Refused("That question is no longer open. Look at the page again.")
     for topic, value in answers.items():
@@ -77,10 +79,8 @@ def answer(*, file: Import, actor: User | None, answers: Given[str, str], today:
     if RATE_WAY not in answers:
         _begin(file, Stage.READING)
         return
-    file.questions = []
-    file.save()
+    _begin(file, Stage.APPLYING, done=file.done, questions=[])
     remember(file)
-    rebuild_soon(list(file.lines.exclude(rate="").values_list("pk", flat=True)), today)
 
 
 def _take_answer(file: Import, mapping: Mapping, question: dict[str, Any], value: str) -> None:
@@ -104,7 +104,7 @@ def apply(*, file: Import, actor: User | None) -> None:
     if not file.is_ready:
         raise Refused(file.held_up_by)
     remember(file)
-    record(None, "import.applied", f"Imported {file}", actor=actor, import_id=file.pk)
+    record(None, APPLIED, f"Imported {file}", actor=actor, import_id=file.pk)
     # The same file again is no newer than it was.
     same = Import.objects.filter(original=file.original_id, sheet=file.sheet, stage__in=STANDING)
     first = same.aggregate(first=Min("received_at"))["first"] or file.received_at
@@ -137,7 +137,7 @@ def undo(*, file: Import, actor: User, reason: str) -> None:
             "Import a corrected file that still lists it, then undo this one."
         )
     summary = f"Undid the import of {file}"
-    record(None, "import.undone", summary, actor=actor, note=reason, import_id=file.pk)
+    record(None, UNDONE, summary, actor=actor, note=reason, import_id=file.pk)
     _begin(
         file, Stage.UNDOING, undone_at=timezone.now(), undone_by=actor, undo_reason=reason.strip()
     )
@@ -162,7 +162,22 @@ def carry_on(*, file: Import, actor: User) -> None:
     _lock(file, actor)
     if not file.has_failed:
         raise Refused("This import has not stopped.")
+    if file.waits_for_supervisor:
+        raise Refused("It waits for a supervisor to agree.")
     _begin(file, Stage(file.stage), done=file.done)
+
+
+@transaction.atomic
+def call_off_undo(*, file: Import, actor: User, today: date) -> None:
+    """Put back whatever an undo had taken before it stopped for a supervisor."""
+    _lock(file, actor)
+    taken = file.lines.filter(stands=False, contents=file.contents)
+    while ids := list(taken.values_list("pk", flat=True)[:BATCH_SIZE]):
+        with changing(actor=actor, today=today) as change:
+            file.lines.filter(pk__in=ids).update(stands=True)
+            change.choices = list(file.lines.filter(pk__in=ids))  # so that they are indexed again
+    not_undone = {"undone_at": None, "undone_by": None, "undo_reason": ""}
+    _begin(file, Stage.APPLYING, done=file.total, **not_undone)
 
 
 def _lock(file: Import, actor: User | None, *, even_if_busy: bool = False) -> None:

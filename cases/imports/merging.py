@@ -5,49 +5,48 @@ from datetime import date
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.utils import timezone
+from django.db.models import Q
 
 from cases.access import require_supervisor
 from cases.errors import Refused
-from cases.history import record, require_reason
-from cases.imports.choices import choose
+from cases.history import require_reason
+from cases.imports.choices import chosen
 from cases.models import Case, Revision, Source
 from cases.models.imports import Contents, Line
 from cases.register.bookings.observations import CHOICE, DERIVED
-from cases.register.bookings.rebuilding import rebuild
 from cases.register.bookings.storing import withdraw
-from cases.register.identity import refresh_identity
-from cases.register.locks import lock_cases, lock_register
+from cases.register.changes import changing
 from ladder.booking.lines import Choice
 from ladder.booking.pairing import differ
 
 
-@transaction.atomic
 def merge_cases(*, case: Case, into: Case, actor: User, today: date, reason: str) -> None:
     """Its lines, documents, mail and flags move. Its history and receipts stay, behind a link."""
     require_supervisor(actor, "merge two cases")
     require_reason(reason)
-    lock_register()
-    lock_cases([case.pk, into.pk])
-    if case == into or Case.objects.filter(pk__in=[case.pk, into.pk]).count() != 2:
-        raise Refused("Choose another case that is on the register.")
-    if case.sources.filter(type=Source.Type.DEMAND).exists():
-        raise Refused(f"A demand has been sent on {case}, so merge the other case into this one.")
-    if {case.repeats_id, into.repeats_id} & {case.pk, into.pk}:
-        raise Refused("These are two remittances of one refund. Correct or undo the wrong one.")
-    _move_lines(case, into, actor, reason)
-    _move_papers(case, into)
-    summary = f"Merged {case} into this case"
-    record(into, "case.merged", summary, actor=actor, note=reason, case_id=case.pk)
-    withdraw([case.pk], f"Merged into {into}")
-    Case.with_withdrawn.filter(pk=case.pk).update(merged_into=into)
-    refresh_identity(into)
-    rebuild(today, case_ids=[case.pk, into.pk])
+    with changing(into, actor=actor, today=today) as change:
+        if case == into or not Case.objects.filter(pk=case.pk).exists():
+            raise Refused("Choose another case that is on the register.")
+        if case.sources.filter(type=Source.Type.DEMAND).exists():
+            raise Refused(
+                f"A demand has been sent on {case}, so merge the other case into this one."
+            )
+        if {case.repeats_id, into.repeats_id} & {case.pk, into.pk}:
+            raise Refused("These are two remittances of one refund. Correct or undo the wrong one.")
+        change.case_ids = {case.pk, into.pk}
+        change.describe("case.merged", f"Merged {case} into this case", reason, case_id=case.pk)
+        change.choices = _moved_lines(case, into, actor, reason)
+        change.retracts = _move_papers(case, into)
+        withdraw([case.pk], f"Merged into {into}")
+        Case.with_withdrawn.filter(pk=case.pk).update(merged_into=into)
 
 
-def _move_lines(case: Case, into: Case, actor: User, reason: str) -> None:
+def _moved_lines(case: Case, into: Case, actor: User, reason: str) -> list[Line]:
     """Register rows that would still read as two refunds, or two remittances, are set aside."""
+
+    def amended(line: Line, **changes: Any) -> Line:
+        return chosen(line, replace(CHOICE.validate_python(line.choice), **changes), actor, reason)
+
     standing = Line.objects.standing()
     rows, its_rows = (
         list(standing.filter(case=each, contents=Contents.REGISTER)) for each in (case, into)
@@ -55,30 +54,24 @@ def _move_lines(case: Case, into: Case, actor: User, reason: str) -> None:
     here = ((into.pk, None),)
     # A split payment's shares follow the merger by themselves.
     others = standing.filter(case=case, shared_with=None).exclude(contents=Contents.REGISTER)
-    for line in others:
-        _amend(line, actor, reason, shares=here)
+    moved = [amended(line, shares=here) for line in others]
     if (
         {row.file_id for row in rows} & {row.file_id for row in its_rows}
         or differ(case.reference, into.reference)
         or differ(case.settlement_reference, into.settlement_reference)
     ):
-        choose(rows, Choice(is_set_aside=True), actor, reason)
+        moved += [chosen(row, Choice(is_set_aside=True), actor, reason) for row in rows]
         rows = []
     # Whichever row came later has to find the earlier.
-    for row in (*rows, *its_rows):
-        _amend(row, actor, reason, shares=here, is_same=True)
+    return moved + [amended(row, shares=here, is_same=True) for row in (*rows, *its_rows)]
 
 
-def _amend(line: Line, actor: User, reason: str, **changes: Any) -> None:
-    choose([line], replace(CHOICE.validate_python(line.choice), **changes), actor, reason)
-
-
-def _move_papers(case: Case, into: Case) -> None:
-    """A case has one file, so a second waits as a revision. Corrections were of the old facts."""
+def _move_papers(case: Case, into: Case) -> list[Source]:
+    """A case has one file, so a second waits as a revision. Returns what stays behind."""
     standing = case.sources.filter(retracted_at=None)
     file = standing.filter(type=Source.Type.CASE_FILE).first()
     has_file = into.sources.filter(type=Source.Type.CASE_FILE, retracted_at=None).exists()
-    retracted = [*DERIVED, Source.Type.CORRECTION]
+    retracted = [*DERIVED, Source.Type.CORRECTION]  # which were of the old facts
     if file and file.reading and has_file:
         Revision.objects.update_or_create(
             reading=file.reading, defaults={"case": into, "status": Revision.Status.WAITING}
@@ -86,9 +79,10 @@ def _move_papers(case: Case, into: Case) -> None:
         retracted.append(Source.Type.CASE_FILE)
     held = into.documents.filter(removed_at=None).values("original")
     documents = case.documents.filter(removed_at=None).exclude(original__in=held)
-    standing.filter(type__in=retracted).update(retracted_at=timezone.now())
-    standing.filter(document__original__in=held).update(retracted_at=timezone.now())
-    standing.update(case=into)
+    behind = list(standing.filter(Q(type__in=retracted) | Q(document__original__in=held)))
+    standing.exclude(pk__in=[each.pk for each in behind]).update(case=into)
+    case.sources.filter(document__in=documents).update(case=into)  # one may wait for a supervisor
+    case.referrals.filter(document__in=documents).update(case=into)
     for moved in (
         documents,
         case.guest_mail,
@@ -96,3 +90,4 @@ def _move_papers(case: Case, into: Case) -> None:
         case.revisions.filter(status=Revision.Status.WAITING),
     ):
         moved.update(case=into)
+    return behind

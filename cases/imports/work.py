@@ -1,8 +1,9 @@
 """An import's background work. Each batch commits with its progress, so a new worker carries on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,13 +16,18 @@ from cases.imports.sheets.mapping import Ask, Mapping
 from cases.imports.sheets.reading import Sheet, read_sheet
 from cases.imports.sheets.whose import narrow_to_property
 from cases.imports.tally import Tally
-from cases.models import Case, Event, Intermediary, Property, Source, Task, bulk
+from cases.models import Case, Event, Intermediary, Property, Referral, Source, Task, bulk
 from cases.models.imports import Contents, Import, Line, Reference, Refusal, Stage
-from cases.register.bookings import rebuilding
+from cases.register.bookings.gathering import BATCH_SIZE
 from cases.register.bookings.observations import Observer
+from cases.register.bookings.working_out import try_out
+from cases.register.changes import Change, changing
 from cases.register.identity import Directory, find_party
 from cases.register.locks import lock_register
 from cases.register.names import Names
+from cases.register.retrying import try_new_names
+
+APPLIED, UNDONE = "import.applied", "import.undone"
 
 MOST_SHOWN = 10
 ANALYSE_AFTER_BATCHES = 3
@@ -32,13 +38,13 @@ _FOUND_BY_READING = [
 ]
 
 
-class _ClaimLost(Exception):
-    """Another worker has the job now, or a person has stopped it."""
+class _Stopped(Exception):
+    """Another worker has the job now, a person has stopped it, or it waits for a supervisor."""
 
 
 def advance(file: Import, today: date, *, previews: bool = True) -> None:
     """With `previews` off, reading only finds out whether anything stands in the way."""
-    with suppress(_ClaimLost):
+    with suppress(_Stopped):
         if file.stage == Stage.READING:
             _preview(file, today, previews)
         else:
@@ -51,7 +57,7 @@ def _step(file: Import, *saved: str) -> Iterator[None]:
     with transaction.atomic():
         lock_register()
         if not (jobs.holds_claim(file) and Import.objects.filter(pk=file.pk, stage=file.stage)):
-            raise _ClaimLost
+            raise _Stopped
         yield
         if file.is_pending:
             file.due_at = timezone.now() + file.lease()
@@ -78,7 +84,7 @@ def _preview(file: Import, today: date, previews: bool) -> None:
         file.obstacle, scope = _why_not(file, sheet), file.property_ids
         file.property_ids = narrow_to_property(file, Mapping(**file.mapping))
         for batch in _batches(sheet.lines) if previews else ():
-            rebuilding.try_out(batch, observer)
+            try_out(batch, observer)
             tally.add(batch)
             with _step(file):
                 file.done += len(batch)
@@ -106,6 +112,19 @@ def _why_not(file: Import, sheet: Sheet) -> str:
 
 
 def _apply(file: Import, today: date) -> None:
+    if not 0 < file.total <= file.done:
+        _add_lines(file, today)
+    if file.answered_rate_way:  # perhaps only since its lines were added
+        rated = file.lines.filter(stands=True).exclude(rate="").order_by("pk")
+        for start in range(0, rated.count(), BATCH_SIZE):
+            with _changing(file, today) as change:
+                change.lines = list(rated[start : start + BATCH_SIZE])
+    with _step(file):
+        try_new_names(today)
+    _finish(file, Stage.APPLIED)
+
+
+def _add_lines(file: Import, today: date) -> None:
     sheet = _read(file, timezone.localdate(file.applied_at))
     tally = Tally(**file.summary) if file.done else _start(file, sheet)
     mapping = Mapping(**file.mapping)
@@ -115,39 +134,60 @@ def _apply(file: Import, today: date) -> None:
             narrow_to_property(file, mapping),
         )
         file.summary = tally.model_dump(mode="json")
+
+    def count(batch: Sequence[Line]) -> None:
+        tally.add(batch)
+        file.done, file.summary = file.done + len(batch), tally.model_dump(mode="json")
+
     stored = set(file.lines.values_list("row", flat=True))
     sheet.lines = [line for line in sheet.lines if line.row not in stored]
     for number, batch in enumerate(_batches(sheet.lines), 1):
-        with _step(file, "summary"):
-            rebuilding.rebuild(today, lines=batch)
-            tally.add(batch)
-            file.done, file.summary = file.done + len(batch), tally.model_dump(mode="json")
+        with _changing(file, today, then=partial(count, batch)) as change:
+            change.lines = batch
         # While it takes the tables for empty, the database reads them whole for every batch.
         if number == ANALYSE_AFTER_BATCHES and Line.objects.count() <= 2 * file.done:
             bulk.analyse(Case, Source, Line, Reference, Task)
-    with _step(file):
-        rebuilding.try_new_names(today)
-    _finish(file, Stage.APPLIED)
 
 
 def _undo(file: Import, today: date) -> None:
     remaining = file.lines.filter(stands=True).order_by("pk")
     file.total = file.done + remaining.count()
-    while remaining.exists():
-        with _step(file):
-            lines = list(remaining[: rebuilding.BATCH_SIZE])
-            for line in lines:
-                line.stands = False
-            bulk.update(lines, ["stands"])
-            Reference.objects.filter(line__in=lines).delete()
-            bulk.insert(
-                _undone(file, case)
-                for case in sorted({each.case_id for each in lines if each.case_id})
-            )
-            rebuilding.rebuild(today, lines=lines, back_to=file.applied_at)
-            file.done += len(lines)
+
+    def count() -> None:
+        file.done = min(file.done + BATCH_SIZE, file.total)
+
+    while True:  # at least once, to overtake a referral of the import
+        with _changing(file, today, then=count) as change:
+            change.undoes, change.back_to = list(remaining[:BATCH_SIZE]), file.applied_at
+            cases = sorted({each.case_id for each in change.undoes if each.case_id})
+            change.with_it = partial(bulk.insert, [_undone(file, case) for case in cases])
+        if not remaining.exists():
+            break
     file.questions = []
     _finish(file, Stage.UNDONE, "questions")
+
+
+@contextmanager
+def _changing(
+    file: Import, today: date, then: Callable[[], None] = lambda: None
+) -> Iterator[Change]:
+    """A step that changes the register and `then` counts its rows, or stops for a supervisor."""
+    actor, action, summary, note = (
+        (file.undone_by, UNDONE, f"Undid the import of {file}", file.undo_reason)
+        if file.stage == Stage.UNDOING
+        else (file.applied_by, APPLIED, f"Imported {file}", "")
+    )
+    agreed = file.referrals.filter(action=action, answer=Referral.Answer.AGREED, took_effect=False)
+    with _step(file, "summary"):
+        with changing(actor=None if agreed else actor, today=today, subject=file) as change:
+            change.describe(action, summary, note)
+            yield change
+        if change.referral:
+            jobs.finish(file, error=change.referral.grounds)
+        else:
+            then()
+    if change.referral:
+        raise _Stopped
 
 
 def _read(file: Import, today: date) -> Sheet:
@@ -160,12 +200,12 @@ def _read(file: Import, today: date) -> Sheet:
     return sheet
 
 
-def _batches(lines: list[Line]) -> Iterator[Sequence[Line]]:
+def _batches(lines: list[Line]) -> Iterator[list[Line]]:
     """The rows about one refund come together. It empties the list, to free each batch in turn."""
     lines.sort(key=lambda line: (line.references[-1:], line.row), reverse=True)
     while lines:
-        batch = sorted(lines[-rebuilding.BATCH_SIZE :], key=lambda line: line.row)
-        del lines[-rebuilding.BATCH_SIZE :]
+        batch = sorted(lines[-BATCH_SIZE:], key=lambda line: line.row)
+        del lines[-BATCH_SIZE:]
         yield batch
 
 
@@ -213,7 +253,7 @@ def _undone(file: Import, case_id: int) -> Event:
     return Event(
         case_id=case_id,
         actor_id=file.undone_by_id,
-        action="import.undone",
+        action=UNDONE,
         summary=f"Undid the import of {file}",
         note=file.undo_reason,
         details={"import_id": file.pk},

@@ -3,7 +3,8 @@
 from datetime import date
 
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import transaction
+from django.db.models import QuerySet
 
 from cases.access import sees_property, visible_cases
 from cases.background import jobs
@@ -11,14 +12,15 @@ from cases.errors import Refused
 from cases.history import record
 from cases.inbox.guest_mail import take_in
 from cases.inbox.receiving import store
-from cases.models import Case, Original, Reading, Revision, Source, UploadedFile
+from cases.models import Case, Reading, Revision, Source, UploadedFile
 from cases.models.reading import text_digest
 from cases.reading.case_file import CaseFile, Contents
 from cases.reading.envelope import urgent_flags
 from cases.register.alerts import raise_case_alerts
-from cases.register.case_files import put_on_file, standing_files
-from cases.register.changes import follow_change, place_lines
+from cases.register.case_files import as_source, standing_files
+from cases.register.changes import changing
 from cases.register.identity import describe, find_known
+from cases.register.locks import lock_register
 
 Result = UploadedFile.Result
 
@@ -27,22 +29,13 @@ NOT_YOURS = (
 )
 
 
+@transaction.atomic
 def file_contents(file: UploadedFile, contents: Contents, today: date) -> None:
     """Raises Refused."""
-    try:
-        _take(file, contents, today)
-    except IntegrityError:
-        # Another worker filed the same case a moment ago, so this time it will be found.
-        _take(file, contents, today)
-
-
-@transaction.atomic
-def _take(file: UploadedFile, contents: Contents, today: date) -> None:
     if not jobs.holds_claim(file):
         return
     assert file.original
-    # Two copies of one file take turns here.
-    Original.objects.select_for_update(no_key=True).only("pk").get(pk=file.original.pk)
+    lock_register()
     case, result = None, Result.MAIL if contents.is_letter else Result.OPENED
     is_letter = contents.is_letter
     if contents.case_file:
@@ -78,12 +71,14 @@ def _listed_elsewhere(case: Case, sender: User | None) -> list[str]:
 def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result]:
     sender = file.upload.sender
     described = describe(Case(), read.facts)
-    holder = _case_holding(read.text)
-    case = holder or find_known(described) or described
+    case = _case_that_saw(read.text) or find_known(described) or described
     if sender and not sees_property(sender, case.property_id):
         raise Refused(NOT_YOURS)
-    if holder:
-        return holder, Result.UNCHANGED
+    on_file = standing_files().filter(case=case) if case.pk else None
+    if on_file is not None and _holds(on_file, read.text):
+        return case, Result.UNCHANGED
+    if case.pk and _holds(case.revisions.filter(status=Revision.Status.WAITING), read.text):
+        return case, Result.REVISION
     assert file.original
     reading = Reading.objects.create(
         original=file.original,
@@ -93,30 +88,41 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
         warnings=list(read.warnings),
         facts=read.facts.to_json(),
     )
-    if case.pk is None:
+    if on_file is None:
         case.save()
-        record(case, "case.filed", f"Filed {file.name}", actor=sender)
-        put_on_file(case, reading)
-        place_lines([case.pk], today)
+        with changing(case, actor=sender, today=today) as change:
+            change.describe("case.filed", f"Filed {file.name}")
+            change.adds = [as_source(case, reading)]
         return case, Result.ROUTED
-    case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))
-    if standing_files().filter(case=case).exists():
-        Revision.objects.create(case=case, reading=reading)
+    revision = Revision.objects.create(case=case, reading=reading)
+    if on_file.exists():
         record(case, "revision.received", f"Sent a changed file, {file.name}", actor=sender)
-        raise_case_alerts(case, read.facts)  # an urgent flag does not wait to be accepted
-        return case, Result.REVISION
-    record(case, "file.attached", f"Added the case file {file.name}", actor=sender)
-    put_on_file(case, reading)
-    follow_change(case, today)
-    return case, Result.ATTACHED
+    else:
+        with changing(case, actor=sender, today=today, subject=revision) as change:
+            change.describe("file.attached", f"Added the case file {file.name}")
+            change.adds = [as_source(case, reading)]
+        if not change.referral:
+            revision.delete()
+            return case, Result.ATTACHED
+    raise_case_alerts(case, read.facts)  # an urgent flag does not wait to be accepted
+    return case, Result.REVISION
 
 
-def _case_holding(text: str) -> Case | None:
-    """The case that has seen this text before, as its file or as a revision."""
+def _holds(files: QuerySet[Source] | QuerySet[Revision], text: str) -> bool:
+    """Whether one of them is this text, however it is spaced."""
+    return _wording(text) in map(_wording, files.values_list("reading__text", flat=True))
+
+
+def _wording(text: str) -> list[list[str]]:
+    return [words for line in text.splitlines() if (words := line.split())]
+
+
+def _case_that_saw(text: str) -> Case | None:
+    """As its file or as a revision, whatever references it has been given since."""
     digest = text_digest(text)
     if not Reading.objects.filter(text_sha256=digest).exists():
         return None
-    seen = {"reading__text_sha256": digest}
+    seen = {"reading__text_sha256": digest, "case__withdrawn_at": None}
     files = Source.objects.filter(type=Source.Type.CASE_FILE)
     holder = files.filter(**seen).first() or Revision.objects.filter(**seen).first()
     return holder.case if holder else None

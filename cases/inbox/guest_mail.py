@@ -9,16 +9,16 @@ from django.db.models import Q, QuerySet
 
 from cases.access import in_scope, may_work, sees_every_property, sees_property
 from cases.background import jobs
-from cases.desk.documents import keep_reading, let_count
-from cases.desk.tasks import start_work
+from cases.desk.documents import keep_reading, source_of
 from cases.errors import Refused
 from cases.files.errors import Unreadable
 from cases.history import record, require_reason
 from cases.inbox.mail_matching import suggest_cases
-from cases.models import Case, CaseDocument, GuestMail, Original
+from cases.models import Case, CaseDocument, GuestMail, Original, Referral
 from cases.reading.envelope import read_whole, subject_of
 from cases.reading.letters import Offer, flags_in, offers_in, references_in
 from cases.register.alerts import raise_mail_alerts
+from cases.register.changes import changing
 from cases.register.locks import lock_case
 from ladder import kinds
 from ladder.facts import Basis, Fact, Facts
@@ -109,34 +109,37 @@ def file_mail(
     today: date,
     received: Offer | None = None,
     received_on: date | None = None,
-) -> None:
+) -> Referral | None:
     """Put the mail on a case. `received` is the amount, if any, that the guest says they got."""
-    if mail.names_an_amount:
-        start_work(case, actor, version)
-    else:
-        lock_case(case, version)
-    unfiled = GuestMail.objects.filter(pk=mail.pk, case=None, due_at=None)
-    if not unfiled.update(status=Status.FILED, case=case, note=""):
-        raise Refused("This mail is already on a case, or is still being read.")
-    mail.refresh_from_db()
-    mail.alerts.update(case=case)
-    stated = Facts.from_json(mail.reading.facts).stated if mail.reading else ()
-    summary = f"Added the guest's mail {mail.name}"
-    if received:
-        credit = _credit(received, received_on, case)
-        stated += (credit,)
-        summary += f", as evidence of {credit}"
-    record(case, "mail.filed", summary, actor=actor)
-    document = case.documents.create(
-        role=CaseDocument.Role.GUEST_MAIL,
-        name=mail.name,
-        original_id=mail.original_id,
-        added_by=actor,
-        reading=mail.reading,
-        error=mail.error,
-        due_at=None,
-    )
-    let_count(document, Facts(stated), today)
+    at_work = version if mail.names_an_amount else None
+    with changing(case, actor=actor, today=today, version=at_work) as change:
+        if at_work is None:  # anyone may, whoever holds the task
+            lock_case(case, version)
+        unfiled = GuestMail.objects.filter(pk=mail.pk, case=None, due_at=None)
+        if not unfiled.update(status=Status.FILED, case=case, note=""):
+            raise Refused("This mail is already on a case, or is still being read.")
+        mail.refresh_from_db()
+        mail.alerts.update(case=case)
+        stated = Facts.from_json(mail.reading.facts).stated if mail.reading else ()
+        summary = f"Added the guest's mail {mail.name}"
+        if received:
+            credit = _credit(received, received_on, case)
+            stated += (credit,)
+            summary += f", as evidence of {credit}"
+        change.describe("mail.filed", summary)
+        change.subject = document = case.documents.create(
+            role=CaseDocument.Role.GUEST_MAIL,
+            name=mail.name,
+            original_id=mail.original_id,
+            added_by=actor,
+            reading=mail.reading,
+            error=mail.error,
+            due_at=None,
+        )
+        change.adds = [source_of(document, Facts(stated))]
+    (document.source,) = change.adds
+    document.save(update_fields=["source"])
+    return change.referral
 
 
 @transaction.atomic

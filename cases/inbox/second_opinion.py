@@ -1,6 +1,5 @@
 """The model's reading. The case is already routed, so nothing here can lose it or hold it up."""
 
-from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from django.conf import settings
@@ -10,18 +9,16 @@ from django.utils import timezone
 
 from cases.background import jobs
 from cases.background.model_settings import model_settings
-from cases.errors import Refused
-from cases.history import record
-from cases.models import Case, ModelCall, ModelUsage, Paper, Reading
+from cases.models import ModelCall, ModelUsage, Paper, Reading
 from cases.reading.agreement import candidate_clauses, read_agreement
 from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
 from cases.reading.model.client import CallFailed, ask
 from cases.reading.model.request import estimate_tokens
 from cases.reading.pipeline import read_text
-from cases.register.case_files import put_on_file, standing_files
-from cases.register.deciding import decide_cases
-from cases.register.identity import refresh_identity
+from cases.register.case_files import as_source, standing_files
+from cases.register.changes import changing
+from cases.register.locks import lock_register
 
 QUOTA_PAUSE = timedelta(minutes=30)
 
@@ -122,13 +119,12 @@ def _recheck_papers(call: ModelCall) -> None:
 def _recheck_files(call: ModelCall, today: date) -> None:
     facts = read_text(call.text, call.content)
     files = standing_files().filter(reading__text_sha256=call.text_sha256, reading__call=None)
-    with_originals = files.select_related("reading__original").defer("reading__original__content")
+    files = files.filter(case__withdrawn_at=None)
     with transaction.atomic():
-        for case in Case.objects.select_for_update(no_key=True).filter(pk__in=files.values("case")):
-            # Asked again under the lock: a revision may have replaced the file meanwhile.
-            file = with_originals.filter(case=case).first()
-            if file is None or file.reading is None:
-                continue
+        lock_register()  # so that no revision replaces a file meanwhile
+        with_originals = files.select_related("case", "reading__original")
+        for file in with_originals.defer("reading__original__content"):
+            assert file.reading
             reading = Reading.objects.create(
                 original=file.reading.original,
                 text=call.text,
@@ -138,16 +134,8 @@ def _recheck_files(call: ModelCall, today: date) -> None:
                 facts=with_envelope(facts, file.reading.subject, file.reading.warnings).to_json(),
                 call=call,
             )
-            put_on_file(case, reading)
-            record(case, "reading.rechecked", f"Rechecked the file against {call.model}'s reading")
-            if _said(reading) != _said(file.reading):
-                with suppress(Refused):  # on a clash it keeps the references it was filed under
-                    refresh_identity(case)
-            decide_cases([case.pk], today)
+            with changing(file.case, actor=None, today=today) as change:
+                summary = f"Rechecked the file against {call.model}'s reading"
+                change.describe("reading.rechecked", summary)
+                change.adds = [as_source(file.case, reading)]
         jobs.finish(call)
-
-
-def _said(reading: Reading) -> list[tuple[object, ...]]:
-    """Its facts, kind by kind, however sure of them it is."""
-    stated = sorted(reading.facts["stated"], key=lambda fact: fact["kind"])
-    return [(fact["kind"], fact["value"], fact.get("quote")) for fact in stated]

@@ -18,11 +18,11 @@ from cases.intermediaries.repointing import every_row, fold_into
 from cases.intermediaries.setting_up import PROFILE
 from cases.intermediaries.terms import TYPED_IN, terms_on_file
 from cases.models import AgreementVersion, Case, Event, Intermediary, Preview, Profile, Property
-from cases.register import changes
-from cases.register.bookings.rebuilding import try_new_names
+from cases.register.changes import changing
 from cases.register.deciding import BATCH_SIZE, decide_soon
 from cases.register.identity import refresh_all
 from cases.register.locks import lock_cases, lock_register
+from cases.register.retrying import try_new_names
 
 P = TypeVar("P", Property, Intermediary)
 
@@ -65,7 +65,8 @@ def merge(*, winner: P, loser: P, actor: User, today: date, note: str = "") -> i
             for case in batch
         )
     for batch in batches:
-        changes.place_lines(batch, today)
+        with changing(actor=actor, today=today) as change:
+            change.case_ids = set(batch)
     # The winner's own cases may have gained terms, a profile or a country.
     if isinstance(winner, Intermediary):
         decide_again(winner, today)

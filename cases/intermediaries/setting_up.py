@@ -25,10 +25,10 @@ from cases.intermediaries.entries import (
 from cases.intermediaries.names import AnyParty, require_free, require_unused, with_aliases
 from cases.intermediaries.terms import set_terms, terms_on_file
 from cases.models import Intermediary, Profile, Property
-from cases.register.bookings.rebuilding import try_new_names
 from cases.register.deciding import decide_soon
 from cases.register.identity import find_party
 from cases.register.locks import lock_register
+from cases.register.retrying import try_new_names
 
 P = TypeVar("P", Property, Intermediary)
 

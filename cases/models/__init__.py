@@ -12,6 +12,7 @@ from cases.models.profile import Profile
 from cases.models.proxies import Desk, SilentDemand
 from cases.models.pulse import Pulse
 from cases.models.reading import ModelCall, ModelUsage, Original, Reading
+from cases.models.referral import Referral
 from cases.models.source import Revision, Source
 from cases.models.task import Outcome, Queue, Task
 from cases.models.upload import Upload, UploadedFile
@@ -46,6 +47,7 @@ __all__ = [
     "Pulse",
     "Queue",
     "Reading",
+    "Referral",
     "Revision",
     "SilentDemand",
     "Source",

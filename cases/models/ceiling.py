@@ -6,6 +6,8 @@ from django.db.models.functions import Coalesce
 from cases.models.base import USER, AppendOnly
 from cases.models.case import Case
 from cases.models.parties import Intermediary
+from cases.models.referral import Referral
+from ladder.money import Money
 
 
 class CeilingAccount(models.Model):
@@ -43,9 +45,21 @@ class CeilingEntry(AppendOnly):
     amount = models.PositiveBigIntegerField()
     day = models.DateField()
     actor = models.ForeignKey(USER, models.PROTECT, related_name="+")
+    listed_in = models.ForeignKey(
+        Referral,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="entries",
+        help_text="What a supervisor is shown of a statement is left out of the running total.",
+    )
 
     class Meta:
         indexes = [models.Index(fields=["account", "day"], name="ceiling_period")]
 
     def __str__(self) -> str:
         return f"{self.get_type_display()} on {self.case}"
+
+    @property
+    def money(self) -> Money:
+        return Money(self.amount, self.account.currency)

@@ -27,7 +27,6 @@ class CaseDocument(Job):
     name = models.CharField(max_length=255)
     original = models.ForeignKey(Original, models.PROTECT, related_name="case_documents")
     added_by = models.ForeignKey(USER, models.PROTECT, related_name="+")
-    needs_supervisor = models.BooleanField(default=False)
     reading = models.ForeignKey(Reading, models.PROTECT, null=True, blank=True)
     source = models.OneToOneField(
         Source, models.PROTECT, null=True, blank=True, related_name="document"

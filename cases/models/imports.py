@@ -124,6 +124,10 @@ class Import(_Imported, Job):
         return asked or self.obstacle or self.error
 
     @property
+    def waits_for_supervisor(self) -> bool:
+        return self.has_failed and self.referrals.waiting().filter(took_effect=False).exists()
+
+    @property
     def is_ready(self) -> bool:
         return self.stage == Stage.PREVIEW and not (self.is_pending or self.held_up_by)
 
@@ -223,8 +227,8 @@ class Line(_Imported):
 
     # A person's word on it.
     choice = models.JSONField(default=dict, blank=True)
-    settled_at = models.DateTimeField(null=True, blank=True)
-    settled_by = models.ForeignKey(
+    chosen_at = models.DateTimeField(null=True, blank=True)
+    chosen_by = models.ForeignKey(
         USER, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
     reason = models.TextField(blank=True)
@@ -287,7 +291,7 @@ class Line(_Imported):
 
     @property
     def has_choice(self) -> bool:
-        return bool(self.stands and self.choice and self.settled_by_id)
+        return bool(self.stands and self.choice and self.chosen_by_id)
 
     @property
     def is_open(self) -> bool:

@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from cases.models.base import USER
@@ -9,7 +10,10 @@ from ladder.sources import Correction, Statement
 
 
 class Source(models.Model):
-    """One record of facts about a case. It is never edited: it stands, or it is retracted."""
+    """One record of facts about a case. What it says is never edited.
+
+    It stands, or it is retracted. One that waits for a supervisor is kept as retracted until then.
+    """
 
     class Type(models.TextChoices):
         CASE_FILE = "case-file"
@@ -70,4 +74,7 @@ class Revision(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
-        return f"Revision of {self.case}"
+        return self.reading.original.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("revision", args=[self.pk])

@@ -14,18 +14,22 @@ def standing_files() -> QuerySet[Source]:
     return Source.objects.filter(type=Source.Type.CASE_FILE, retracted_at=None)
 
 
-def put_on_file(case: Case, reading: Reading) -> None:
-    """Make this reading the case's file, and ask the model for its opinion if it has given none."""
-    standing_files().filter(case=case).update(retracted_at=timezone.now())
-    Source.objects.create(
+def as_source(case: Case, reading: Reading) -> Source:
+    return Source(
         case=case,
         type=Source.Type.CASE_FILE,
         label=reading.original.name,
         facts=reading.facts,
         reading=reading,
     )
-    if settings.OPENAI_MODEL and reading.call is None:
-        request_opinion(reading.text, ModelCall.Subject.CASE_FILE)
+
+
+def put_on_file(file: Source) -> None:
+    """Replace the case's file, and ask the model for its opinion if it has given none."""
+    standing_files().filter(case=file.case_id).update(retracted_at=timezone.now())
+    file.save()
+    if settings.OPENAI_MODEL and file.reading and file.reading.call is None:
+        request_opinion(file.reading.text, ModelCall.Subject.CASE_FILE)
 
 
 def request_opinion(text: str, subject: ModelCall.Subject) -> ModelCall:

@@ -1,19 +1,30 @@
 """The policy's ceiling: one running total per intermediary and currency.
 
-Demands, write-offs and corrections all add to it. Call this last, after locking the cases.
+Demands, write-offs and changes that cut a claim all add to it, once their cases are locked.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
+from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Max, Q, Sum
 
 from cases.access import is_supervisor
-from cases.errors import NotAllowed
-from cases.models import CeilingAccount, CeilingEntry
+from cases.errors import NeedsSupervisor
+from cases.models import Case, CeilingAccount, CeilingEntry, Determination, Referral
 from cases.models.policy import active_policy
+from ladder.decide import decide
+from ladder.decision import Decision
+from ladder.money import Money
+
+_DOES = {
+    CeilingEntry.Type.DEMAND: "This demands",
+    CeilingEntry.Type.WRITE_OFF: "This writes off",
+    CeilingEntry.Type.CORRECTION: "This cuts claims by",
+}
 
 
 def rolling_total(
@@ -33,6 +44,7 @@ def rolling_total(
             account__intermediary=intermediary_id,
             account__currency=currency,
             day__gt=today - timedelta(days=days),
+            listed_in=None,
         )
         .values_list("case")
         .annotate(
@@ -54,23 +66,63 @@ def add_within_ceiling(
     amounts: Mapping[int, int],
     actor: User,
     today: date,
+    listed_in: Referral | None = None,
 ) -> int:
     """Returns the new total. The account stays locked, so the next person sees this addition."""
     owner: dict[str, Any] = {"intermediary_id": intermediary_id, "currency": currency}
     account, _ = CeilingAccount.objects.select_for_update().get_or_create(**owner)
+    shared = {"account": account, "type": type, "day": today, "actor": actor}
     CeilingEntry.objects.bulk_create(
-        CeilingEntry(
-            account=account, case_id=case_id, type=type, amount=amount, day=today, actor=actor
-        )
+        CeilingEntry(case_id=case_id, amount=amount, listed_in=listed_in, **shared)
         for case_id, amount in amounts.items()
     )
     total = rolling_total(intermediary_id, currency, today)
     controls = active_policy().policy.controls
     ceiling = controls.ceiling(currency)
-    if total > ceiling.minor and not is_supervisor(actor):
+    if total > ceiling.minor and not (listed_in or is_supervisor(actor)):
         # The total itself may include other properties' money, so it is not shown.
-        raise NotAllowed(
-            f"This {type} needs a supervisor. With what was demanded of this intermediary or "
-            f"given up in the last {controls.rolling_days} days, it is above {ceiling}."
+        raise NeedsSupervisor(
+            f"{_DOES[type]} {Money(sum(amounts.values()), currency)}, which needs a supervisor. "
+            "With what was demanded of this intermediary or given up in the last "
+            f"{controls.rolling_days} days, it is above {ceiling}."
         )
     return total
+
+
+def claims_cut(before: Iterable[Case], today: date) -> dict[tuple[int | None, str], dict[int, int]]:
+    """What these cases have lost since they were loaded: by account, and in it by case."""
+
+    def is_stale(case: Case) -> bool:
+        return case.changes_on is not None and case.changes_on <= today
+
+    claims = {
+        case.pk: case
+        for case in before
+        if not case.withdrawn_at and (case.shortfall or case.due_to_property or is_stale(case))
+    }
+    now = dict(Case.objects.filter(pk__in=claims).values_list("pk", "determination"))
+    changed = [case for case in claims.values() if now.get(case.pk) != case.determination_id]
+    wanted = [pk for case in changed for pk in (case.determination_id, now.get(case.pk)) if pk]
+    decided = Determination.objects.defer("facts_json").in_bulk(wanted)
+    cut: dict[tuple[int | None, str], dict[int, int]] = defaultdict(dict)
+    for case in changed:
+        then, after = decided[case.determination_id], decided.get(now.get(case.pk))
+        # A claim that has arisen since the last ageing run is a claim too.
+        was = decide(then.facts, active_policy().policy, today) if is_stale(case) else then.decision
+        if lost := _lost(was, after.decision if after else None):
+            cut[case.intermediary_id, lost.currency][case.pk] = lost.minor
+    return cut
+
+
+def _lost(before: Decision, after: Decision | None) -> Money | None:
+    """Shrinking counts, or a claim could go by steps. With no `after`, the case has gone."""
+
+    def drop(amount: Callable[[Decision], Money | None]) -> int:
+        was, left = amount(before), amount(after) if after else None
+        if was is None:
+            return 0
+        return max(was.minor - (left.minor if left and left.currency == was.currency else 0), 0)
+
+    guests = max(drop(attrgetter("shortfall")), drop(attrgetter("claimable")))
+    minor = guests + drop(attrgetter("due_to_property"))
+    return Money(minor, before.currency) if minor and before.currency else None

@@ -45,7 +45,7 @@ def pool_sources(sources: Sequence[Source], *others: Statement) -> Facts:
 def facts_of(
     case: Case, sources: Sequence[Source], today: date, on_file: TermsOnFile | None = None
 ) -> Facts:
-    """What these sources say, with what only the register knows. Pass a `on_file` for a batch."""
+    """What these sources say, with what only the register knows. Pass `on_file` for a batch."""
     on_file = on_file or terms_on_file([case])
     facts, known = _with_terms(case, sources, on_file), list(on_file.profile_facts(case))
     if case.property and case.property.country:
@@ -83,7 +83,7 @@ def decide_cases(case_ids: Sequence[int], today: date, back_to: datetime | None 
     on_file = terms_on_file(cases)
     policy = active_policy()
     current = _current_digests(cases, sources)
-    changed, settled = [], []
+    changed, postponed = [], []
     for case in cases:
         facts = facts_of(case, sources[case.pk], today, on_file)
         determination = _determine(case, facts, sources[case.pk], policy, today)
@@ -92,8 +92,8 @@ def decide_cases(case_ids: Sequence[int], today: date, back_to: datetime | None 
             changed.append(determination)
         elif case.changes_on != determination.decision.changes_on:
             case.changes_on = determination.decision.changes_on
-            settled.append(case)
-    bulk.update(settled, ["changes_on"])
+            postponed.append(case)
+    bulk.update(postponed, ["changes_on"])
     if changed:
         bulk.insert(changed)
         route(changed, today, back_to)

@@ -14,7 +14,6 @@ from cases.errors import Refused
 from cases.models import Agreement, Case, Intermediary, Property, Source, bulk
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.register.deciding import pool_sources, standing_sources
-from cases.register.locks import lock_register
 from ladder import kinds
 from ladder.booking.pairing import differ
 from ladder.facts import Facts
@@ -219,12 +218,11 @@ def sharing_a_reference(cases: QuerySet[Case], described: Iterable[Case]) -> Que
 
 
 def find_known(described: Case) -> Case | None:
-    """The stored case that a case file is about. Call it inside the transaction that files it.
+    """The stored case that a case file is about. The register must be locked.
 
     Two files are about one case only if they share its reference or its remittance. A case that
     came from a spreadsheet may so far be known less exactly.
     """
-    lock_register()
     candidates = list(sharing_a_reference(Case.objects.all(), [described]))
     files = Source.objects.filter(type=Source.Type.CASE_FILE, retracted_at=None)
     with_file = set(files.filter(case__in=candidates).values_list("case", flat=True))

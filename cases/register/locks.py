@@ -1,50 +1,77 @@
-"""Taking turns at the register: first its own lock, then cases in the order of their ids."""
+"""Taking turns: at the register, then at cases in the order of their ids, and at a task."""
 
 from collections.abc import Collection
 
+from django.contrib.auth.models import User
 from django.db import connection
+from django.utils import timezone
 
-from cases.errors import Stale
-from cases.models import Case
+from cases.access import in_scope, is_supervisor, may_work, require_desk
+from cases.errors import NotAllowed, Refused, Stale
+from cases.formatting import person
+from cases.models import Case, Queue, Task
 
 _REGISTER_LOCK = 2026
 LONGEST_SILENCE = "60s"
 
 
 def lock_register() -> None:
-    """Take turns at adding to the register, until the transaction ends. Take it before any case.
+    """Take turns at changing the register, until the transaction ends. Take it before any case.
 
     No row can be locked for a case that is not there yet. SQLite has only one writer anyway.
     PostgreSQL cuts off a holder that falls silent, or one frozen machine would stop all filing.
     """
-    _ask_for_lock("pg_advisory_xact_lock")
-
-
-def try_lock_register() -> bool:
-    return _ask_for_lock("pg_try_advisory_xact_lock") is not False
-
-
-def _ask_for_lock(function: str) -> object:
-    if connection.vendor != "postgresql":
-        return None
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT set_config('idle_in_transaction_session_timeout', %s, true), {function}(%s)",
-            [LONGEST_SILENCE, _REGISTER_LOCK],
-        )
-        return cursor.fetchone()[1]
-
-
-def lock_case(case: Case, version: int) -> None:
-    """Lock and reload the case, refusing a form drawn from an older version of it."""
-    case.refresh_from_db(from_queryset=Case.objects.select_for_update(no_key=True))
-    if case.version != version:
-        raise Stale
-    case.version += 1
-    case.save(update_fields=["version"])
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT set_config('idle_in_transaction_session_timeout', %s, true), "
+                "pg_advisory_xact_lock(%s)",
+                [LONGEST_SILENCE, _REGISTER_LOCK],
+            )
 
 
 def lock_cases(case_ids: Collection[int]) -> None:
     """Always in the same order, so that two batches cannot deadlock."""
     cases = Case.with_withdrawn.select_for_update(no_key=True).filter(pk__in=case_ids)
     list(cases.order_by("pk").values_list("pk"))
+
+
+def lock_case(case: Case, version: int | None = None) -> None:
+    """Lock and reload the case. A form gives the `version` that it was drawn from."""
+    case.refresh_from_db(from_queryset=Case.with_withdrawn.select_for_update(no_key=True))
+    if case.withdrawn_at:
+        raise Refused(f"{case} is no longer on the register.")
+    if version is not None:
+        if case.version != version:
+            raise Stale
+        case.version += 1
+        case.save(update_fields=["version"])
+
+
+def start_work(case: Case, actor: User, version: int, also: Queue | None = None) -> Task:
+    """Lock the case for someone on its task's desk, or `also` on another, and return that task."""
+    lock_cases([case.pk])
+    require_in_scope([case.pk], actor)
+    task = case.tasks.latest()
+    if not (also and may_work(actor, also)):
+        require_desk(actor, task.queue)
+    require_free([case.pk], actor)
+    lock_case(case, version)
+    if task.is_open and task.first_touched_at is None:
+        task.first_touched_at = timezone.now()
+        task.save(update_fields=["first_touched_at"])
+    return task
+
+
+def require_in_scope(
+    case_ids: Collection[int], actor: User, refusal: str = "That is another property's case."
+) -> None:
+    scope = in_scope(actor)
+    if scope and Case.with_withdrawn.filter(pk__in=case_ids).exclude(scope).exists():
+        raise NotAllowed(refusal)
+
+
+def require_free(case_ids: Collection[int], actor: User) -> None:
+    held = Task.objects.open().filter(case__in=case_ids, owner__isnull=False).exclude(owner=actor)
+    if not is_supervisor(actor) and (task := held.first()):
+        raise Refused(f"{person(task.owner)} has this task. Ask them to hand it over.")

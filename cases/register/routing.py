@@ -97,24 +97,32 @@ def _just_corrected(case_ids: Sequence[int]) -> set[int]:
     corrections = Source.objects.filter(
         case__in=case_ids,
         type=Source.Type.CORRECTION,
+        retracted_at=None,
         created_at__gte=F("case__determination__created_at"),
     )
     return set(corrections.values_list("case", flat=True))
 
 
 def _needs_new_task(task: Task, determination: Determination) -> bool:
-    decision = determination.decision
-    if (task.state, task.queue) != (decision.state, queue_for(decision)):
+    """A finished task comes back only for news, and a change of policy is none."""
+    case, decision = determination.case, determination.decision
+    if task.state != decision.state:
         return True
-    if task.is_open or determination.case.is_watched:
+    if task.is_open or case.is_watched:
+        return task.queue != queue_for(decision)
+    amounts = decision.shortfall, decision.due_to_property
+    shortfall, due = (each.minor if each else 0 for each in amounts)
+    if due > case.due_to_property:
+        return True
+    if not (decision.needs_review or task.queue == Queue.REVIEW):
+        return shortfall != case.shortfall
+    before = case.current()
+    if before.policy_id != determination.policy_id and before.facts == determination.facts:
         return False
-    # Work finished on one question, or on one shortfall, does not cover another.
-    due = decision.due_to_property.minor if decision.due_to_property else 0
-    if due > determination.case.due_to_property:
+    if decision.needs_review != before.decision.needs_review:
         return True
-    if decision.needs_review:
-        return not set(decision.reasons) <= set(determination.case.current().decision.reasons)
-    return (decision.shortfall.minor if decision.shortfall else 0) != determination.case.shortfall
+    # Work finished on one question does not cover another.
+    return not set(decision.reasons) <= set(before.decision.reasons)
 
 
 def _open_task(determination: Determination, previous: Task | None, today: date) -> Task:

@@ -1,4 +1,4 @@
-"""Intermediaries' confirmed terms and profiles, fetched once for a whole batch of cases."""
+"""Intermediaries' confirmed terms and profiles, fetched once a batch, and who may alter them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from cases.models import AgreementVersion, Case, Profile
+from cases.errors import NeedsSupervisor
+from cases.models import AgreementVersion, Case, Profile, Source
 from cases.models.agreement import Terms
 from ladder import kinds
 from ladder.agreements import Version
-from ladder.facts import Basis, Fact
+from ladder.facts import Basis, Fact, Facts
+from ladder.kinds import Kind
 from ladder.values import Pricing
+
+SUPERVISORS_ONLY: tuple[Kind[Any], ...] = (*kinds.TERMS, kinds.DEMAND, kinds.DEMAND_FLAGGED)
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,23 @@ def terms_on_file(cases: Iterable[Case]) -> TermsOnFile:
     return TermsOnFile(
         versions, {(each.intermediary_id, each.property_id): each for each in profiles}
     )
+
+
+def guard_terms(was: Case, added: Sequence[Source], retracted: Sequence[Source]) -> None:
+    """Staff change no term and drop no demand. A case's first file may bring what it lacks."""
+    documents = [Facts.from_json(each.facts) for each in added if each.type == Source.Type.DOCUMENT]
+    if any(facts.of(kind) or facts.unread(kind) for facts in documents for kind in kinds.TERMS):
+        raise NeedsSupervisor("It gives terms, which only a supervisor may confirm.")
+    if any(Facts.from_json(each.facts).of(kind) for each in retracted for kind in SUPERVISORS_ONLY):
+        raise NeedsSupervisor("It gives a term or a demand, which only a supervisor may take off.")
+    if not any(each.type == Source.Type.CASE_FILE for each in added):
+        return
+    before, after = was.current().facts, Case.with_withdrawn.get(pk=was.pk).current().facts
+    had_file = was.sources.filter(type=Source.Type.CASE_FILE).count() > 1
+    for kind in SUPERVISORS_ONLY:
+        old, new = set(before.values(kind)), set(after.values(kind))
+        if old - new or (kind in kinds.TERMS and new - old and (old or had_file)):
+            raise NeedsSupervisor(f"It changes the {kind.label}, which only a supervisor may do.")
 
 
 def as_version(version: AgreementVersion, terms: Terms) -> Version:

@@ -16,7 +16,7 @@ from cases.models import Case, CeilingEntry, Source
 from cases.models.policy import active_policy
 from cases.models.reading import text_digest
 from cases.register.ceiling import add_within_ceiling, rolling_total
-from cases.register.deciding import decide_cases
+from cases.register.changes import changing
 from ladder import kinds, values
 from ladder.blockers import Blocker, Check
 from ladder.claims import credited_in_all
@@ -156,6 +156,7 @@ def put_on_file(
     demand: Demand, items: Sequence[DemandItem], today: date, *, withdrawn: bool = False
 ) -> None:
     """State the demand as a fact of each case, so that the marks and RD-1 follow."""
+    earlier = list(Source.objects.filter(pk__in=[item.source_id for item in items]))
     for item in items:
         stated = values.Demand(
             approver=person(demand.approved_by),
@@ -170,9 +171,9 @@ def put_on_file(
             label=f"{demand.get_kind_display()} {demand}",
             facts=Facts((Fact(kinds.DEMAND, stated, basis=Basis.PERSON),)).to_json(),
         )
-    Source.objects.bulk_create([item.source for item in items if item.source])
+    with changing(actor=None, today=today) as change:
+        change.adds, change.retracts = [item.source for item in items if item.source], earlier
     DemandItem.objects.bulk_update(items, ["source"])
-    decide_cases([item.case_id for item in items], today)
 
 
 def _require_ready(demand: Demand, today: date) -> list[Assessed]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from cases.access import in_scope, may_work, require_desk, sees_every_property
 from cases.errors import NotAllowed, Refused
 from cases.models import Event, Queue
-from cases.register.locks import lock_cases
+from cases.register.locks import lock_cases, lock_register
 from recovery.models import Demand, DemandItem
 
 
@@ -34,10 +34,11 @@ def visible_demands(user: User) -> QuerySet[Demand]:
 
 
 def start(demand: Demand, actor: User, version: int | None, stages: Collection[str]) -> None:
-    """Lock and reload the demand, then lock its cases. Every action takes them in that order."""
+    """Lock the register, the demand and its cases, in that order, and reload the demand."""
     require_desk(actor, Queue.AGENCY_RECOVERY)
     if not visible_demands(actor).filter(pk=demand.pk).exists():
         raise NotAllowed("That demand belongs to another property.")
+    lock_register()
     demand.refresh_from_db(from_queryset=Demand.objects.select_for_update(no_key=True))
     if version not in (None, demand.version):
         raise DemandChanged

@@ -5,13 +5,12 @@ from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 
 from cases.access import may_work, visible_cases
 from cases.errors import NotAllowed, Refused
 from cases.formatting import money
 from cases.history import record, require_reason
-from cases.models import Case, CeilingEntry, Queue, Source
+from cases.models import Case, CeilingEntry, Queue
 from cases.register.ceiling import add_within_ceiling
 from cases.register.locks import lock_cases
 from ladder.money import Money
@@ -91,8 +90,6 @@ def withdraw(
     for item in items:
         close(item, DemandItem.Status.WITHDRAWN, today)
     record_on(demand, each_of(items, f"Withdrew {demand}"), "withdrawn", actor=actor, note=reason)
-    sources = Source.objects.filter(pk__in=[item.source_id for item in items])
-    sources.update(retracted_at=timezone.now())
     put_on_file(demand, items, today, withdrawn=True)
     take_stock(demand)
 

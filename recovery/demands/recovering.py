@@ -5,11 +5,12 @@ from datetime import date
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from cases.desk.corrections import apply_correction
+from cases.desk.corrections import correction
 from cases.errors import Refused
 from cases.formatting import money
 from cases.history import require_reason
 from cases.models.base import REFERENCE_LENGTH
+from cases.register.changes import changing
 from ladder.money import Money
 from recovery.demands.demand_work import DemandChanged, chosen_items, record_on, start
 from recovery.demands.following_up import close, require_since_sending, require_within, take_stock
@@ -39,7 +40,9 @@ def confirm_credit(
     _add(recovery, item, actor, today, finding.words)
     if finding.instalments.stated:
         reason = f"An instalment, paid after {demand}."
-        apply_correction(item.case, actor, today, reason, adds=finding.instalments)
+        with changing(item.case, actor=actor, today=today) as change:
+            change.describe("fact.corrected", "Marked the credits as instalments", reason)
+            change.adds = [correction(item.case, actor, reason, finding.instalments)]
 
 
 @transaction.atomic

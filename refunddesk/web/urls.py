@@ -3,7 +3,7 @@ from django.urls import include, path
 
 FEATURES = (
     *("today", "queues", "cases", "documents", "inbox", "intermediaries", "agreements"),
-    *("requests", "demands", "reports", "policy", "status", "accounts"),
+    *("referrals", "requests", "demands", "reports", "policy", "status", "accounts"),
 )
 
 urlpatterns = [

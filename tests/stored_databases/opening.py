@@ -108,7 +108,7 @@ def _choices_undone(file):
         if getattr(old, "is_current", True) and old.contents != "register":
             line = Line.objects.get(pk=old.id)
             was = old.settled_by_id, old.reason, old.settled_by_id and old.case_id
-            if was != (line.settled_by_id, line.reason, line.settled_by_id and line.case_id):
+            if was != (line.chosen_by_id, line.reason, line.chosen_by_id and line.case_id):
                 yield f"What a person said about {line} no longer stands."
 
 

@@ -79,7 +79,8 @@ def credit(case, amount, days_ago=0, **details):
 def correct(case, actor, kind, value):
     case.refresh_from_db()
     stated = {"kind": kind, "value": value, "reason": "They told me."}
-    correct_fact(case=case, actor=actor, version=case.version, today=timezone.localdate(), **stated)
+    today = timezone.localdate()
+    return correct_fact(case=case, actor=actor, version=case.version, today=today, **stated)
 
 
 def give_back(demand, actor, amount):

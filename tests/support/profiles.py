@@ -5,7 +5,7 @@ from django.utils import timezone
 from cases.intermediaries.setting_up import set_up
 from cases.intermediaries.setup_file import read_setup
 from cases.models import Case, Source
-from cases.register.changes import place_lines
+from cases.register.changes import changing
 from cases.register.identity import describe, tell_apart
 from ladder.facts import Facts
 from tests.support.planted_facts import eur, facts
@@ -68,6 +68,7 @@ def bare_case(number=1, **changes):
 
 
 def add_source(case, stated: Facts):
-    case.sources.create(type=Source.Type.DOCUMENT, label="An export", facts=stated.to_json())
-    place_lines([case.pk], timezone.localdate())
+    with changing(case, actor=None, today=timezone.localdate()) as change:
+        export = {"type": Source.Type.DOCUMENT, "label": "An export", "facts": stated.to_json()}
+        change.adds = [Source(case=case, **export)]
     case.refresh_from_db()

@@ -86,7 +86,7 @@ def answer(**answers):
     file, today = Import.objects.latest("pk"), timezone.localdate()
     topics = {each["topic"].partition(":")[0]: each["topic"] for each in file.questions}
     given = {topics[name]: value for name, value in answers.items()}
-    actions.answer(file=file, actor=None, answers=given, today=today)
+    actions.answer(file=file, actor=None, answers=given)
     actions.work_on(file, today)
     if file.is_ready:
         actions.apply(file=file, actor=None)

@@ -13,6 +13,8 @@ from cases.register.deciding import standing_sources
 from ladder.booking import lines as booking
 from ladder.booking.references import ROUNDED, key_of, keys_in, rounds_to
 
+BATCH_SIZE = 400
+
 # Keys that are no reference: a case's number, and a payment's amount and day.
 _CASE, _PAYMENT = "#", "="
 

@@ -217,9 +217,9 @@ class Store:
         return {case.pk for case in changed}
 
     def _reopen_tasks(self) -> None:
-        rows = Task.objects.filter(case__in=self.returned)
-        latest = {row.case_id: row.pk for row in rows.order_by("turn", "pk")}
-        rows.filter(pk__in=latest.values(), outcome="", is_watch=False).update(closed_at=None)
+        tasks = Task.objects.filter(case__in=self.returned)
+        latest = {task.case_id: task.pk for task in tasks.order_by("turn", "pk")}
+        tasks.filter(pk__in=latest.values(), outcome="", is_watch=False).update(closed_at=None)
         self.events += [
             Event(case_id=pk, action="case.returned", summary="Returned to the register")
             for pk in sorted(self.returned)
@@ -280,11 +280,11 @@ def _line_event(line: Line, fate: Fate, case_id: int | None) -> Event:
         verb = "Updated" if fate is Fate.CHANGED else "Imported"
         action, summary = f"case.{verb.lower()}", f"{verb} from {line}"
     else:
-        verb = "Matched" if line.settled_by_id else "Imported"
+        verb = "Matched" if line.chosen_by_id else "Imported"
         action, summary = "line.matched", f"{verb} {line}: {line.in_words}"
     return Event(
         case_id=case_id or line.case_id,
-        actor_id=line.settled_by_id or (line.file.applied_by_id if line.pk is None else None),
+        actor_id=line.chosen_by_id or (line.file.applied_by_id if line.pk is None else None),
         action=action,
         summary=summary,
         note=line.reason or line.comment,

@@ -14,7 +14,7 @@ from refunddesk.web.common.fact_forms import value_form
 from refunddesk.web.common.forms import ReasonForm
 from refunddesk.web.common.highlights import highlight
 from refunddesk.web.common.http import DeskRequest
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.refusals import explain, report
 
 
 def correct(request: DeskRequest, pk: int, name: str, position: int | None = None) -> HttpResponse:
@@ -43,7 +43,7 @@ def correct(request: DeskRequest, pk: int, name: str, position: int | None = Non
     status = 400 if data else 200
     if why.is_valid() and (removing or form.is_valid()):
         try:
-            correct_fact(
+            referral = correct_fact(
                 case=case,
                 actor=request.user,
                 today=timezone.localdate(),
@@ -55,7 +55,7 @@ def correct(request: DeskRequest, pk: int, name: str, position: int | None = Non
         except Refused as refusal:
             case, status = find_case(request, pk), explain(request, refusal)
         else:
-            messages.success(request, f"Saved. The case is now: {case.get_state_display()}.")
+            report(request, referral, f"Saved. The case is now: {case.get_state_display()}.")
             return redirect(case)
     context = {
         "case": case,

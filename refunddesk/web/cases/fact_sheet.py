@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cases.desk.corrections import SUPERVISORS_ONLY
+from cases.register.terms import SUPERVISORS_ONLY
 from ladder import kinds
 from ladder.exposure import intake_date
 from ladder.facts import Basis, Doubt, Fact, Facts

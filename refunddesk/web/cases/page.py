@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from cases.access import in_scope, is_supervisor, may_work, visible_cases
 from cases.background.model_settings import prices
-from cases.desk.corrections import SUPERVISORS_ONLY
 from cases.models import Case, Event, ModelCall, Reading, Revision, Task
+from cases.register.terms import SUPERVISORS_ONLY
 from ladder import kinds
 from ladder.demands import silent_demands
 from ladder.evidence import distinct_credits
@@ -84,7 +84,10 @@ def render_case(
             if supervising or kind not in SUPERVISORS_ONLY
         ],
         "alerts": case.alerts.select_related("acknowledged_by"),
-        "revisions": case.revisions.filter(status=Revision.Status.WAITING),
+        "referrals": (referrals := case.referrals.waiting().select_related("author")),
+        "revisions": case.revisions.filter(status=Revision.Status.WAITING).exclude(
+            referrals__in=referrals
+        ),
         "events": Event.objects.filter(case__in=[case, *merged])
         .select_related("actor")
         .order_by("-pk"),

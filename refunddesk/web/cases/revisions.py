@@ -47,7 +47,7 @@ def accept(request: DeskRequest, pk: int) -> HttpResponse:
 @require_POST
 def decline(request: DeskRequest, pk: int) -> HttpResponse:
     revision, case = _find(request, pk)
-    service = partial(decline_revision, revision=revision)
+    service = partial(decline_revision, revision=revision, today=timezone.localdate())
     return act(request, case, service, "Revision declined.", form=VersionedForm(request.POST))
 
 

@@ -24,7 +24,7 @@ from refunddesk.web.common.forms import (
     VersionedForm,
 )
 from refunddesk.web.common.http import DeskRequest
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.refusals import explain, report
 
 
 def act(
@@ -36,10 +36,10 @@ def act(
         messages.error(request, "Nothing was saved. Check the form.")
         return render_case(request, case.pk, 400, **sent)
     try:
-        service(case=case, actor=request.user, **form.cleaned_data)
+        result = service(case=case, actor=request.user, **form.cleaned_data)
     except Refused as refusal:
         return render_case(request, case.pk, explain(request, refusal), **sent)
-    messages.success(request, done)
+    report(request, result, done)
     return redirect(case)
 
 

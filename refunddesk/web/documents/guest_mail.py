@@ -20,7 +20,7 @@ from cases.register.identity import matching
 from ladder.facts import Facts
 from refunddesk.web.common.filters import SearchForm
 from refunddesk.web.common.http import DeskRequest, page_of
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.refusals import explain, report
 from refunddesk.web.documents.forms import FileMailForm, PastedMailForm, SetAsideForm
 from refunddesk.web.documents.statements import marked
 
@@ -79,7 +79,7 @@ def file(request: DeskRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return _render(request, mail, 400, file_form=form)
     try:
-        guest_mail.file_mail(
+        referral = guest_mail.file_mail(
             mail=mail,
             case=case,
             actor=request.user,
@@ -89,7 +89,7 @@ def file(request: DeskRequest, pk: int) -> HttpResponse:
     except Refused as refusal:
         return _render(request, _find(request, pk), explain(request, refusal), file_form=form)
     case.refresh_from_db()
-    messages.success(request, f"Mail added. The case is now: {case.get_state_display()}.")
+    report(request, referral, f"Mail added. The case is now: {case.get_state_display()}.")
     return redirect(case)
 
 

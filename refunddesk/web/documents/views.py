@@ -1,10 +1,6 @@
 """A case's added documents, and every original."""
 
-from collections.abc import Callable
-from functools import partial
-
 from django import forms
-from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -18,9 +14,8 @@ from cases.inbox.originals import may_download
 from cases.models import CaseDocument, Original
 from refunddesk.web.cases.page import find_case
 from refunddesk.web.cases.work import act
-from refunddesk.web.common.forms import VersionedForm
 from refunddesk.web.common.http import DeskRequest, download
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.refusals import explain, report
 from refunddesk.web.documents.forms import MAY_SUPPLY, DocumentForm, RemoveDocumentForm
 from refunddesk.web.documents.statements import marked, supplied_by
 
@@ -43,15 +38,19 @@ def document(request: DeskRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def confirm(request: DeskRequest, pk: int) -> HttpResponse:
-    form = VersionedForm(request.POST)
-    return _act(request, pk, documents.confirm_document, "Terms confirmed.", form=form)
-
-
-@require_POST
 def remove(request: DeskRequest, pk: int) -> HttpResponse:
-    form = RemoveDocumentForm(request.POST)
-    return _act(request, pk, documents.remove_document, "Document taken off.", remove_form=form)
+    document, form = _find(request, pk), RemoveDocumentForm(request.POST)
+    if not form.is_valid():
+        return _render(request, document, 400, remove_form=form)
+    case, today = document.case, timezone.localdate()
+    try:
+        referral = documents.remove_document(
+            case=case, document=document, actor=request.user, today=today, **form.cleaned_data
+        )
+    except Refused as refusal:
+        return _render(request, _find(request, pk), explain(request, refusal), remove_form=form)
+    report(request, referral, f"Document taken off. The case is now: {case.get_state_display()}.")
+    return redirect(case)
 
 
 def original(request: DeskRequest, pk: int) -> FileResponse:
@@ -66,38 +65,19 @@ def _find(request: DeskRequest, pk: int) -> CaseDocument:
     return get_object_or_404(theirs.select_related("case", "reading", "source", "added_by"), pk=pk)
 
 
-def _act(
-    request: DeskRequest, pk: int, service: Callable[..., None], done: str, **sent: forms.Form
-) -> HttpResponse:
-    document, (form,) = _find(request, pk), sent.values()
-    if not form.is_valid():
-        return _render(request, document, 400, **sent)
-    case = document.case
-    run = partial(service, case=case, document=document, today=timezone.localdate())
-    try:
-        run(actor=request.user, **form.cleaned_data)
-    except Refused as refusal:
-        status = explain(request, refusal)
-        return _render(request, _find(request, pk), status, **sent)
-    case.refresh_from_db()
-    messages.success(request, f"{done} The case is now: {case.get_state_display()}.")
-    return redirect(case)
-
-
 def _render(
     request: DeskRequest, document: CaseDocument, status: int = 200, **sent: forms.Form
 ) -> HttpResponse:
-    supervising, facts = is_supervisor(request.user), supplied_by(document)
-    on_desk = may_work(request.user, document.case.tasks.latest().queue)
+    facts = supplied_by(document)
     context = {
         "case": document.case,
         "document": document,
         "facts": facts,
         "may_supply": MAY_SUPPLY.get(document.role),
         "stretches": document.reading and marked(document.reading.text, facts),
-        "supervising": supervising,
-        "may_remove": supervising
-        or (on_desk and not documents.only_a_supervisor_removes(document)),
+        "supervising": is_supervisor(request.user),
+        "referrals": document.referrals.waiting(),
+        "may_remove": may_work(request.user, document.case.tasks.latest().queue),
         "remove_form": RemoveDocumentForm(),
         **sent,
     }

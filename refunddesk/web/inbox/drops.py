@@ -75,7 +75,7 @@ def answer(request: DeskRequest, pk: int) -> HttpResponse:
             if not form.is_valid():
                 unsaved[file.pk] = form
             elif answers := form.answers():
-                actions.answer(file=file, actor=request.user, answers=answers, today=today)
+                actions.answer(file=file, actor=request.user, answers=answers)
                 actions.set_going(file, today)
         except NotAllowed:
             raise

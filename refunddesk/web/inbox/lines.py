@@ -21,7 +21,7 @@ from cases.register.identity import matching
 from ladder.booking.outcome import Fate, Wait
 from refunddesk.web.common.filters import SearchForm
 from refunddesk.web.common.http import DeskRequest, ids_among, page_of
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.refusals import explain, report
 from refunddesk.web.inbox.line_forms import AuthorisationForm, PickForm, SplitForm, WhyForm
 
 TABS = {
@@ -92,7 +92,7 @@ def take_back(request: DeskRequest, pk: int) -> HttpResponse:
 
 
 def _lines(request: DeskRequest) -> LineQuerySet:
-    return visible_lines(request.user).select_related("file", "intermediary", "settled_by")
+    return visible_lines(request.user).select_related("file", "intermediary", "chosen_by")
 
 
 def _find(request: DeskRequest, pk: int) -> Line:
@@ -118,12 +118,14 @@ def _act(
     request: DeskRequest, line: Line, service: Callable[..., object], **sent: forms.Form
 ) -> HttpResponse:
     try:
-        service(line=line, actor=request.user, today=timezone.localdate())
+        referral = service(line=line, actor=request.user, today=timezone.localdate())
     except Refused as refusal:
         line.refresh_from_db()
         return _render(request, line, explain(request, refusal), **sent)
     line.refresh_from_db()
-    if line.stands and line.fate in (Fate.WAITING, Fate.UNEXPLAINED):
+    if referral:
+        report(request, referral, "")
+    if referral or (line.stands and line.fate in (Fate.WAITING, Fate.UNEXPLAINED)):
         return redirect(line)
     messages.success(request, _where_it_is(line))
     following = visible_lines(request.user).waiting().filter(pk__gt=line.pk).order_by("pk").first()
@@ -153,6 +155,7 @@ def _render(
     may_split = len(found) > 1 and line.amount and line.contents != Contents.REGISTER
     context = {
         "line": line,
+        "referrals": line.referrals.waiting(),
         "may_act": not is_auditor(request.user),
         "words": words,
         "candidates": found,

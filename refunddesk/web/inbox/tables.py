@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.access import queues_of, visible_properties
+from cases.access import is_supervisor, queues_of, visible_properties
 from cases.errors import NotAllowed, Refused
 from cases.imports import actions
 from cases.imports.downloads import refused_rows
@@ -63,8 +63,7 @@ def answer(request: DeskRequest, pk: int) -> HttpResponse:
     if not (form.is_valid() and form.answers()):
         messages.error(request, "Choose an answer.")
         return _render(request, file, 400, questions_form=form)
-    given = {"answers": form.answers(), "today": timezone.localdate()}
-    return _act(request, file, actions.answer, {"questions_form": form}, **given)
+    return _act(request, file, actions.answer, {"questions_form": form}, answers=form.answers())
 
 
 @require_POST
@@ -156,6 +155,10 @@ def _render(
     tally = Tally(**file.summary)
     context: dict[str, Any] = {
         "file": file,
+        "supervising": (supervising := is_supervisor(request.user)),
+        "referrals": file.referrals.waiting().filter(
+            Q() if supervising else Q(author=request.user)
+        ),
         "tally": file.summary and tally,
         "fates": [
             (
@@ -197,8 +200,8 @@ def _preview(request: DeskRequest, file: Import) -> dict[str, Any]:
 def _result(request: DeskRequest, file: Import) -> dict[str, Any]:
     if file.stage == Stage.UNDONE:
         return {}
-    rows = Task.objects.open().filter(case__in=file.lines.values("case"))
-    counts = dict(rows.values_list("queue").annotate(Count("pk")))
+    tasks = Task.objects.open().filter(case__in=file.lines.values("case"))
+    counts = dict(tasks.values_list("queue").annotate(Count("pk")))
     own = queues_of(request.user)
     open_questions = Case.objects.filter(pk__in=file.lines.values("case"), state=State.UNDETERMINED)
     with_terms = AgreementVersion.objects.standing().values("agreement__intermediary")

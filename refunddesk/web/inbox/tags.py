@@ -82,7 +82,7 @@ def imported_lines(context: RequestContext, case: Case) -> dict[str, Any]:
     user = context["request"].user
     shares = Line.shared_with.through.objects
     ids = case.lines.values("pk").union(shares.filter(case=case).values("line"))
-    lines = Line.objects.standing().filter(pk__in=ids).select_related("file", "settled_by")
+    lines = Line.objects.standing().filter(pk__in=ids).select_related("file", "chosen_by")
     news = lines.exclude(fate__in=[Fate.UNCHANGED, Fate.REPLACED]).defer("file__summary")
     is_shared = Exists(shares.filter(line=OuterRef("pk")))
     shown = list(news.annotate(shared=is_shared).order_by("day", "pk"))

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from cases.access import in_scope, is_supervisor, queues_of, require_oversight, visible_cases
 from cases.background.outbox import supervisors_addresses
-from cases.models import Alert, Case, Task
+from cases.models import Alert, Case, Referral, Task
 from cases.register.alerts import acknowledge
 from recovery.reports.rd1.live import LAPSING_DAYS, due_to_property, lapsing
 from refunddesk.web.common.http import DeskRequest, page_of
@@ -47,6 +47,7 @@ def home(request: DeskRequest) -> HttpResponse:
         context |= {
             "supervising": True,
             "alerts": waiting.order_by("raised_at")[:SHOWN],
+            "referrals": Referral.objects.waiting().select_related("author", "case")[:SHOWN],
             "mail_is_off": not settings.MAIL_IS_ON,
             "nobody_to_mail": settings.MAIL_IS_ON and not supervisors_addresses(),
         }
@@ -56,12 +57,12 @@ def home(request: DeskRequest) -> HttpResponse:
 def alerts(request: DeskRequest) -> HttpResponse:
     require_oversight(request.user, "see the list of urgent flags")
     theirs = Alert.objects.filter(in_scope(request.user, "case__"))
-    tasks = theirs.select_related("case", "acknowledged_by").order_by(
+    flags = theirs.select_related("case", "acknowledged_by").order_by(
         F("acknowledged_at").desc(nulls_first=True), "raised_at"
     )
     if request.GET.get("late"):
-        tasks = tasks.waited_too_long()
-    return render(request, "today/alerts.html", {"page": page_of(tasks, request)})
+        flags = flags.waited_too_long()
+    return render(request, "today/alerts.html", {"page": page_of(flags, request)})
 
 
 @require_POST

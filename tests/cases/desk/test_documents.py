@@ -5,10 +5,11 @@ import pytest
 
 from cases.agreements import versions
 from cases.desk.corrections import confirm_reading
-from cases.desk.documents import add_document, confirm_document, remove_document
+from cases.desk.documents import add_document, remove_document
 from cases.errors import NotAllowed, Refused, Stale
 from cases.files.archives import Entry
 from cases.models import Case, CaseDocument, Original
+from cases.referrals import agree
 from cases.tasks import work_off
 from ladder import kinds
 from ladder.states import State
@@ -121,16 +122,17 @@ def test_terms_that_staff_add_wait_for_a_supervisor(file_case, make_user, superv
     staff = make_user("vic", "agency-recovery", "refund-clerk")
     document = add(case, staff, "agreement", agreement_text())
     assert case.state == State.UNDETERMINED
-    confirming = {"case": case, "document": document, "version": case.version, "today": TODAY}
+    referral = document.referrals.get()
     with pytest.raises(NotAllowed):
-        confirm_document(actor=staff, **confirming)
-    confirm_document(actor=supervisor, **confirming)
+        agree(referral=referral, actor=staff, today=TODAY)
+    agree(referral=referral, actor=supervisor, today=TODAY)
     assert dict(Case.objects.values_list("pk", "state")) == {
         case.pk: State.PAST_TERMS,
         other.pk: State.UNDETERMINED,
     }
-    with pytest.raises(NotAllowed, match="Only a supervisor"):
-        take_off(document, staff)
+    assert take_off(document, staff).state == State.PAST_TERMS
+    agree(referral=document.referrals.waiting().get(), actor=supervisor, today=TODAY)
+    assert Case.objects.get(pk=case.pk).state == State.UNDETERMINED
 
 
 def test_adding_is_for_the_desk_once_per_role_and_on_a_fresh_page(file_case, recoverer, clerk):

@@ -10,7 +10,6 @@ from django.utils import timezone
 from cases.imports import actions
 from cases.models import Case
 from cases.models.imports import Contents, Import, Line
-from cases.register.bookings import rebuilding
 from tests.support.house_format import TODAY
 from tests.support.profiles import LARKSPUR, setup
 from tests.support.spreadsheets import add, ago, credit, remittance, sheet, unremitted
@@ -106,7 +105,7 @@ def test_neither_order_nor_a_repeat_nor_an_import_and_its_undo_changes_the_resul
             work(file, received)
 
     def in_disorder():
-        monkeypatch.setattr(rebuilding, "BATCH_SIZE", 3)
+        monkeypatch.setattr("cases.imports.work.BATCH_SIZE", 3)
         steps = chance.sample([*files, stray], len(files) + 1)
         imported = {received: work(file, received) for received, file in steps}
         work(chance.choice(files)[1], 50)

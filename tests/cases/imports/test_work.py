@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 
-from cases.imports import actions
+from cases.imports import actions, work
 from cases.models import Case, Task
 from cases.models.imports import Line
 from cases.register.bookings import rebuilding
@@ -15,7 +15,7 @@ from tests.support.spreadsheets import ago, import_register, refund
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr(rebuilding, "BATCH_SIZE", 2)
+    monkeypatch.setattr(work, "BATCH_SIZE", 2)
 
 
 def applied_but_not_worked(rows):

@@ -58,7 +58,7 @@ def revision(file_case, upload):
     return Revision.objects.get()
 
 
-def settle(service, revision, actor, **more):
+def decide_on(service, revision, actor, **more):
     case = Case.objects.get()
     service(case=case, revision=revision, actor=actor, version=case.version, **more)
     return Case.objects.get()
@@ -66,22 +66,40 @@ def settle(service, revision, actor, **more):
 
 def test_a_changed_file_waits_until_a_person_accepts_it(revision, recoverer):
     assert revision.case.state == State.PAST_TERMS
-    case = settle(accept_revision, revision, recoverer, today=TODAY)
+    case = decide_on(accept_revision, revision, recoverer, today=TODAY)
     assert case.state == State.PASSED_IN_FULL
     assert case.tasks.open().get().queue == "refund-clerk"
     assert Original.objects.count() == 2
 
 
-def test_a_declined_revision_stays_declined(revision, recoverer, upload):
-    assert settle(decline_revision, revision, recoverer).state == State.PAST_TERMS
-    assert upload(case_text(credits=["500.00"])).result == Result.UNCHANGED
+def test_a_declined_file_is_offered_again_when_it_comes_again(revision, recoverer, upload):
+    assert decide_on(decline_revision, revision, recoverer, today=TODAY).state == State.PAST_TERMS
     with pytest.raises(Refused, match="already dealt with"):
-        settle(accept_revision, revision, recoverer, today=TODAY)
+        decide_on(accept_revision, revision, recoverer, today=TODAY)
+    assert upload(case_text(credits=["500.00"])).result == Result.REVISION
+    assert Revision.objects.filter(status="waiting").count() == 1
+
+
+def test_the_earlier_file_is_a_change_once_another_is_accepted(revision, supervisor, upload):
+    decide_on(accept_revision, revision, supervisor, today=TODAY)
+    assert upload(case_text(credits=["500.00"])).result == Result.UNCHANGED
+    assert upload(case_text()).result == Result.REVISION
+    earlier = Revision.objects.get(status="waiting")
+    assert decide_on(accept_revision, earlier, supervisor, today=TODAY).state == State.PAST_TERMS
+
+
+def test_spacing_changes_no_file(revision, upload):
+    def spaced(text):
+        return text.replace("\n", " \n\n")
+
+    assert upload(spaced(case_text())).result == Result.UNCHANGED
+    assert upload(spaced(case_text(credits=["500.00"]))).result == Result.REVISION
+    assert list(Revision.objects.all()) == [revision]
 
 
 def test_another_desk_cannot_accept_a_revision(revision, clerk):
     with pytest.raises(NotAllowed):
-        settle(accept_revision, revision, clerk, today=TODAY)
+        decide_on(accept_revision, revision, clerk, today=TODAY)
 
 
 @pytest.mark.parametrize("model", [Original, Determination, Event])

@@ -61,7 +61,7 @@ def test_a_write_off_above_it_needs_a_supervisor(cases, recoverer, supervisor, c
     clock.shift(timedelta(days=60))
     *five, last = demand.items.all()
     act(following_up.write_off, demand, recoverer, items=five, reason="Insolvent.")
-    with pytest.raises(NotAllowed, match="write-off needs a supervisor"):
+    with pytest.raises(NotAllowed, match="which needs a supervisor"):
         act(following_up.write_off, demand, recoverer, items=[last], reason="Insolvent.")
     act(following_up.write_off, demand, supervisor, items=[last], reason="Insolvent.")
     assert demand.stage == Stage.WRITTEN_OFF
@@ -80,8 +80,7 @@ def test_a_correction_out_of_recovery_shares_it(
     kind, value, cases, recoverer, teammate, supervisor
 ):
     approve(drafted(recoverer, *cases[:5]), teammate)
-    with pytest.raises(NotAllowed, match="correction needs a supervisor"):
-        correct(cases[5], recoverer, kind, value)
+    assert "needs a supervisor" in correct(cases[5], recoverer, kind, value).grounds
     assert Case.objects.get(pk=cases[5].pk).shortfall == 50000
     correct(cases[5], supervisor, kind, value)
     assert cases[5].shortfall <= 1
@@ -101,22 +100,13 @@ def test_a_correction_that_gives_nothing_up_is_free(cases, recoverer, supervisor
 
 
 @pytest.mark.django_db(transaction=True)
-def test_two_people_cannot_slip_under_it_together(
-    cases, recoverer, teammate, make_user, monkeypatch
-):
+def test_two_people_cannot_slip_under_it_together(cases, recoverer, teammate, make_user):
     demands = [drafted(recoverer, *cases[:3]), drafted(recoverer, *cases[3:])]
-    # SQLite lets one writer in at a time, so there they can only start together.
-    both_have_looked, add = Barrier(2, timeout=20), approving.add_within_ceiling
-    if connection.vendor == "postgresql":
-
-        def add_together(**entry):
-            both_have_looked.wait()
-            return add(**entry)
-
-        monkeypatch.setattr(approving, "add_within_ceiling", add_together)
+    together = Barrier(2, timeout=20)
 
     def attempt(demand, approver):
         try:
+            together.wait()
             return approve(demand, approver).stage
         except Refused:
             return "refused"

@@ -67,10 +67,11 @@ def test_a_bad_form_says_why(file_case, desk, role, content, message):
 
 def test_a_supervisor_confirms_terms_that_staff_added(file_case, recoverer, supervisor, signed_in):
     document = add(file_case(**NO_TERMS), recoverer, "agreement", agreement_text())
-    address = reverse("document-confirm", args=[document.pk])
-    assert signed_in(recoverer).post(address, {"version": version()}).status_code == 403
-    assert address in signed_in(supervisor).get(document.get_absolute_url()).text
-    signed_in(supervisor).post(address, {"version": version()})
+    address = document.referrals.get().get_absolute_url()
+    assert signed_in(recoverer).post(address).status_code == 403
+    for page in (document.get_absolute_url(), document.case.get_absolute_url(), reverse("home")):
+        assert address in signed_in(supervisor).get(page).text
+    signed_in(supervisor).post(address)
     assert Case.objects.get().state == State.PAST_TERMS
 
 

@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from cases.register.bookings.rebuilding import BATCH_SIZE
+from cases.register.bookings.gathering import BATCH_SIZE
 from tests.support.install import ROOT
 from tests.support.servers import PATIENCE_SECONDS
 from tests.support.spreadsheets import refund, sheet

@@ -1,0 +1,61 @@
+from django import forms
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from cases.access import in_scope, is_supervisor, oversees_every_property, require_whole_view
+from cases.errors import Refused
+from cases.imports.actions import set_going
+from cases.models import Referral
+from cases.referrals import agree, decline
+from refunddesk.web.common.forms import LONGEST_NOTE
+from refunddesk.web.common.http import DeskRequest, page_of
+from refunddesk.web.common.refusals import explain
+
+
+class AnswerForm(forms.Form):
+    reason = forms.CharField(
+        required=False,
+        max_length=LONGEST_NOTE,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Needed only to decline. It goes into the history.",
+    )
+
+
+def waiting(request: DeskRequest) -> HttpResponse:
+    require_whole_view(request.user, "the list of what waits for a supervisor")
+    listed = Referral.objects.waiting().select_related("author", "case")
+    return render(request, "referrals/waiting.html", {"page": page_of(listed, request)})
+
+
+def referral(request: DeskRequest, pk: int) -> HttpResponse:
+    referral, status = get_object_or_404(_visible(request), pk=pk), 200
+    form = AnswerForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        answer, today = decline if "decline" in request.POST else agree, timezone.localdate()
+        try:
+            answer(referral=referral, actor=request.user, today=today, **form.cleaned_data)
+        except Refused as refusal:
+            referral, status = _visible(request).get(pk=pk), explain(request, refusal)
+        else:
+            if referral.file:
+                set_going(referral.file, today)
+            messages.success(request, f"{referral.get_answer_display()}: {referral}.")
+            return redirect(referral.case or referral.file or "referrals")
+    entries = referral.entries.filter(in_scope(request.user, "case__"))
+    context = {
+        "referral": referral,
+        "is_waiting": Referral.objects.waiting().filter(pk=pk).exists(),
+        "form": is_supervisor(request.user) and form,
+        "page": page_of(entries.select_related("case", "account").order_by("-amount"), request),
+    }
+    return render(request, "referrals/referral.html", context, status=status)
+
+
+def _visible(request: DeskRequest) -> QuerySet[Referral]:
+    if oversees_every_property(request.user):
+        return Referral.objects.all()
+    on_a_case = Q(in_scope(request.user, "case__"), case__isnull=False)
+    return Referral.objects.filter(on_a_case | Q(case=None, author=request.user))

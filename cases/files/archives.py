@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from cases.files import limits
 from cases.files.entries import Entry, check_size, checked_entry, extension, refused_entry
 from cases.files.errors import Unreadable
-from cases.files.formats import ZIP_SIGNATURE
+from cases.files.formats import Format, outer_format
 
 __all__ = ["Entry", "unpack"]
 
@@ -102,7 +102,7 @@ class _Upload:
 def _may_be_archive(name: str, content: bytes) -> bool:
     suffix = extension(name)
     return suffix == ".zip" or (
-        content.startswith(ZIP_SIGNATURE) and suffix not in _OFFICE_EXTENSIONS
+        suffix not in _OFFICE_EXTENSIONS and outer_format(content) is Format.ZIP
     )
 
 

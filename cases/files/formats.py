@@ -1,7 +1,10 @@
 """Tell what a file holds from its bytes, whatever it is called."""
 
 import re
+from contextlib import suppress
 from enum import Enum
+
+import puremagic
 
 from cases.files.errors import Unreadable
 
@@ -20,6 +23,7 @@ class Format(Enum):
     ZIP = "a zip"
     PICTURE = "a picture"
     WINMAIL = "Outlook's winmail.dat"
+    OLD_OFFICE = "an Office file from before 2007"
     LOCKED = "an Office file with a password"
 
 
@@ -33,6 +37,7 @@ WINMAIL_REFUSAL = (
 _NEVER_READABLE = {
     Format.LOCKED: PASSWORD_REFUSAL,
     Format.WINMAIL: WINMAIL_REFUSAL,
+    Format.OLD_OFFICE: "The file is a damaged or unknown Office file. Save a fresh copy.",
     Format.PICTURE: (
         "The file is a picture, with no text to read. "
         "Upload the original document, or a PDF made with text recognition (OCR)."
@@ -43,9 +48,16 @@ _NEVER_READABLE = {
     ),
 }
 
-WINMAIL_SIGNATURE = b"\x78\x9f\x3e\x22"
-ZIP_SIGNATURE = b"PK\x03\x04"
-_COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_PICTURES = ("avif", "gif", "heic", "heif", "jpeg", "png", "tiff", "webp")
+_BY_MIME_TYPE = {
+    "application/zip": Format.ZIP,
+    "application/pdf": Format.PDF,
+    "application/rtf": Format.OTHER_DOCUMENT,
+    "application/msword": Format.OLD_OFFICE,
+    **{f"image/{kind}": Format.PICTURE for kind in _PICTURES},
+}
+# A signature of a few letters is as likely to be a text's first word.
+_A_WORD = re.compile(rb"[A-Za-z ]{,4}")
 
 # Containers are told apart by the names of their parts. Order matters: a mail can hold
 # a document, and a document a workbook.
@@ -63,31 +75,30 @@ _COMPOUND_PARTS = {
     "Workbook".encode("utf-16-le"): Format.WORKBOOK,
     "Book".encode("utf-16-le"): Format.WORKBOOK,
 }
+_PARTS = {Format.ZIP: _ZIP_PARTS, Format.OLD_OFFICE: _COMPOUND_PARTS}
+# What puremagic misses: it has no winmail.dat, and looks for the others at the first byte only.
 _OPENINGS = {
     Format.EML: rb"(?i)(?:(?:[\w-]+:|[ \t])[^\n]*\n)*(?:MIME-Version|Message-ID|Content-Type):",
-    Format.PDF: rb"(?s)(?:.{0,1000}[\r\n]|\xef\xbb\xbf)?%PDF-\d",
-    Format.OTHER_DOCUMENT: rb"\{\\rtf",
-    Format.WINMAIL: re.escape(WINMAIL_SIGNATURE),
-    Format.PICTURE: rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP|.{4}ftyphei",
+    Format.PDF: rb"(?s)(?:.{0,1000}[\r\n]|\xef\xbb\xbf)%PDF-\d",
+    Format.WINMAIL: rb"\x78\x9f\x3e\x22",
     Format.HTML: rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|table)\b",
 }
 
 
 def identify(content: bytes) -> Format:
     """Raises Unreadable for what neither a document nor a table can be read from."""
-    found = _format_of(content)
+    outer = outer_format(content)
+    found = next((kind for part, kind in _PARTS.get(outer, {}).items() if part in content), outer)
     if found in _NEVER_READABLE:
         raise Unreadable(_NEVER_READABLE[found])
     return found
 
 
-def _format_of(content: bytes) -> Format:
-    if content.startswith(ZIP_SIGNATURE):
-        return next((kind for part, kind in _ZIP_PARTS.items() if part in content), Format.ZIP)
-    if content.startswith(_COMPOUND_SIGNATURE):
-        for part, kind in _COMPOUND_PARTS.items():
-            if part in content:
-                return kind
-        raise Unreadable("The file is a damaged or unknown Office file. Save a fresh copy.")
+def outer_format(content: bytes) -> Format:
+    """Without a look inside, so a DOCX is a zip."""
+    with suppress(puremagic.PureError, ValueError):
+        for sign in puremagic.magic_string(content):
+            if sign.mime_type in _BY_MIME_TYPE and not _A_WORD.fullmatch(sign.byte_match):
+                return _BY_MIME_TYPE[sign.mime_type]
     opening = content[:32_768]
     return next((kind for kind, mark in _OPENINGS.items() if re.match(mark, opening)), Format.TEXT)

@@ -1,6 +1,5 @@
 """The setup file: TOML to entries, and what is stored back to TOML."""
 
-import codecs
 import tomllib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -11,6 +10,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from cases.errors import Refused
+from cases.files.errors import Unreadable
+from cases.files.text import decode
 from cases.intermediaries.entries import (
     Entry,
     ExceptionEntry,
@@ -46,10 +47,10 @@ _ADVICE = {
 def read_setup(content: bytes, name: str) -> Setup:
     """Refuses with every fault and its place. Terms that name no source have the file as theirs."""
     try:
-        data = tomllib.loads(_decode(content))
+        data = tomllib.loads(decode(content))
         setup = Setup.model_validate(data)
-    except UnicodeDecodeError:
-        raise Refused("This is not a text file. Save it as UTF-8.") from None
+    except Unreadable:
+        raise Refused("This cannot be read as text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise Refused(f"This is not valid TOML: {error}.") from None
     except ValidationError as error:
@@ -58,16 +59,6 @@ def read_setup(content: bytes, name: str) -> Setup:
     return setup.model_copy(
         update={"intermediary": [_with_whole_terms(each, name) for each in setup.intermediary]}
     )
-
-
-def _decode(content: bytes) -> str:
-    """Each of the encodings that Notepad offers."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
 
 
 def _with_whole_terms(entry: IntermediaryEntry, file_name: str) -> IntermediaryEntry:

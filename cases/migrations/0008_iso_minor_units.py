@@ -75,7 +75,7 @@ def scaled(data: Any, factors: Factors) -> Any:
         return [scaled(each, factors) for each in data]
     if not isinstance(data, dict):
         return data
-    factor = factors.get(data.get("currency"), 1)
+    factor = factors.get(data.get("currency", ""), 1)
     return {
         name: value * factor if name in SUMS and isinstance(value, int) else scaled(value, factors)
         for name, value in data.items()
@@ -111,7 +111,7 @@ def keep_approvals(apps: Any, factors: Factors) -> None:
             was = f"{item.amount:,} {currency}"
             now = f"{item.amount:,}.{str(factor)[1:]} {currency}"
         else:
-            was = now = Money(item.amount, currency)
+            was = now = str(Money(item.amount, currency))
         if claim_digest(Facts.from_json(facts), was, *details) == item.approved_digest:
             digest = claim_digest(Facts.from_json(scaled(facts, factors)), now, *details)
             items.filter(pk=item.pk).update(approved_digest=digest)

@@ -17,8 +17,6 @@ from cases.files.errors import Unreadable
 from cases.files.text import decode
 
 _SEALED = {"application/pkcs7-mime", "application/x-pkcs7-mime", "application/pgp-encrypted"}
-# Mail programs put these labels on Windows-1252 and UTF-8 alike.
-_UNRELIABLE_CHARSETS = {"us-ascii", "iso-8859-1", "unknown-8bit"}
 
 
 def read(content: bytes) -> DocumentText:
@@ -89,9 +87,7 @@ def _text(part: EmailMessage) -> str:
         check_tags(payload)
     else:
         check_encoded_length(payload)
-    if part.get_content_charset("us-ascii") in _UNRELIABLE_CHARSETS:
-        return decode(payload)
-    return str(part.get_content())
+    return decode(payload, part.get_content_charset(""))
 
 
 def _is_decoration(part: EmailMessage) -> bool:

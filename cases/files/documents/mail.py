@@ -8,7 +8,7 @@ from cases.files.documents.content import DocumentText, MailHeaders, checked_tex
 from cases.files.documents.webpage import visible_text
 from cases.files.entries import Entry, checked_entry, refused_entry
 from cases.files.errors import Unreadable
-from cases.files.formats import WINMAIL_REFUSAL, WINMAIL_SIGNATURE
+from cases.files.formats import WINMAIL_REFUSAL, Format, outer_format
 from cases.files.text import storable
 
 SEALED_REFUSAL = (
@@ -25,7 +25,7 @@ def body_text(plain: str, markup: str) -> str:
 
 def attachment(name: str, content: bytes) -> Entry:
     name = name.replace("\\", "/").rpartition("/")[2]
-    if content.startswith(WINMAIL_SIGNATURE):
+    if outer_format(content) is Format.WINMAIL:
         return refused_entry(name, WINMAIL_REFUSAL)
     return checked_entry(name, content)
 

@@ -13,10 +13,13 @@ from cases.files.documents.content import DocumentText, checked_text
 from cases.files.errors import Unreadable
 from cases.files.text import decode
 
+_CHARSET = re.compile(rb"""<meta[^>]+charset=["']?([\w-]+)""", re.IGNORECASE)
+
 
 def read(content: bytes) -> DocumentText:
     check_tags(content)
-    return DocumentText(checked_text(visible_text(decode(content))))
+    label = declared[1].decode() if (declared := _CHARSET.search(content, 0, 4096)) else ""
+    return DocumentText(checked_text(visible_text(decode(content, label))))
 
 
 def check_tags(markup: bytes) -> None:

@@ -17,7 +17,7 @@ from python_calamine import (
 )
 
 from cases.files.errors import Unreadable
-from cases.files.formats import PASSWORD_REFUSAL, ZIP_SIGNATURE
+from cases.files.formats import PASSWORD_REFUSAL, Format, outer_format
 from cases.files.limits import check_shape
 from cases.files.tables.layout import Allowance, build_table
 from cases.files.tables.number_formats import FRACTION, PER_CENT
@@ -28,7 +28,7 @@ from cases.values.cells import NumberWithUnit, WorkbookDate, WorkbookNumber
 
 
 def read(content: bytes) -> list[Table]:
-    if content.startswith(ZIP_SIGNATURE):
+    if outer_format(content) is Format.ZIP:
         content = repaired(content)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))

@@ -1,4 +1,4 @@
-"""A small sentence classifier, trained from the labelled sentences under `tasks/`."""
+"""A small sentence classifier, trained from the labelled sentences in `fixtures/classifier`."""
 
 from cases.reading.classifier.model import Classifier, Verdict, classifier
 

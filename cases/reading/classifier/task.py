@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from cases.assets import FIXTURES
 from cases.reading.classifier.features import Features, features_of
 from cases.reading.classifier.vocabulary import Vocabulary, vocabulary
 
-TASKS = Path(__file__).parent / "tasks"
+TASKS = FIXTURES / "classifier" / "tasks"
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise, product
-from pathlib import Path
 
-VOCABULARIES = Path(__file__).parent / "vocabularies"
+from cases.assets import FIXTURES
+
+VOCABULARIES = FIXTURES / "classifier" / "vocabularies"
 
 _TOKEN = re.compile(r"\d+(?:[.,/:-]\d+)*(?:st|nd|rd|th)?|'s\b|[^\W\d_]+|[,;:?()%$£€—]")
 _CONTRACTION = re.compile(r"\b(?:can't|cannot|won't|shan't)|n't\b|'(?:ll|re|ve|d|m)\b")

@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass, field, replace
 
 from cases.reading.document import Document
-from cases.reading.model.completion import read_completion
 from cases.reading.model.outcomes import CallFailed, Reply
 from cases.reading.model.request import MAX_REPLY_TOKENS, request_body
 
@@ -26,6 +25,7 @@ class ModelSettings:
 def ask(settings: ModelSettings, document: Document) -> Reply:
     """Exactly one HTTP request, from any thread. Raises CallFailed when no reply comes."""
     # The openai package takes most of a second to load, which no other command should pay.
+    from cases.reading.model.completion import read_completion
     from cases.reading.model.transport import post
 
     body = {

@@ -1,11 +1,11 @@
 """Judge the body of a chat completion. A spoilt reply was still paid for, so its usage is kept."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from openai.types.chat import ChatCompletion
+from pydantic import ValidationError
+from pydantic_core import from_json
 
 from cases.reading.document import Document
 from cases.reading.model.outcomes import Reply
@@ -14,35 +14,7 @@ from cases.reading.model.schema import Answer
 
 # Servers that ignore the schema tend to wrap their JSON as Markdown.
 _FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
-_Count = Annotated[int, Field(ge=0, lt=2**31)]
-
-
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-
-
-class _PromptDetails(BaseModel):
-    cached_tokens: _Count | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: _Count | None = None
-    completion_tokens: _Count | None = None
-    prompt_tokens_details: _PromptDetails | None = None
-
-
-class _Billed(BaseModel):
-    usage: _Usage
+_NO_COMPLETION = "The server's answer was not a chat completion."
 
 
 class _Spoilt(Exception):
@@ -50,38 +22,42 @@ class _Spoilt(Exception):
 
 
 def read_completion(raw: str, document: Document) -> Reply:
-    usage = _usage(raw)
-    reply = Reply(
-        raw=raw.replace("\0", "\ufffd"),
-        content=None,
-        prompt_tokens=usage.prompt_tokens or 0,
-        cached_tokens=(usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0,
-        completion_tokens=usage.completion_tokens or 0,
+    reply = Reply(raw=raw.replace("\0", "\ufffd"), content=None)
+    try:
+        # Unvalidated, as the package does it: other servers leave out fields that OpenAI requires.
+        completion = ChatCompletion.construct(**from_json(raw))
+    except (ValueError, TypeError):
+        return replace(reply, fault=_NO_COMPLETION)
+    usage = completion.usage
+    reply = replace(
+        reply,
+        prompt_tokens=_count(usage, "prompt_tokens"),
+        cached_tokens=_count(getattr(usage, "prompt_tokens_details", None), "cached_tokens"),
+        completion_tokens=_count(usage, "completion_tokens"),
     )
     try:
-        return replace(reply, content=anchor(_answer(raw), document))
+        return replace(reply, content=anchor(_answer(completion), document))
     except _Spoilt as fault:
         return replace(reply, fault=str(fault))
 
 
-def _usage(raw: str) -> _Usage:
-    with suppress(ValidationError):
-        return _Billed.model_validate_json(raw).usage
-    return _Usage()
+def _count(usage: object, name: str) -> int:
+    count = getattr(usage, name, None)
+    return count if isinstance(count, int) and 0 <= count < 2**31 else 0
 
 
-def _answer(raw: str) -> Answer:
+def _answer(completion: ChatCompletion) -> Answer:
     try:
-        choice = _Completion.model_validate_json(raw).choices[0]
-    except ValidationError:
-        raise _Spoilt("The server's answer was not a chat completion.") from None
+        choice = completion.choices[0]
+        content = _FENCE.sub("", choice.message.content or "").strip()
+    except (AttributeError, LookupError, TypeError):
+        raise _Spoilt(_NO_COMPLETION) from None
     if choice.message.refusal:
         raise _Spoilt("The model refused to read the file.")
     if choice.finish_reason == "content_filter":
         raise _Spoilt("The provider's content filter stopped the reply.")
     if choice.finish_reason == "length":
         raise _Spoilt("The reply was cut off at the token limit.")
-    content = _FENCE.sub("", choice.message.content or "").strip()
     if not content:
         raise _Spoilt("The reply was empty.")
     try:

@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from importlib.resources import files
 from itertools import groupby
 from typing import Any
 
+from cases.assets import FIXTURES
 from cases.reading.document import Document, Sentence
 from cases.reading.model.masking import mask
 from cases.reading.model.schema import Answer, answer_schema
 
-INSTRUCTIONS = files(__package__).joinpath("instructions.txt").read_text(encoding="utf-8").strip()
+INSTRUCTIONS = (FIXTURES / "model" / "instructions.txt").read_text(encoding="utf-8").strip()
 # A worked example shows the shape to servers that hide the schema, and keeps replies compact.
 _EXAMPLE_FILE = """\
 # authorisation

@@ -45,7 +45,7 @@ class FigureField(forms.DecimalField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_digits=14, **options)
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         """What can be read in two ways is taken only with a point, so "1,240" is refused."""
         figures = set(numerals.readings(tidy(str(value or ""))).values())
         return super().to_python(figures.pop() if len(figures) == 1 else value)

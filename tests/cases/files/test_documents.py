@@ -177,3 +177,13 @@ def test_a_web_page_gives_only_what_a_browser_shows():
 def test_an_oversize_document_is_refused_by_its_limit(name, make, cause):
     with pytest.raises(Unreadable, match=cause):
         read_document(name, make())
+
+
+def test_a_page_is_read_in_the_charset_that_it_declares():
+    page = '<html><meta charset="windows-1253"><p>Refund for Νίκος</p>'.encode("cp1253")
+    assert read_document("case.html", page).text.strip() == "Refund for Νίκος"
+
+
+@pytest.mark.parametrize("opening", ["RIFF Travel", "P4", "I I Ltd"])
+def test_a_first_word_that_is_also_a_pictures_signature_is_text(opening):
+    assert read_document("case.txt", f"{opening}\nWe paid.".encode()).text.startswith(opening)

@@ -104,6 +104,9 @@ def test_an_attachment_gets_the_right_name_and_type(parameter, name):
         ("", "utf-8", "Refund of €412 for Zoë"),
         ("; charset=iso-8859-1", "cp1252", "Refund of €412 for Zoë"),
         ("; charset=iso-8859-2", "iso-8859-2", "Refund for Dvořák"),
+        ("; charset=iso-2022-jp", "iso-2022-jp", "Refund for 山田"),
+        ("; charset=windows-874", "cp874", "Refund for สมชาย"),
+        ("; charset=x-unknown", "utf-8", "Refund of €412"),
     ],
 )
 def test_a_body_is_read_in_its_real_encoding(label, encoding, text):

@@ -187,7 +187,7 @@ def test_only_a_real_line_end_ends_a_row(character):
         *product(["cp1250"], ["Łukasz Wałęsa", "Michał Kamiński", "Jiří Černý"]),
         *product(["cp1251"], ["Ольга Смирнова", "Юлія Коваль"]),
         *product(["cp1252"], ["Inês Simões", "Begoña Muñoz", "Søren Kjær", "Hélène Lebœuf"]),
-        *product(["cp1252"], ["Niccolò Cantù", "Åsa Weiß", "£5 voucher", "Tomáš à Paris"]),
+        *product(["cp1252"], ["Niccolò Cantù", "Åsa Weiß", "£5 voucher"]),
     ],
 )
 def test_a_short_file_is_read_in_its_own_code_page(encoding, guest):

@@ -40,14 +40,15 @@ def test_most_practice_cases_are_read_right(tier, field):
 
 
 def test_no_practice_case_gets_a_wrong_state_or_shortfall_unflagged():
+    unflagged = [(row, key) for row, key in practice_rows() if not row["requires_human"]]
     wrong = [
         key["file"]
-        for row, key in practice_rows()
+        for row, key in unflagged
         if (row["state"], row["shortfall"]) != (key["state"], key["shortfall"])
-        and not row["requires_human"]
     ]
 
     assert wrong == []
+    assert len(unflagged) > 0.6 * len(practice_rows())
 
 
 def test_few_varied_cases_need_a_person():

@@ -41,6 +41,8 @@ def test_the_same_wrong_reader_does_without_the_recheck(trial):
 
 def test_a_credulous_reader_adds_no_promise_and_tracks_no_demand(trial):
     alone = {attempt.case.key.file: attempt.row for attempt in trial.without_model()}
+    assert any(row.guest_date_promise for row in alone.values())
+    assert any(row.demand_status == "tracked" for row in alone.values())
     for attempt in trial.with_wrong_replies(credits_every_note, every=3):
         key, row = attempt.case.key, attempt.row
         if row.guest_date_promise:

@@ -106,6 +106,15 @@ def test_notes_never_move_the_state_or_the_money(records, notes):
 
     for field in ("case", "state", "face_reading", "shortfall", "claimable", "claim_deadline"):
         assert annotated[field] == plain[field]
+    assert annotated["case"] == row_of(case_file())["case"] is not None
+
+
+@seeded
+@given(NOTES)
+def test_notes_leave_a_claim_standing(notes):
+    row = row_of(case_file(evidence="Advice A-1 shows 576.00 GBP paid to the guest.", notes=notes))
+
+    assert (row["state"], row["shortfall"]) == ("short-passed-unexplained", "64.00")
 
 
 @seeded
@@ -113,8 +122,10 @@ def test_notes_never_move_the_state_or_the_money(records, notes):
 def test_layout_never_changes_the_row(data):
     text, key = data.draw(house_cases())
     as_of = date.fromisoformat(key["as_of"])
+    row = row_of(data.draw(relaid(text)), as_of)
 
-    assert on_one_line(row_of(data.draw(relaid(text)), as_of)) == on_one_line(row_of(text, as_of))
+    assert on_one_line(row) == on_one_line(row_of(text, as_of))
+    assert (row["state"], row["shortfall"]) == (key["state"], key["shortfall"])
 
 
 @seeded
@@ -125,6 +136,7 @@ def test_every_quote_is_the_text_at_its_offsets(data):
     text = case[:cut] + data.draw(NOTES) + case[cut:]
     facts = facts_of(text)
 
+    assert any(fact.quote for fact in facts.stated)
     for each in (*divide(text).sentences, *facts.stated, *facts.doubts):
         if each.quote:
             assert each.quote.text == text[each.quote.start : each.quote.end] != ""

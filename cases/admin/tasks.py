@@ -8,7 +8,7 @@ from cases.admin.base import ReadOnlyAdmin, actor
 from cases.desk.tasks import release
 from cases.errors import Refused
 from cases.models import Task
-from cases.register.identity import matching
+from cases.register import matching
 
 
 class StandingFilter(admin.SimpleListFilter):
@@ -44,7 +44,7 @@ class TaskAdmin(ReadOnlyAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Task], search_term: str
     ) -> tuple[QuerySet[Task], bool]:
-        return queryset.filter(matching(search_term, through="case__")), False
+        return queryset.filter(matching.search(search_term, through="case__")), False
 
     def view_on_site(self, task: Task) -> str:
         return task.case.get_absolute_url()

@@ -8,13 +8,15 @@ from datetime import date, timedelta
 from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet, Sum
 
-from cases.access import in_scope, sees_every_property, sees_property
-from cases.imports.resemblance import Clue, clues_in_case, clues_in_line, resemblances
+from cases.access import in_scope, sees_every_property, sees_property, visible_cases
 from cases.models import Case
 from cases.models.imports import Contents, Import, Line, LineQuerySet, Refusal, Stage
+from cases.register.matching import Clues, Match, compare, find
 from ladder.booking.lines import Says
 from ladder.booking.outcome import Fate
 from ladder.money import Money
+
+MOST_CANDIDATES = 10
 
 
 @dataclass(frozen=True)
@@ -122,16 +124,24 @@ def cases_with_waiting_lines(cases: Iterable[Case]) -> set[int]:
 def waiting_lines_like(cases: Sequence[Case]) -> dict[int, set[int]]:
     """Those waiting lines, for each case that has any."""
     theirs = Q(intermediary__in={case.intermediary_id for case in cases}) | Q(intermediary=None)
-    lines: dict[Clue, list[Line]] = defaultdict(list)
-    for line in Line.objects.unplaced(Fate.WAITING).filter(theirs, contents=Contents.STATEMENT):
-        for clue in clues_in_line(line):
-            lines[clue].append(line)
+    lines = list(Line.objects.unplaced(Fate.WAITING).filter(theirs, contents=Contents.STATEMENT))
     alike = defaultdict(set)
-    for case in cases if lines else ():
-        for line in {line for clue in clues_in_case(case) for line in lines.get(clue, ())}:
-            if resemblances(line, case):
-                alike[case.pk].add(line.pk)
+    compared = compare(list(map(Clues.in_line, lines)), cases if lines else ())
+    for line, matches in zip(lines, compared, strict=True):
+        for match in matches:
+            alike[match.case.pk].add(line.pk)
     return dict(alike)
+
+
+def eligible_cases(line: Line, user: User) -> QuerySet[Case]:
+    scope = Q(property__in=line.file.property_ids) if line.file.property_ids else Q()
+    cases = visible_cases(user).filter(scope)
+    return cases.select_related("property", "intermediary").order_by("-pk")
+
+
+def candidates(line: Line, user: User) -> list[Match]:
+    (found,) = find([Clues.in_line(line)], eligible_cases(line, user))
+    return [each for at, each in enumerate(found) if at < MOST_CANDIDATES or each.is_by_reference]
 
 
 def _replies(case_ids: Iterable[int]) -> LineQuerySet:

@@ -1,7 +1,8 @@
 """A guest's mail on its own. Its flags count at once; a person decides its case and amount."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import compress
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -13,22 +14,33 @@ from cases.desk.documents import keep_reading, source_of
 from cases.errors import Refused
 from cases.files.errors import Unreadable
 from cases.history import record, require_reason
-from cases.inbox.mail_matching import suggest_cases
 from cases.models import Case, CaseDocument, GuestMail, Original, Referral
 from cases.reading.envelope import read_whole, subject_of
 from cases.reading.letters import Offer, flags_in, offers_in, references_in
 from cases.register.alerts import raise_mail_alerts
 from cases.register.changes import changing
 from cases.register.locks import lock_case
+from cases.register.matching import Clues, Match, compare, find
 from ladder import kinds
 from ladder.facts import Basis, Fact, Facts
 from ladder.values import Credit
 
 Status = GuestMail.Status
 
+MOST_SUGGESTED = 5
+
 
 def waiting_mail() -> QuerySet[GuestMail]:
     return GuestMail.objects.filter(status=Status.WAITING)
+
+
+def suggest_cases(mails: Sequence[GuestMail], cases: QuerySet[Case]) -> dict[int, list[Match]]:
+    """By mail: the cases whose reference it quotes or, failing that, whose guest sent it."""
+    found = zip(mails, find(list(map(Clues.in_mail, mails)), cases), strict=True)
+    return {
+        mail.pk: ([each for each in matches if each.is_by_reference] or matches)[:MOST_SUGGESTED]
+        for mail, matches in found
+    }
 
 
 def cases_awaiting(case_ids: Iterable[int]) -> set[int]:
@@ -46,7 +58,9 @@ def visible_mail(user: User) -> QuerySet[GuestMail]:
         pk
         for pk, matches in suggest_cases(list(waiting_mail()), Case.objects.all()).items()
         if matches
-        and all(each.reference and sees_property(user, each.case.property_id) for each in matches)
+        and all(
+            each.is_by_reference and sees_property(user, each.case.property_id) for each in matches
+        )
     ]
     unfiled = Q(case=None) & (Q(added_by=user) | Q(pk__in=theirs))
     return GuestMail.objects.filter(in_scope(user, "case__") | unfiled)
@@ -55,9 +69,9 @@ def visible_mail(user: User) -> QuerySet[GuestMail]:
 def mail_about(case: Case, user: User) -> list[GuestMail]:
     """The waiting mail that suggests this case. Most suggests none, so this one is tried first."""
     mails = list(waiting_mail())
-    for cases in (Case.objects.filter(pk=case.pk), Case.objects.all()):
-        suggested = suggest_cases(mails, cases)
-        mails = [mail for mail in mails if any(each.case == case for each in suggested[mail.pk])]
+    mails = list(compress(mails, compare(list(map(Clues.in_mail, mails)), [case])))
+    suggested = suggest_cases(mails, Case.objects.all())
+    mails = [mail for mail in mails if any(each.case == case for each in suggested[mail.pk])]
     return list(visible_mail(user).filter(pk__in=[mail.pk for mail in mails])) if mails else []
 
 

@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def refer_waiting_terms(apps, schema_editor):
+def refer_waiting_terms(apps: Apps, schema_editor: object) -> None:
     """An agreement that staff added to a case went on waiting under a flag of its own."""
     documents = apps.get_model("cases", "CaseDocument").objects.filter(
         needs_supervisor=True, removed_at=None, source=None, reading__isnull=False

@@ -278,8 +278,3 @@ def tell_apart(cases: Sequence[Case]) -> None:
 
 def _remittance(case: Case) -> tuple[object, ...]:
     return case.property_id, case.authorisation_reference, case.remittance_key
-
-
-def matching(words: str, through: str = "") -> Q:
-    """Cases whose references or guest name hold every word. `through` is the path to the case."""
-    return Q(*((f"{through}search_text__contains", fold(word)) for word in words.split()))

@@ -22,8 +22,11 @@ def evidence_in(
 ) -> Iterator[tuple[Line, Fact[Any] | Doubt]]:
     seen: Counter[Credit] = Counter()
     paid = {payment.amount for payment in payments if payment.says is Says.PAID}
+    denials = [_answered(each) for each in payments if each.says is Says.NOT_PAID]
     for payment in sorted(payments, key=lambda each: each.order):
         line = payment.line
+        if line.file.is_reply and _answered(payment) < max(denials, default=()):
+            continue  # they have since answered that the guest was not paid
         if payment.says is Says.NOT_MONEY:
             yield line, Doubt(Cause.NOT_MONEY, kinds.CREDIT)
         elif payment.amount and (payment.says is Says.PAID or payment.comes_back):
@@ -46,6 +49,11 @@ def evidence_in(
                 yield line, Doubt(Cause.UNKNOWN_WORD, kinds.CREDIT)
     for line in refund.unsure_credits:
         yield line, Doubt(Cause.LINE_WAITS, kinds.CREDIT)
+
+
+def _answered(payment: Payment) -> tuple[float, ...]:
+    """When a workbook of ours last said this."""
+    return max((line.file.order for line in payment.witnesses if line.file.is_reply), default=())
 
 
 def _converted(amount: Money, line: Line, refund: Refund) -> Money | None:

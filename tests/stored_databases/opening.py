@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from cases.models import Case, Determination, Original, Task
+from cases.models import Case, Determination, Original, Referral, Task
 from cases.models.imports import Import, Line, Rebuild, Reference
 from cases.register.bookings.gathering import keys_of
 from cases.tasks import work_off
@@ -74,6 +74,7 @@ def losses(file):
         if sha256(original.content).hexdigest() != original.sha256:
             yield f"The original {original.name} has changed."
     yield from _choices_undone(file)
+    yield from _terms_no_longer_waiting(file)
     yield from _lines_that_cannot_be_found()
     yield from _tasks_disturbed(file)
     yield from lapsed_approvals()
@@ -110,6 +111,13 @@ def _choices_undone(file):
             was = old.settled_by_id, old.reason, old.settled_by_id and old.case_id
             if was != (line.chosen_by_id, line.reason, line.chosen_by_id and line.case_id):
                 yield f"What a person said about {line} no longer stands."
+
+
+def _terms_no_longer_waiting(file):
+    for old in stored_rows(file, "cases_casedocument"):
+        waited = getattr(old, "needs_supervisor", False) and not old.removed_at
+        if waited and not Referral.objects.waiting().filter(document=old.id, source__isnull=False):
+            yield f"The terms in {old.name} no longer wait for a supervisor."
 
 
 def _lines_that_cannot_be_found():

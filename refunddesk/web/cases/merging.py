@@ -9,7 +9,7 @@ from cases.access import require_supervisor
 from cases.errors import Refused
 from cases.imports.merging import merge_cases
 from cases.models import Case
-from cases.register.identity import matching
+from cases.register import matching
 from refunddesk.web.cases.page import find_case
 from refunddesk.web.common.filters import SearchForm
 from refunddesk.web.common.http import DeskRequest, ids_among
@@ -43,7 +43,7 @@ def _render(request: DeskRequest, case: Case, form: WhyForm, status: int = 200) 
     search = SearchForm(request.GET)
     typed = search.cleaned_data["q"] if search.is_valid() else ""
     words = typed or case.guest_name or case.booking_reference
-    others = Case.objects.filter(matching(words)).exclude(pk=case.pk).order_by("-pk")
+    others = Case.objects.filter(matching.search(words)).exclude(pk=case.pk).order_by("-pk")
     offered = others.select_related("property", "intermediary")[:MOST_OFFERED]
     context = {"case": case, "form": form, "words": words, "others": offered}
     return render(request, "cases/merge.html", context, status=status)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from cases.access import visible_properties
 from cases.models import Case, Intermediary, Property, Task
 from cases.models.case import STATE_CHOICES
-from cases.register.identity import matching
+from cases.register import matching
 from ladder.demands import DemandStatus
 from ladder.exposure import Figure
 from recovery.reports.rd1.lines import RECOVERABLE
@@ -58,7 +58,7 @@ class _ByCase(django_filters.FilterSet):  # type: ignore[misc]
     intermediary = _party("Intermediary", Intermediary.objects.all())
 
     def search(self, rows: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
-        return rows.filter(matching(words, self.through))
+        return rows.filter(matching.search(words, self.through))
 
     def in_state(self, rows: QuerySet[Any], _: str, state: str) -> QuerySet[Any]:
         return rows.filter(state__in=RECOVERABLE if state == ANY_RECOVERABLE else [state])

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from cases.access import is_supervisor, oversees, visible_cases
-from cases.register.identity import matching
+from cases.register import matching
 from recovery.demands.demand_work import may_demand, visible_demands
 from recovery.demands.worklist import with_sums, worklist
 from recovery.models import DemandItem
@@ -52,5 +52,5 @@ def every_demand(request: DeskRequest) -> HttpResponse:
 def _naming(words: str, user: User) -> Q:
     if number := re.fullmatch(r"DM-?([0-9]{1,9})", words, re.IGNORECASE):
         return Q(pk=number[1])
-    items = DemandItem.objects.filter(case__in=visible_cases(user).filter(matching(words)))
+    items = DemandItem.objects.filter(case__in=visible_cases(user).filter(matching.search(words)))
     return Q(pk__in=items.values("demand"))

@@ -13,10 +13,10 @@ from django_htmx.http import HttpResponseClientRefresh
 from cases.access import is_auditor, is_supervisor, visible_cases
 from cases.errors import Refused
 from cases.inbox import guest_mail
-from cases.inbox.mail_matching import MOST_SUGGESTED, Match, suggest_cases
+from cases.inbox.guest_mail import MOST_SUGGESTED, suggest_cases
 from cases.models import Case, GuestMail, Original
 from cases.reading.letters import Offer, offers_in
-from cases.register.identity import matching
+from cases.register import matching
 from ladder.facts import Facts
 from refunddesk.web.common.filters import SearchForm
 from refunddesk.web.common.http import DeskRequest, page_of
@@ -143,8 +143,8 @@ def _candidates(request: DeskRequest, mail: GuestMail) -> dict[str, Any]:
     """The cases searched for, or else those suggested. A lone one is offered at once."""
     cases, search = visible_cases(request.user), SearchForm(request.GET)
     if words := search.cleaned_data["q"] if search.is_valid() else "":
-        found = cases.filter(matching(words)).order_by("-pk")[:MOST_SUGGESTED]
-        matches = [Match(case) for case in found]
+        found = cases.filter(matching.search(words)).order_by("-pk")[:MOST_SUGGESTED]
+        matches = [matching.Match(case) for case in found]
     else:
         matches = suggest_cases([mail], cases)[mail.pk]
     case = _named_case(request) or (matches[0].case if len(matches) == 1 else None)

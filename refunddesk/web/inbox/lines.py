@@ -14,10 +14,9 @@ from django.views.decorators.http import require_POST
 from cases.access import is_auditor, visible_cases
 from cases.errors import Refused
 from cases.imports import choices
-from cases.imports.resemblance import MOST_CANDIDATES, candidates, eligible_cases, resemblances
-from cases.imports.selectors import visible_lines
+from cases.imports.selectors import MOST_CANDIDATES, candidates, eligible_cases, visible_lines
 from cases.models.imports import Contents, Line, LineQuerySet
-from cases.register.identity import matching
+from cases.register import matching
 from ladder.booking.outcome import Fate, Wait
 from refunddesk.web.common.filters import SearchForm
 from refunddesk.web.common.http import DeskRequest, ids_among, page_of
@@ -148,8 +147,10 @@ def _render(
     if not line.is_open:
         found = []
     elif words:
-        cases = eligible_cases(line, request.user).filter(matching(words))
-        found = [(case, resemblances(line, case)) for case in cases[:MOST_CANDIDATES]]
+        cases = eligible_cases(line, request.user).filter(matching.search(words))
+        found = [
+            matching.weigh(matching.Clues.in_line(line), case) for case in cases[:MOST_CANDIDATES]
+        ]
     else:
         found = candidates(line, request.user)
     may_split = len(found) > 1 and line.amount and line.contents != Contents.REGISTER
@@ -161,7 +162,7 @@ def _render(
         "candidates": found,
         "is_either": choices.may_be_either(line) or line.contents == Contents.REGISTER,
         "offers_alias": line.is_open and choices.may_become_alias(line, request.user),
-        "split_form": may_split and SplitForm(line, [case for case, _ in found]),
+        "split_form": may_split and SplitForm(line, [each.case for each in found]),
         "wants_split": line.waits_because == Wait.SEVERAL_REFUNDS,
         "authorisation_form": AuthorisationForm(line, request.user),
         **{name: WhyForm(auto_id=f"{name}-%s") for name in ("due_form", "aside_form", "back_form")},

@@ -2,7 +2,7 @@ import pytest
 
 from cases.errors import Refused
 from cases.imports.choices import match_line
-from cases.imports.resemblance import candidates
+from cases.imports.selectors import candidates
 from cases.models import Case, Intermediary
 from cases.models.imports import Line
 from ladder import kinds
@@ -125,7 +125,7 @@ def test_another_spelling_of_the_intermediary_waits_and_can_become_an_alias(supe
     import_register(unremitted(1), unremitted(2))
     import_remittances(*(remittance(each, Agency="Larkspur Travel GmbH") for each in (1, 2)))
     line = Line.objects.waiting().earliest("pk")
-    ((case, _), *_) = candidates(line, supervisor)
+    case = candidates(line, supervisor)[0].case
 
     match_line(line=line, case=case, actor=supervisor, today=TODAY, adds_alias=True)
 

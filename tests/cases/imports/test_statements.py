@@ -7,8 +7,13 @@ from cases.errors import NotAllowed, Refused
 from cases.files.spreadsheets import xlsx_file
 from cases.imports.choices import match_line, set_aside
 from cases.imports.confirmation_layout import COLUMNS
-from cases.imports.resemblance import candidates
-from cases.imports.selectors import Answer, answers, cases_with_waiting_lines, statement_days
+from cases.imports.selectors import (
+    Answer,
+    answers,
+    candidates,
+    cases_with_waiting_lines,
+    statement_days,
+)
 from cases.models import Case, Outcome, Property
 from cases.models.imports import Line
 from ladder import kinds
@@ -89,7 +94,7 @@ def test_a_person_picks_between_two_refunds_and_the_choice_outlives_a_new_import
     first, second = Case.objects.order_by("pk")
     import_statement(credit())
     line = Line.objects.waiting().get()
-    assert {case for case, _ in candidates(line, clerk)} == {first, second}
+    assert {each.case for each in candidates(line, clerk)} == {first, second}
 
     match_line(line=line, case=second, actor=clerk, today=TODAY)
     again = import_statement(credit())

@@ -2,8 +2,7 @@ import pytest
 
 from cases.desk.documents import remove_document
 from cases.errors import NotAllowed, Refused
-from cases.inbox.guest_mail import cases_awaiting, file_mail, set_aside, take_in
-from cases.inbox.mail_matching import suggest_cases
+from cases.inbox.guest_mail import cases_awaiting, file_mail, set_aside, suggest_cases, take_in
 from cases.models import Alert, Case, GuestMail, Mail
 from cases.reading.letters import offers_in
 from cases.tasks import work_off
@@ -31,6 +30,7 @@ def file(mail, case, actor, received=None):
     ("parts", "expected"),
     [
         ({"text": "Where is my refund for bk-7002?"}, ["RC-0002"]),
+        ({"text": "Where is my refund for BK7002?"}, ["RC-0002"]),
         ({"text": "Any news?", "subject": "Re: RC-0001"}, ["RC-0001"]),
         ({"text": "See this.", "attachments": {"a.pdf": make_pdf("Booking BK-7002")}}, ["RC-0002"]),
         ({"text": "Any news?", "sender": '"Dvorak, Anna" <a@example.com>'}, ["RC-0001"]),

@@ -54,8 +54,10 @@ def test_the_reply_is_stored_and_the_text_never_sent_again(model, file_case, upl
     assert ModelUsage.objects.get().tokens == 1750
 
 
-def test_a_date_that_only_the_model_read_reaches_the_register(model, file_case, clock):
-    sentence = "The money went on the intermediary's run SR-1 of 06/07/2026."
+def test_a_date_that_only_the_model_read_reaches_the_register_and_the_check_for_duplicates(
+    model, file_case, upload, clock
+):
+    sentence = "The money went on the intermediary's run SR-9 of 06/07/2026."
     case = file_case(settlement=f"{sentence}\n  Amount remitted upstream: 500.00 EUR", days_ago=200)
     assert case.remitted_on is None
     text = ModelCall.objects.get().text
@@ -65,9 +67,13 @@ def test_a_date_that_only_the_model_read_reaches_the_register(model, file_case, 
         "remitted_on": [{"sentence": cited, "date": "2026-07-06"}],
     }
     model.default = mock.reply(json.dumps(answer))
+    later = upload(case_text(days_ago=10).replace("RC-0001", "RC-0002")).case
+    ModelCall.objects.exclude(text=text).delete()
+    assert later.repeats is None
     the_call()
     case.refresh_from_db()
-    assert case.remitted_on == date(2026, 7, 6)
+    later.refresh_from_db()
+    assert (case.remitted_on, later.repeats) == (date(2026, 7, 6), case)
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,16 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from cases.access import may_work
+from cases.desk.tasks import finish
 from cases.errors import NotAllowed, Refused
-from cases.models import Case
+from cases.models import Case, Outcome, Task
 from cases.models.policy import active_policy
 from cases.policy.proposals import activate, moves, propose
 from cases.register.deciding import age_cases
+from ladder import kinds
 from ladder.policy import default_policy, default_policy_text, parse_policy
 from ladder.policy_changes import changes
+from tests.support.demands import correct
 from tests.support.house_format import TODAY
 
 TO_GUEST_RELATIONS = ('"RC-CLR", desk = "refund-clerk"', '"RC-CLR", desk = "guest-relations"')
@@ -77,6 +80,16 @@ def test_the_preview_names_exactly_the_cases_that_then_move(file_case, superviso
     assert (
         previewed == {place[0] for place in places() - before} == {"RC-0001", "RC-0002", "RC-0004"}
     )
+
+
+def test_a_state_that_moves_desk_takes_only_its_open_tasks(file_case, supervisor):
+    finished, still_open = (file_case(number, credits=["500.00"]) for number in (1, 2))
+    finish(case=finished, actor=supervisor, version=finished.version, outcome=Outcome.CHECKED)
+    put_in_force(propose(content=edited(TO_GUEST_RELATIONS).encode(), actor=supervisor), supervisor)
+    age_cases(TODAY)
+    correct(finished, supervisor, kinds.GUEST_NAME, "Ana Dvořák")
+    open_tasks = Task.objects.open().values_list("case", "queue")
+    assert list(open_tasks) == [(still_open.pk, "guest-relations")]
 
 
 def test_old_determinations_keep_their_policy(file_case, supervisor):

@@ -76,6 +76,16 @@ def test_each_kind_of_answer_reaches_its_case_with_no_mapping(cases, send_back, 
     }
 
 
+def test_their_latest_answer_stands_whether_it_pays_or_takes_back(cases, send_back):
+    paid, unpaid = {"Amount credited": 500, "Date credited": TODAY}, {"Not paid yet": "Yes"}
+    credited = []
+    for round, answer in enumerate((paid, unpaid, paid, {}, unpaid)):
+        send_back([answer, {"Comment": f"Round {round}"}])
+        cases[0].refresh_from_db()
+        credited.append(cases[0].credited)
+    assert credited == [50000, None, 50000, 50000, None]
+
+
 def test_their_answer_shows_on_the_case_page(cases, send_back, signed_in, clerk):
     send_back([{"Not paid yet": "Yes", "Comment": "Held for <checks>."}])
     page = signed_in(clerk).get(cases[0].get_absolute_url()).text

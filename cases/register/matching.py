@@ -1,0 +1,172 @@
+"""Which cases a line, a mail or a search may be about. It suggests, and a person chooses.
+
+References are compared by the keys under which `ladder.booking` places lines by itself.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from email.utils import parseaddr
+from enum import StrEnum
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from cases.models import Case, GuestMail, Line
+from cases.models.base import NAME_LENGTH
+from cases.models.imports import Reference
+from ladder.booking.references import key_of, words_in
+from ladder.names import fold, name_words
+
+# Fewer digits than this turn up in unrelated references.
+_FEWEST_DIGITS = 4
+# These keep a query within what either database allows.
+_AT_ONCE = 50
+_MOST_SCANNED_FOR = 10
+_MOST_LOOKALIKES = 50
+
+_INDEXED = ("reference", "authorisation_reference", "booking_reference")
+
+
+class Shared(StrEnum):
+    """What points to a case, strongest first."""
+
+    REFERENCE = "same reference"
+    DIGITS = "similar reference"
+    GUEST = "same guest"
+    AMOUNT = "same amount"
+
+
+@dataclass(frozen=True)
+class Clues:
+    """In a mail any number may stand, so only a table's reference `may_be_mangled`."""
+
+    references: tuple[str, ...]
+    guest: str
+    may_be_mangled: bool = False
+    amounts: tuple[tuple[int, str], ...] = ()
+    intermediary_id: int | None = None
+    case_number: int | None = None
+
+    @classmethod
+    def in_line(cls, line: Line) -> "Clues":
+        references = (*line.references, *(word.upper() for word in words_in(line.text)))
+        amounts = ((line.minor, line.currency),) if line.minor else ()
+        return cls(
+            references, line.guest_name, True, amounts, line.intermediary_id, line.case_number
+        )
+
+    @classmethod
+    def in_mail(cls, mail: GuestMail) -> "Clues":
+        """The sender's name as shown, or else as spelt out in the address: "anna.dvorak@"."""
+        shown, bracket, _ = mail.sender.partition("<")
+        name = shown if bracket and shown.strip() else parseaddr(mail.sender)[1].partition("@")[0]
+        name = name[:NAME_LENGTH]
+        return cls(tuple(mail.references), name if len(name_words(name)) > 1 else "")
+
+    @classmethod
+    def in_case(cls, case: Case) -> "Clues":
+        references = (*(getattr(case, name) for name in _INDEXED), case.confirmation_reference)
+        amounts = tuple((each, case.currency) for each in (case.owed, case.authorised) if each)
+        return cls(references, case.guest_name, True, amounts, case.intermediary_id, case.pk)
+
+    def marks(self) -> set[tuple[Shared, object]]:
+        """Two sets of clues with no mark in common are not alike."""
+        marks = {
+            Shared.REFERENCE: [*map(key_of, self.references), self.case_number],
+            Shared.DIGITS: map(_digits, self.references if self.may_be_mangled else ()),
+            Shared.GUEST: name_words(self.guest),
+            Shared.AMOUNT: self.amounts,
+        }
+        return {(shared, each) for shared, values in marks.items() for each in values if each}
+
+
+@dataclass(frozen=True)
+class Match:
+    case: Case
+    shared: tuple[Shared, ...] = ()
+    reference: str = ""  # one that is the same, as the clues write it
+
+    @property
+    def is_by_reference(self) -> bool:
+        return Shared.REFERENCE in self.shared
+
+
+def search(words: str, through: str = "") -> Q:
+    """Cases whose references or guest name hold every word. `through` is the path to the case."""
+    return Q(*((f"{through}search_text__contains", fold(word)) for word in words.split()))
+
+
+def find(wanted: Sequence[Clues], among: QuerySet[Case]) -> Iterator[list[Match]]:
+    """For each, the cases that it may be about, likeliest first."""
+    for start in range(0, len(wanted), _AT_ONCE):
+        batch = wanted[start : start + _AT_ONCE]
+        cases = dict.fromkeys(among.filter(_named_by(batch)))
+        for alike in filter(None, _lookalikes(batch)):
+            cases |= dict.fromkeys(
+                among.filter(alike).order_by("-pk")[: _MOST_LOOKALIKES * len(batch)]
+            )
+        yield from compare(batch, cases)
+
+
+def compare(wanted: Sequence[Clues], cases: Iterable[Case]) -> Iterator[list[Match]]:
+    """The same among cases that are already at hand."""
+    marked = defaultdict(list)
+    for case in cases:
+        for mark in Clues.in_case(case).marks():
+            marked[mark].append(case)
+    rank = list(Shared).index
+    for clues in wanted:
+        near = {case for mark in clues.marks() for case in marked.get(mark, ())}
+        found = [match for case in near if (match := weigh(clues, case)).shared]
+        yield sorted(
+            found, key=lambda each: (rank(each.shared[0]), -len(each.shared), -each.case.pk)
+        )
+
+
+def weigh(clues: Clues, case: Case) -> Match:
+    common = clues.marks() & Clues.in_case(case).marks()
+    shared = {each for each, _ in common}
+    theirs, ours = set(name_words(clues.guest)), set(name_words(case.guest_name))
+    if not (theirs == ours or (len(theirs & ours) > 1 and (theirs < ours or ours < theirs))):
+        shared.discard(Shared.GUEST)
+    is_anothers = clues.intermediary_id and case.intermediary_id not in (
+        None,
+        clues.intermediary_id,
+    )
+    # An amount is no clue to another guest's refund.
+    is_strangers = shared == {Shared.AMOUNT} and theirs and ours and not theirs & ours
+    if Shared.REFERENCE in shared:
+        shared.discard(Shared.DIGITS)
+    elif is_anothers or is_strangers:
+        shared.clear()
+    same = (each for each in clues.references if (Shared.REFERENCE, key_of(each)) in common)
+    return Match(case, tuple(each for each in Shared if each in shared), next(same, ""))
+
+
+def _named_by(batch: Sequence[Clues]) -> Q:
+    written = {reference for clues in batch for reference in clues.references}
+    holders = Reference.objects.filter(key__in=set(map(key_of, written)), is_own=True)
+    ids = {*holders.values_list(Coalesce("case", "line__case"), flat=True)}
+    ids |= {clues.case_number for clues in batch}
+    return Q(*((f"{name}__in", written) for name in _INDEXED), pk__in=ids - {None}, _connector=Q.OR)
+
+
+def _lookalikes(batch: Sequence[Clues]) -> tuple[Q, Q, Q]:
+    """Apart, so that many cases of one amount cannot crowd out a namesake."""
+    digits, guests, amounts = Q(), Q(), Q()
+    for clues in batch:
+        for reference in clues.references[:_MOST_SCANNED_FOR] if clues.may_be_mangled else ():
+            digits |= search(_digits(reference))
+        words = [word for word in re.findall(r"[^\W\d_]+", fold(clues.guest)) if name_words(word)]
+        guests |= Q(*(search(word) | search(name_words(word)[0]) for word in words))
+        for minor, currency in clues.amounts:
+            amounts |= Q(Q(owed=minor) | Q(authorised=minor), currency=currency, credited=None)
+    return digits, guests, amounts
+
+
+def _digits(reference: str) -> str:
+    """What survives another system's prefixes, punctuation and padding."""
+    digits = re.sub(r"\D", "", reference).lstrip("0")
+    return digits if len(digits) >= _FEWEST_DIGITS else ""

@@ -11,7 +11,7 @@ class Check(StrEnum):
     AMOUNT = "The amount is known and above zero"
     IN_TIME = "No claim window has passed"
     ALONE = "No other demand is live"
-    SETTLED = "Nothing awaits a person"
+    ATTENDED = "Nothing awaits a person"
     FRESH = "The evidence is fresh"
     APPROVED = "Approved on the facts as they stand"
 
@@ -45,11 +45,11 @@ class Block(Enum):
     AMOUNT_UNKNOWN = (
         Check.AMOUNT,
         "The amount that may be claimed is not known.",
-        "Put the commission clause and the amounts on file, or settle their conflict.",
+        "Put the commission clause and the amounts on file, or resolve their conflict.",
     )
     NOTHING_TO_CLAIM = (
         Check.AMOUNT,
-        "Nothing is left after commission, money returned to the hotel and write-offs.",
+        "Nothing is left after commission, money returned to the hotel and what was given up.",
         "Take it out of the demand.",
     )
     CLAIM_WINDOW_PASSED = (
@@ -73,23 +73,23 @@ class Block(Enum):
         "A supervisor can close it on the case's page.",
     )
     READING_UNCHECKED = (
-        Check.SETTLED,
+        Check.ATTENDED,
         "The reading of this case needs a check.",
         "Confirm or correct it.",
     )
-    REVISION_WAITING = (Check.SETTLED, "A changed file has arrived.", "Accept or decline it.")
+    REVISION_WAITING = (Check.ATTENDED, "A changed file has arrived.", "Accept or decline it.")
     GUEST_MAIL_WAITING = (
-        Check.SETTLED,
+        Check.ATTENDED,
         "A guest's mail names an amount that nobody has checked.",
         "Confirm or dismiss it.",
     )
     STATEMENT_LINE_WAITING = (
-        Check.SETTLED,
+        Check.ATTENDED,
         "An unmatched statement line may be this case's.",
         "Match it or set it aside.",
     )
     RECOVERY_UNDONE = (
-        Check.SETTLED,
+        Check.ATTENDED,
         "A credit that was confirmed as recovered on an earlier demand no longer stands.",
         "Take the case out, and reverse that recovery.",
     )

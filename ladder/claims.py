@@ -27,11 +27,11 @@ def has_claim(decision: Decision, *, is_escalation: bool) -> bool:
 
 
 def amount_to_ask(
-    facts: Facts, decision: Decision, *, is_escalation: bool, settled: int = 0
+    facts: Facts, decision: Decision, *, is_escalation: bool, taken_off: int
 ) -> Money | None:
-    """None where it cannot be known. `settled` is what other demands have taken off the claim."""
+    """None where it cannot be known. `taken_off` is what was returned or given up before."""
     amount = _unaccounted_for(facts, decision) if is_escalation else decision.claimable
-    return amount and (amount - Money(settled, amount.currency)).at_least_zero()
+    return amount and (amount - Money(taken_off, amount.currency)).at_least_zero()
 
 
 def credited_in_all(facts: Facts, decision: Decision) -> Money | None:

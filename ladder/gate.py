@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from ladder import kinds
+from ladder.balance import Demanded
 from ladder.blockers import Block, Blocker, Check
 from ladder.claims import amount_to_ask, claim_digest, credited_in_all, has_claim
 from ladder.decide import decide
@@ -41,8 +42,7 @@ class Claim:
     is_on_register: bool
     parties_changed: bool
     passed_deadline: date | None
-    already_settled: int  # minor units that earlier demands brought back or wrote off
-    credits_counted: int  # minor units that earlier demands' recoveries take as credited
+    earlier_demands: Demanded
     other_payments: tuple[int, ...]
     own_sources: frozenset[int]  # those that record our own demands, live or not
     in_another_demand: bool
@@ -82,7 +82,10 @@ def run_gate(claim: Claim, policy: Policy, today: date) -> Verdict:
     facts = claim.facts
     decision = decide(facts, policy, today)
     amount = amount_to_ask(
-        facts, decision, is_escalation=claim.is_escalation, settled=claim.already_settled
+        facts,
+        decision,
+        is_escalation=claim.is_escalation,
+        taken_off=claim.earlier_demands.taken_off,
     )
     digest = claim_digest(
         facts, amount, claim.passed_deadline, sorted(claim.other_payments), claim.escalation_grounds
@@ -130,7 +133,10 @@ def _in_time(claim: Claim, decision: Decision, today: date) -> Iterator[Blocker]
 
 
 def _unfinished_business(claim: Claim, decision: Decision) -> Iterator[Blocker]:
-    credited = credited_in_all(claim.facts, decision)
+    credited, counted = (
+        credited_in_all(claim.facts, decision),
+        claim.earlier_demands.credits_counted,
+    )
     standing = {
         Block.OTHER_DEMAND_LIVE: claim.in_another_demand,
         Block.IMPORTED_DEMAND_LIVE: bool(imported_demands(claim.facts, claim.own_sources)),
@@ -138,7 +144,7 @@ def _unfinished_business(claim: Claim, decision: Decision) -> Iterator[Blocker]:
         Block.REVISION_WAITING: claim.revision_waits,
         Block.GUEST_MAIL_WAITING: claim.guest_mail_waits,
         Block.STATEMENT_LINE_WAITING: claim.statement_line_waits,
-        Block.RECOVERY_UNDONE: credited is not None and credited.minor < claim.credits_counted,
+        Block.RECOVERY_UNDONE: credited is not None and credited.minor < counted,
     }
     return (block.filled() for block, stands in standing.items() if stands)
 

@@ -32,7 +32,8 @@ class Sent:
     credited_before: int
     confirmed: int  # credits to the guest already taken as its recovery
     returned: int
-    settled_elsewhere: int  # returned or written off under the case's other demands
+    given_up: int  # conceded or written off, which a later credit reverses
+    taken_off_elsewhere: int  # under the case's other demands
 
 
 class Turn(StrEnum):
@@ -56,7 +57,8 @@ def review(sent: Sent, facts: Facts, policy: Policy, today: date) -> Finding | N
     """None while the money is simply still owed."""
     marks, now = _adding_up(facts, policy, today)
     earlier = before_demand(facts, sent.sent_on, sent.source)
-    if sent.outstanding and (fault := _fault(sent, earlier, policy)):
+    fault = _fault(sent, earlier, policy)
+    if sent.outstanding and fault:
         return fault
     credited = credited_in_all(facts, now)
     if credited is None or credited.currency != sent.amount.currency or _credits_conflict(now):
@@ -64,15 +66,15 @@ def review(sent: Sent, facts: Facts, policy: Policy, today: date) -> Finding | N
     gained = credited.minor - sent.credited_before - sent.confirmed
     if gained < 0 and sent.confirmed:
         return Finding(Turn.UNCLEAR, "A credit that was confirmed as recovered no longer stands.")
-    if not sent.outstanding:
+    if fault or not (unpaid := sent.outstanding + sent.given_up):
         return None
     if gained <= 0:
-        return _unpaid(sent, facts, now)
+        return _unpaid(sent, facts, now) if sent.outstanding else None
     if now.requires_human:
         return Finding(Turn.UNCLEAR, "A later credit is on file, but its reading needs a check.")
     credits = [fact.value for fact in distinct_credits(facts.of(kinds.CREDIT))]
     credit = max(credits, key=lambda credit: credit.credited_on or today)
-    amount = Money(min(gained, sent.outstanding), credited.currency)
+    amount = Money(min(gained, unpaid), credited.currency)
     how = "tops up the earlier credit" if marks.stated else "reached the guest"
     return Finding(Turn.PAID, f"A credit of {credit} {how}.", amount, credit, marks)
 
@@ -81,6 +83,8 @@ def _fault(sent: Sent, earlier: Facts, policy: Policy) -> Finding | None:
     """Would we have sent it, had we known what we know now?"""
     _, then = _adding_up(earlier, policy, sent.sent_on)
     day = spell_date(sent.sent_on)
+    if then.currency not in (None, sent.amount.currency):
+        return Finding(Turn.UNFOUNDED, f"The case is now in {then.currency}.")
     if then.state is State.UNDETERMINED and not sent.is_escalation:
         return Finding(Turn.UNCLEAR, f"The file no longer supports the demand. {then.why}")
     if not has_claim(then, is_escalation=sent.is_escalation):
@@ -100,18 +104,17 @@ def _unpaid(sent: Sent, facts: Facts, now: Decision) -> Finding | None:
     if sent.is_misaddressed:
         return Finding(Turn.UNFOUNDED, "The case now names another intermediary.")
     amount = _claimable(sent, facts, now)
-    if amount is None or amount.minor - sent.returned <= sent.outstanding:
+    left = amount and amount - Money(sent.returned + sent.given_up, amount.currency)
+    if left is None or left.minor <= sent.outstanding:
         return None
-    left, asked = (
-        Money(minor, amount.currency) for minor in (amount.minor - sent.returned, sent.outstanding)
-    )
+    asked = Money(sent.outstanding, left.currency)
     words = f"{left} can now be claimed, and it asks for {asked}. Withdraw it and draft again."
     return Finding(Turn.UNCLEAR, words)
 
 
 def _claimable(sent: Sent, facts: Facts, decision: Decision) -> Money | None:
     amount = amount_to_ask(
-        facts, decision, is_escalation=sent.is_escalation, settled=sent.settled_elsewhere
+        facts, decision, is_escalation=sent.is_escalation, taken_off=sent.taken_off_elsewhere
     )
     return amount if amount and amount.currency == sent.amount.currency else None
 

@@ -1,59 +1,133 @@
-"""What demands have taken off each case's claim.
+"""The one balance, read from the register. Whatever says what is still owed takes it from here."""
 
-Money that came back to the hotel, or was written off, is *settled*: nobody will ask for it again.
-It never reached the guest, so the ladder goes on showing it as a shortfall.
-"""
-
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any, NamedTuple
 
 from django.db import models
-from django.db.models import (
-    BigIntegerField,
-    Expression,
-    F,
-    Max,
-    OuterRef,
-    QuerySet,
-    Subquery,
-    Sum,
-    When,
-)
-from django.db.models.expressions import Combinable
-from django.db.models.functions import Coalesce, Greatest, NullIf
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models.functions import Coalesce, NullIf
 
 from cases.models import Case
+from ladder.balance import Balance, Demanded, balance_of, left_behind
+from ladder.demands import DemandStatus
+from ladder.states import State
 from recovery.models import DemandItem
 
-SETTLED = F("returned") + F("written_off")
-CONFIRMED = F("recovered") - F("returned")  # credits to the guest taken as a demand's recovery
+CREDITED = F("recovered") - F("returned")
+TAKEN_OFF = F("returned") + F("conceded") + F("written_off")
 
 
-def per_case(items: QuerySet[DemandItem], amount: Combinable) -> Expression:
-    """For a query on cases: the sum over each one's items."""
-    own = items.filter(case=OuterRef("pk")).values("case")
-    total = own.annotate(total=Sum(amount, output_field=BigIntegerField())).values("total")
+class Entry(NamedTuple):
+    """The balance of some cases that are alike. `key` is their currency, then the columns."""
+
+    key: tuple[Any, ...]
+    cases: int
+    balance: Balance
+
+
+def entries(cases: QuerySet[Case], today: date, *columns: str) -> Iterator[Entry]:
+    """A demanded case is worked out alone. The database adds up the rest, which are most."""
+    demands, is_demanded = demanded(cases), Q(pk__in=DemandItem.objects.sent().values("case"))
+    groups = (
+        cases.filter(Q(shortfall__gt=0) | is_demanded)
+        .order_by()
+        .annotate(
+            alone=models.Case(When(is_demanded, then="pk")),
+            has_lapsed=_whether(Q(claim_deadline__lt=today) & uncovered()),
+            is_unknown=_whether(Q(claimable=None) | Q(state=State.UNDETERMINED)),
+            # So that a group's cases all count towards the same figures.
+            has_claim=_whether(Q(claimable__gt=0)),
+            has_commission=_whether(Q(claimable__lt=F("shortfall"))),
+        )
+        .values_list(
+            *("alone", "has_lapsed", "is_unknown", "has_claim", "has_commission", "currency"),
+            *columns,
+        )
+        .annotate(Count("pk"), Sum("shortfall"), Sum("claimable"), Sum("credited"))
+    )
+    for alone, has_lapsed, is_unknown, _, _, currency, *rest in groups:
+        *key, count, shortfall, claimable, credited = rest
+        by_currency = demands.get(alone, {})
+        balance = balance_of(
+            by_currency.pop(currency, Demanded()),
+            shortfall=shortfall,
+            claimable=None if is_unknown else claimable,
+            credited=credited or 0,
+            has_lapsed=has_lapsed,
+        )
+        yield Entry((currency, *key), count, balance)
+        for former, sent in by_currency.items():
+            yield Entry((former, *key), count, left_behind(sent))
+
+
+def balances(cases: QuerySet[Case], today: date, *columns: str) -> dict[tuple[Any, ...], Balance]:
+    """By currency and these columns of `Case`. Any other key has an empty balance."""
+    totals: dict[tuple[Any, ...], Balance] = defaultdict(Balance)
+    for key, _, balance in entries(cases, today, *columns):
+        totals[key] = totals[key].plus(balance) if key in totals else balance
+    return totals
+
+
+def open_on(items: Iterable[DemandItem], today: date) -> dict[DemandItem, int]:
+    """What is open of the amount that each one asked for."""
+    items = list(items)
+    found = balances(Case.objects.filter(pk__in=[item.case_id for item in items]), today, "pk")
+    return {
+        item: found[item.demand.currency, item.case_id].on_demand if item.is_live else 0
+        for item in items
+    }
+
+
+def demanded(cases: QuerySet[Case] | list[int]) -> dict[int, dict[str, Demanded]]:
+    """By case, then by the currency in which the letter went."""
+    outstanding = F("amount") - CREDITED - TAKEN_OFF
+    rows = (
+        DemandItem.objects.sent()
+        .filter(case__in=cases)
+        .values_list("case", "demand__currency")
+        .annotate(
+            asked=Sum(outstanding, filter=Q(status=DemandItem.Status.LIVE), default=0),
+            credited=Sum(CREDITED),
+            **{f"all_{name}": Sum(name) for name in ("returned", "conceded", "written_off")},
+            counted=Max(
+                F("credited_before") + CREDITED, filter=Q(recovered__gt=F("returned")), default=0
+            ),
+        )
+    )
+    found: dict[int, dict[str, Demanded]] = defaultdict(dict)
+    for case_id, currency, *sums in rows:
+        found[case_id][currency] = Demanded(*map(int, sums))
+    return found
+
+
+def uncovered() -> Q:
+    """No demand from elsewhere keeps the claim alive. A silent one may yet be withdrawn.
+
+    One of ours shows as tracked even once it has closed, but covers only what it still asks for.
+    """
+    ours = DemandItem.objects.sent().exclude(status=DemandItem.Status.WITHDRAWN)
+    return ~Q(demand_status=DemandStatus.TRACKED) | Q(pk__in=ours.values("case"))
+
+
+def left_to_ask(cases: QuerySet[Case]) -> QuerySet[Any]:
+    """For lists to draft from: the cases on which a letter could still ask for an `amount`.
+
+    Where the claim is not known, that is the money in question.
+    """
+    items = DemandItem.objects.sent()
+    own = items.filter(case=OuterRef("pk"), demand__currency=OuterRef("currency")).values("case")
+    total = own.annotate(total=Sum(TAKEN_OFF, output_field=models.BigIntegerField()))
     # Most cases have none, and asking that first spares the database a sum for each.
-    if_any = When(pk__in=items.values("case"), then=Subquery(total))
-    return Coalesce(models.Case(if_any), 0, output_field=BigIntegerField())
+    if_any = models.Case(When(pk__in=items.values("case"), then=Subquery(total.values("total"))))
+    return (
+        cases.exclude(claimable=0, shortfall__gt=0)
+        .alias(taken_off=Coalesce(if_any, 0))
+        .annotate(amount=Coalesce(NullIf("claimable", 0), "figure_amount") - F("taken_off"))
+        .filter(Q(taken_off=0) | Q(amount__gt=0))
+    )
 
 
-def with_settled(cases: QuerySet[Case]) -> QuerySet[Any]:
-    return cases.alias(settled=per_case(DemandItem.objects.all(), SETTLED))
-
-
-def unsettled(cases: QuerySet[Case]) -> QuerySet[Any]:
-    """Leaves out those whose whole claim is settled. With no claim, it goes by the screen."""
-    claim = Coalesce(NullIf("claimable", 0), "figure_amount")
-    return with_settled(cases).filter(settled__lt=Greatest(claim, 1))
-
-
-def already_settled(case_ids: Sequence[int]) -> dict[int, int]:
-    items = DemandItem.objects.filter(case__in=case_ids).values_list("case")
-    return {case_id: int(settled) for case_id, settled in items.annotate(settled=Sum(SETTLED))}
-
-
-def credits_counted(case_ids: Sequence[int]) -> dict[int, int]:
-    """How much the guest must have been credited for the standing recoveries to be true."""
-    items = DemandItem.objects.filter(case__in=case_ids, recovered__gt=F("returned"))
-    return dict(items.values_list("case").annotate(total=Max(F("credited_before") + CONFIRMED)))
+def _whether(condition: Q) -> models.Case:
+    return models.Case(When(condition, then=True), default=False)

@@ -15,10 +15,11 @@ from cases.models import Case, Revision, Source
 from cases.models.policy import active_policy
 from cases.register.deciding import facts_of, standing_sources
 from cases.register.terms import terms_on_file
+from ladder.balance import Demanded
 from ladder.facts import Facts
 from ladder.gate import Approval, Claim, Verdict, run_gate
 from ladder.money import Money
-from recovery.accounts.balances import already_settled, credits_counted
+from recovery.accounts.balances import demanded
 from recovery.demands.demand_work import may_demand
 from recovery.models import Demand, DemandItem, OtherPayment
 from recovery.requests.selectors import check_days, escalation_grounds
@@ -65,7 +66,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
     revised = set(waiting.values_list("case", flat=True))
     held_by = dict(DemandItem.objects.live().filter(case__in=ids).values_list("case", "pk"))
     own = Source.objects.filter(case__in=ids, type=Source.Type.DEMAND).values_list("pk", flat=True)
-    own_sources, settled, counted = frozenset(own), already_settled(ids), credits_counted(ids)
+    own_sources, earlier = frozenset(own), demanded(ids)
     other_payments = defaultdict(list)
     for case_id, pk in OtherPayment.objects.filter(case__in=ids).values_list("case", "pk"):
         other_payments[case_id].append(pk)
@@ -81,8 +82,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
             is_on_register=case.withdrawn_at is None,
             parties_changed=parties(case) != parties(demand),
             passed_deadline=item.passed_deadline,
-            already_settled=settled.get(case.pk, 0),
-            credits_counted=counted.get(case.pk, 0),
+            earlier_demands=earlier[case.pk].get(demand.currency, Demanded()),
             other_payments=tuple(other_payments[case.pk]),
             own_sources=own_sources,
             in_another_demand=held_by.get(case.pk, item.pk) != item.pk,

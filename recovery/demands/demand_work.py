@@ -49,13 +49,12 @@ def start(demand: Demand, actor: User, version: int | None, stages: Collection[s
     demand.save(update_fields=["version"])
 
 
-def chosen_items(demand: Demand, items: Collection[DemandItem]) -> list[DemandItem]:
+def chosen_items(among: QuerySet[DemandItem], items: Collection[DemandItem]) -> list[DemandItem]:
     """The same items, read again under the lock."""
     wanted = {item.pk for item in items}
     if not wanted:
         raise Refused("Choose at least one case.")
-    live = demand.items.filter(pk__in=wanted, status=DemandItem.Status.LIVE)
-    found = list(live.select_related("case").order_by("pk"))
+    found = list(among.filter(pk__in=wanted))
     if len(found) < len(wanted):
         raise DemandChanged
     return found

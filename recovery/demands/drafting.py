@@ -15,7 +15,7 @@ from cases.models import Case, Queue
 from ladder.blockers import Block
 from ladder.periods import spell_date
 from ladder.states import State
-from recovery.accounts.balances import unsettled
+from recovery.accounts.balances import left_to_ask
 from recovery.demands.assessing import assess, live_items, parties
 from recovery.demands.demand_work import chosen_items, each_of, record_on, start
 from recovery.models import Demand, DemandItem, LetterKind, Stage
@@ -42,7 +42,7 @@ def undemanded(cases: QuerySet[Case], kind: str = LetterKind.DEMAND) -> QuerySet
     ]
     in_hand = DemandItem.objects.live().filter(case=OuterRef("pk"))
     free = cases.filter(~Exists(in_hand), state__in=states, intermediary__isnull=False)
-    return unsettled(free.exclude(claimable=0, shortfall__gt=0))
+    return left_to_ask(free)
 
 
 @transaction.atomic
@@ -65,7 +65,7 @@ def take_out(
 ) -> None:
     """The letter changes, so it needs approving again. With no case left, it is discarded."""
     start(demand, actor, version, UNSENT)
-    items = chosen_items(demand, items)
+    items = chosen_items(live_items(demand), items)
     demand.items.filter(pk__in=[item.pk for item in items]).update(
         status=DemandItem.Status.DROPPED, closed_on=today
     )

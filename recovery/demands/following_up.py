@@ -18,9 +18,10 @@ from ladder.outcomes import Finding, Turn
 from ladder.periods import spell_date
 from recovery.demands.approving import put_on_file, usual_follow_up
 from recovery.demands.assessing import live_items
+from recovery.demands.closing import add_up, take_stock
 from recovery.demands.demand_work import chosen_items, each_of, record_on, start
 from recovery.demands.reviewing import findings
-from recovery.models import Demand, DemandItem, Dispute, OtherPayment, Stage
+from recovery.models import Demand, DemandItem, Dispute, OtherPayment, Recovery, Stage
 from recovery.models.demand import AWAITING_PAYMENT
 
 
@@ -47,28 +48,27 @@ def record_dispute(
     received_on: date,
     reply: str,
     reference: str = "",
-    conceded: Money | None = None,
+    accepted: Money | None = None,
 ) -> None:
     start(demand, actor, version, AWAITING_PAYMENT)
     if not reply.strip():
         raise Refused("Say what they replied.")
     require_since_sending(demand, received_on, today)
     items = list(live_items(demand))
-    if conceded and conceded.minor:
-        require_within(conceded, sum(item.outstanding for item in items), demand.currency)
+    summary = f"Recorded that {demand} is disputed"
+    if accepted and accepted.minor:
+        summary += f", with {accepted} of it accepted"
+        require_within(accepted, sum(item.outstanding for item in items), demand.currency)
     Dispute.objects.create(
         demand=demand,
         received_on=received_on,
         reply=reply.strip(),
         reference=reference,
-        conceded=conceded.minor if conceded else 0,
+        accepted=accepted.minor if accepted else 0,
         recorded_by=actor,
     )
     demand.stage, demand.follow_up_on = Stage.DISPUTED, usual_follow_up(today)
     demand.save()
-    summary = f"Recorded that {demand} is disputed"
-    if conceded and conceded.minor:
-        summary += f", with {conceded} of it conceded"
     record_on(demand, each_of(items, summary), "disputed", actor=actor, note=reply)
 
 
@@ -85,10 +85,11 @@ def withdraw(
     """It gives no money up: a case that is still recoverable can be drafted again."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
-    items = chosen_items(demand, items)
-    _require_nothing_paid(findings(items, today))
+    items = chosen_items(live_items(demand), items)
+    _require_none(findings(items, today), Turn.PAID)
     for item in items:
-        close(item, DemandItem.Status.WITHDRAWN, today)
+        item.status, item.closed_on = DemandItem.Status.WITHDRAWN, today
+        item.save()
     record_on(demand, each_of(items, f"Withdrew {demand}"), "withdrawn", actor=actor, note=reason)
     put_on_file(demand, items, today, withdrawn=True)
     take_stock(demand)
@@ -103,31 +104,44 @@ def write_off(
     today: date,
     items: Collection[DemandItem],
     reason: str,
+    is_conceded: bool = False,
 ) -> None:
-    """Give up what is still outstanding on these cases."""
+    """Give up what is outstanding on these cases, short of what the intermediary has accepted."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
-    items = chosen_items(demand, items)
-    found = findings(items, today)
-    _require_nothing_paid(found)
-    _require_founded(found)
+    items = chosen_items(live_items(demand), items)
+    _require_none(findings(items, today), Turn.PAID, Turn.UNFOUNDED)
+    amounts, left = {}, most_to_write_off(demand)
+    for item in items:
+        if amount := min(item.outstanding, left):
+            amounts[item], left = amount, left - amount
     add_within_ceiling(
         type=CeilingEntry.Type.WRITE_OFF,
         intermediary_id=demand.intermediary_id,
         currency=demand.currency,
-        amounts={item.case_id: item.outstanding for item in items},
+        amounts={item.case_id: amount for item, amount in amounts.items()},
         actor=actor,
         today=today,
     )
-    summaries = {}
-    for item in items:
-        item.written_off = item.outstanding
-        close(item, DemandItem.Status.WRITTEN_OFF, today)
-        summaries[item.case_id] = (
-            f"Wrote off {money(item.written_off, demand.currency)} of {demand}"
-        )
+    summaries, verb = {}, "Conceded" if is_conceded else "Wrote off"
+    for item, amount in amounts.items():
+        item.write_offs.create(amount=amount, is_conceded=is_conceded, made_on=today)
+        add_up(item, today)
+        summaries[item.case_id] = f"{verb} {money(amount, demand.currency)} of {demand}"
     record_on(demand, summaries, "written-off", actor=actor, note=reason)
     take_stock(demand)
+
+
+def most_to_write_off(demand: Demand) -> int:
+    """What their last reply accepts, and they have yet to pay, is kept until it is all there is."""
+    outstanding = sum(item.outstanding for item in live_items(demand))
+    if not (reply := demand.disputes.order_by("pk").last()):
+        return outstanding
+    since = Recovery.objects.filter(
+        item__demand=demand, created_at__gte=reply.created_at, reversed_on=None
+    )
+    promised = max(reply.accepted - sum(each.amount for each in since), 0)
+    return outstanding - promised if outstanding > promised else outstanding
 
 
 @transaction.atomic
@@ -167,43 +181,17 @@ def require_since_sending(demand: Demand, day: date, today: date) -> None:
         raise Refused(f"Give a day from {spell_date(demand.sent_on)}, when it was sent, to today.")
 
 
-def require_within(amount: Money, outstanding: int, currency: str) -> None:
-    if amount.currency != currency or not 0 < amount.minor <= outstanding:
-        limit = money(outstanding, currency)
-        raise Refused(f"The amount must be above zero, and at most the {limit} outstanding.")
+def require_within(amount: Money, most: int, currency: str) -> None:
+    if amount.currency != currency or not 0 < amount.minor <= most:
+        raise Refused(f"The amount must be above zero, and at most {money(most, currency)}.")
 
 
-def close(item: DemandItem, status: DemandItem.Status, today: date) -> None:
-    item.status, item.closed_on = status, today
-    item.save()
-
-
-def take_stock(demand: Demand) -> None:
-    """Set a sent demand's stage from what has become of its cases."""
-    outcomes = list(demand.items.values_list("status", "recovered"))
-    statuses = {status for status, _ in outcomes}
-    if DemandItem.Status.LIVE not in statuses:
-        endings = (Stage.WRITTEN_OFF, Stage.RECOVERED, Stage.WITHDRAWN)
-        demand.stage = next(stage for stage in endings if stage in statuses)
-        demand.follow_up_on = None
-    elif any(recovered for _, recovered in outcomes):
-        demand.stage = Stage.PART_RECOVERED
-    else:
-        demand.stage = Stage.DISPUTED if demand.disputes.exists() else Stage.SENT
-    demand.save()
-
-
-def _require_nothing_paid(found: Mapping[DemandItem, Finding]) -> None:
-    """Once a case is closed, a credit can no longer be confirmed as its recovery."""
+def _require_none(found: Mapping[DemandItem, Finding], *turns: Turn) -> None:
+    """Money that has come is not given up, and what was never owed is no loss."""
     for item, finding in found.items():
-        if finding.turn is Turn.PAID:
+        if finding.turn in turns:
             raise Refused(
                 f"{finding.amount} has been credited on {item.case}. Confirm it as recovered first."
+                if finding.amount
+                else f"Withdraw the demand on {item.case} instead. {finding.words}"
             )
-
-
-def _require_founded(found: Mapping[DemandItem, Finding]) -> None:
-    """What was never owed is no loss."""
-    for item, finding in found.items():
-        if finding.turn is Turn.UNFOUNDED:
-            raise Refused(f"Withdraw the demand on {item.case} instead. {finding.words}")

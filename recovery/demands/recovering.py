@@ -4,19 +4,26 @@ from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from cases.desk.corrections import correction
-from cases.errors import Refused
 from cases.formatting import money
 from cases.history import require_reason
 from cases.models.base import REFERENCE_LENGTH
 from cases.register.changes import changing
 from ladder.money import Money
+from recovery.demands.closing import add_up, take_stock
 from recovery.demands.demand_work import DemandChanged, chosen_items, record_on, start
-from recovery.demands.following_up import close, require_since_sending, require_within, take_stock
+from recovery.demands.following_up import require_since_sending, require_within
 from recovery.demands.reviewing import findings
 from recovery.models import Demand, DemandItem, Recovery, Stage
-from recovery.models.demand import AWAITING_PAYMENT
+
+
+def payable_items(demand: Demand) -> QuerySet[DemandItem]:
+    """Those that money can still arrive for, even after a write-off."""
+    unpaid = Q(status=DemandItem.Status.LIVE) | Q(conceded__gt=0) | Q(written_off__gt=0)
+    items = demand.items.filter(unpaid, demand__sent_on__isnull=False)
+    return items.select_related("case").order_by("pk")
 
 
 @transaction.atomic
@@ -25,8 +32,8 @@ def confirm_credit(
 ) -> None:
     """`amount` is the proposal as shown. It stands in for a version, so that confirming one
     case of a demand does not spoil the buttons beside the others."""
-    start(demand, actor, None, AWAITING_PAYMENT)
-    (item,) = chosen_items(demand, [item])
+    start(demand, actor, None, Stage.values)
+    (item,) = chosen_items(payable_items(demand), [item])
     finding = findings([item], today).get(item)
     if not (finding and finding.credit and finding.amount == Money(amount, demand.currency)):
         raise DemandChanged
@@ -58,11 +65,10 @@ def record_return(
     reference: str = "",
 ) -> None:
     """The money came back to the hotel. The guest is still owed, so the state stays as it is."""
-    start(demand, actor, version, AWAITING_PAYMENT)
-    (item,) = chosen_items(demand, [item])
-    require_within(amount, item.outstanding, demand.currency)
+    start(demand, actor, version, Stage.values)
+    (item,) = chosen_items(payable_items(demand), [item])
+    require_within(amount, item.outstanding + item.given_up, demand.currency)
     require_since_sending(demand, received_on, today)
-    item.returned += amount.minor
     recovery = Recovery(
         destination=Recovery.Destination.HOTEL,
         amount=amount.minor,
@@ -76,21 +82,14 @@ def record_return(
 def reverse_recovery(
     *, demand: Demand, actor: User, version: int, today: date, recovery: Recovery, reason: str
 ) -> None:
-    """For a slip, or a credit that bounced. A case that it had settled is outstanding again."""
+    """For a slip, or a credit that bounced. A case that it had closed is open again."""
     start(demand, actor, version, Stage.values)
     require_reason(reason)
     standing = Recovery.objects.filter(pk=recovery.pk, item__demand=demand, reversed_on=None)
     if not standing.update(reversed_on=today):
         raise DemandChanged
     item = demand.items.get(pk=recovery.item_id)
-    item.recovered -= recovery.amount
-    if recovery.destination == Recovery.Destination.HOTEL:
-        item.returned -= recovery.amount
-    if item.status == DemandItem.Status.RECOVERED:
-        if other := DemandItem.objects.live().filter(case=item.case_id).first():
-            raise Refused(f"This would reopen {demand}. Take the case out of {other.demand} first.")
-        item.status, item.closed_on = DemandItem.Status.LIVE, None
-    item.save()
+    add_up(item, today)
     demand.follow_up_on = today
     take_stock(demand)
     summary = f"Reversed the recovery of {money(recovery.amount, demand.currency)} on {demand}"
@@ -101,10 +100,7 @@ def _add(recovery: Recovery, item: DemandItem, actor: User, today: date, note: s
     demand = item.demand
     recovery.item, recovery.recorded_by = item, actor
     recovery.save()
-    item.recovered += recovery.amount
-    item.save()
-    if not item.outstanding:
-        close(item, DemandItem.Status.RECOVERED, today)
+    add_up(item, today)
     take_stock(demand)
     summary = (
         f"Recovered {money(recovery.amount, demand.currency)} on {demand}. "

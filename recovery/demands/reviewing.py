@@ -3,24 +3,31 @@
 from collections.abc import Iterable
 from datetime import date
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from cases.models.policy import active_policy
+from ladder.balance import Demanded
 from ladder.money import Money
 from ladder.outcomes import Finding, Sent, review
-from recovery.accounts.balances import CONFIRMED, already_settled
+from ladder.states import State
+from recovery.accounts.balances import CREDITED, demanded
 from recovery.demands.assessing import facts_as_they_stand
 from recovery.models import Demand, DemandItem
 
 
 def worth_reviewing(demands: QuerySet[Demand]) -> QuerySet[DemandItem]:
-    """Outstanding cases that have changed since sending, and confirmed credits now missing."""
-    changed = Q(status=DemandItem.Status.LIVE) & ~Q(determination=F("case__determination"))
-    missing = Q(confirmed__gt=0, on_file__lt=F("credited_before") + F("confirmed"))
+    """Live cases that have changed since sending, money that may have come after a write-off,
+    and confirmed credits now missing."""
+    sent, counted = DemandItem.objects.sent(), F("credited_before") + CREDITED
+    may_be_paid = Q(case__credited__gt=counted) | Q(case__state=State.UNDETERMINED)
+    is_latest = ~Exists(sent.filter(case=OuterRef("case"), pk__gt=OuterRef("pk")))
+    given_up = Q(conceded__gt=0) | Q(written_off__gt=0)
+    awaited = Q(status=DemandItem.Status.LIVE) | (given_up & may_be_paid & is_latest)
+    changed = awaited & ~Q(determination=F("case__determination"))
+    missing = Q(recovered__gt=F("returned"), on_file__lt=counted)
     return (
-        DemandItem.objects.sent()
-        .alias(confirmed=CONFIRMED, on_file=Coalesce("case__credited", 0))
+        sent.alias(on_file=Coalesce("case__credited", 0))
         .filter(changed | missing, demand__in=demands)
         .select_related("case__property", "demand__intermediary")
         .order_by("pk")
@@ -31,15 +38,15 @@ def findings(items: Iterable[DemandItem], today: date) -> dict[DemandItem, Findi
     """Worked out on every look, so no import or correction has to know that demands exist."""
     items = list(items)
     facts = facts_as_they_stand([item.case for item in items], today)
-    settled, policy = already_settled(list(facts)), active_policy().policy
+    demands, policy = demanded(list(facts)), active_policy().policy
     found = {
-        item: review(_sent(item, settled[item.case_id]), facts[item.case_id], policy, today)
+        item: review(_sent(item, demands[item.case_id]), facts[item.case_id], policy, today)
         for item in items
     }
     return {item: finding for item, finding in found.items() if finding}
 
 
-def _sent(item: DemandItem, settled_on_case: int) -> Sent:
+def _sent(item: DemandItem, on_case: dict[str, Demanded]) -> Sent:
     demand = item.demand
     assert demand.sent_on
     return Sent(
@@ -52,5 +59,6 @@ def _sent(item: DemandItem, settled_on_case: int) -> Sent:
         credited_before=item.credited_before,
         confirmed=item.recovered - item.returned,
         returned=item.returned,
-        settled_elsewhere=settled_on_case - item.returned - item.written_off,
+        given_up=item.given_up,
+        taken_off_elsewhere=on_case[demand.currency].taken_off - item.returned - item.given_up,
     )

@@ -8,6 +8,7 @@ from django.db.models import Count, F, Min, Q, QuerySet, Sum
 
 from ladder.blockers import Blocker
 from ladder.outcomes import Finding, Turn
+from recovery.accounts.balances import open_on
 from recovery.demands.assessing import Assessed, assess
 from recovery.demands.reviewing import findings, worth_reviewing
 from recovery.models import Demand, DemandItem
@@ -43,7 +44,7 @@ class Unsent:
 
 @dataclass
 class Worklist:
-    to_follow_up: QuerySet[Demand]
+    to_follow_up: list[tuple[Demand, int]]  # each with what is open on it
     unsent_not_shown: int
     to_send: list[Unsent] = field(default_factory=list)
     to_approve: list[Unsent] = field(default_factory=list)
@@ -55,20 +56,24 @@ class Worklist:
 
 def with_sums(demands: QuerySet[Demand]) -> QuerySet[Demand]:
     kept = ~Q(items__status=DemandItem.Status.DROPPED)
-    live = Q(items__status=DemandItem.Status.LIVE)
     return demands.select_related("intermediary", "property").annotate(
         case_count=Count("items", filter=kept),
         amount=Sum("items__amount", filter=kept, default=0),
         recovered=Sum("items__recovered", default=0),
-        outstanding=Sum(F("items__amount") - F("items__recovered"), filter=live, default=0),
+        conceded=Sum("items__conceded", default=0),
+        written_off=Sum("items__written_off", default=0),
     )
 
 
 def worklist(demands: QuerySet[Demand], today: date) -> Worklist:
     unsent = demands.filter(stage__in=UNSENT)
     due = demands.filter(stage__in=AWAITING_PAYMENT, follow_up_on__lte=today)
+    chased = DemandItem.objects.live().filter(demand__in=due).select_related("demand")
+    owed = dict.fromkeys(with_sums(due).order_by("follow_up_on", "pk"), 0)
+    for item, amount in open_on(chased, today).items():
+        owed[item.demand] += amount
     work = Worklist(
-        to_follow_up=with_sums(due).order_by("follow_up_on", "pk"),
+        to_follow_up=list(owed.items()),
         unsent_not_shown=max(unsent.count() - MOST_UNSENT, 0),
     )
     for each in _most_pressing(unsent, today):

@@ -1,4 +1,12 @@
-from recovery.models.demand import Demand, DemandItem, Dispute, OtherPayment, Recovery, Stage
+from recovery.models.demand import (
+    Demand,
+    DemandItem,
+    Dispute,
+    OtherPayment,
+    Recovery,
+    Stage,
+    WriteOff,
+)
 from recovery.models.letter import Letter, LetterKind, LetterTemplate
 from recovery.models.report import NightlyReport
 
@@ -13,4 +21,5 @@ __all__ = [
     "OtherPayment",
     "Recovery",
     "Stage",
+    "WriteOff",
 ]

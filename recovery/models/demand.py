@@ -21,6 +21,7 @@ class Stage(models.TextChoices):
     RECOVERED = "recovered"
     WITHDRAWN = "withdrawn"
     WRITTEN_OFF = "written-off", "Written off"
+    CLOSED = "closed"  # in more ways than one, or by conceding
     DISCARDED = "discarded"
 
 
@@ -94,11 +95,8 @@ class Demand(models.Model):
 
 class DemandItemQuerySet(models.QuerySet["DemandItem"]):
     def live(self) -> "DemandItemQuerySet":
-        """Drafted, approved, or sent and not yet settled."""
+        """Drafted, approved, or sent and not yet closed."""
         return self.filter(status=DemandItem.Status.LIVE)
-
-    def closed(self) -> "DemandItemQuerySet":
-        return self.exclude(status=DemandItem.Status.LIVE)
 
     def sent(self) -> "DemandItemQuerySet":
         """Everything that was ever demanded, whatever came of it."""
@@ -109,10 +107,11 @@ class DemandItem(models.Model):
     """One case in a demand. Once sent, `amount` is what the letter asked for."""
 
     class Status(models.TextChoices):
-        LIVE = "live", "Outstanding"
+        LIVE = "live", "Open"
         RECOVERED = "recovered"
         WITHDRAWN = "withdrawn"
         WRITTEN_OFF = "written-off", "Written off"
+        CLOSED = "closed"
         DROPPED = "dropped", "Taken out before sending"
 
     demand = models.ForeignKey(Demand, models.PROTECT, related_name="items")
@@ -125,6 +124,8 @@ class DemandItem(models.Model):
     returned = models.PositiveBigIntegerField(
         default=0, help_text="The part of that which came back to the hotel."
     )
+    # Its write-offs, less what later money has reversed.
+    conceded = models.PositiveBigIntegerField(default=0)
     written_off = models.PositiveBigIntegerField(default=0)
 
     approved_digest = models.CharField(max_length=64, blank=True)
@@ -151,9 +152,10 @@ class DemandItem(models.Model):
             ),
             models.CheckConstraint(
                 condition=Q(
-                    amount__gte=F("recovered") + F("written_off"), recovered__gte=F("returned")
+                    amount__gte=F("recovered") + F("conceded") + F("written_off"),
+                    recovered__gte=F("returned"),
                 ),
-                name="settled_within_the_amount",
+                name="recorded_within_the_amount",
             ),
             models.CheckConstraint(
                 condition=Q(passed_deadline=None)
@@ -171,7 +173,12 @@ class DemandItem(models.Model):
 
     @property
     def outstanding(self) -> int:
-        return self.amount - self.recovered if self.is_live else 0
+        """What is left to record against it. What is still owed is the balance's to say."""
+        return self.amount - self.recovered - self.given_up if self.is_live else 0
+
+    @property
+    def given_up(self) -> int:
+        return self.conceded + self.written_off
 
     @property
     def is_credited_since(self) -> bool:
@@ -202,14 +209,26 @@ class Recovery(models.Model):
         return f"Recovery on {self.item}"
 
 
+class WriteOff(AppendOnly):
+    """Money given up: as lost or, where it is conceded, as never owed."""
+
+    item = models.ForeignKey(DemandItem, models.PROTECT, related_name="write_offs")
+    amount = models.PositiveBigIntegerField()
+    is_conceded = models.BooleanField(default=False)
+    made_on = models.DateField()
+
+    def __str__(self) -> str:
+        return f"Write-off on {self.item}"
+
+
 class Dispute(AppendOnly):
-    """The intermediary's reply. What it concedes is not recovered until it is paid."""
+    """The intermediary's reply. What it accepts is not recovered until it is paid."""
 
     demand = models.ForeignKey(Demand, models.PROTECT, related_name="disputes")
     received_on = models.DateField()
     reply = models.TextField()
     reference = models.CharField(max_length=REFERENCE_LENGTH, blank=True)
-    conceded = models.PositiveBigIntegerField(default=0)
+    accepted = models.PositiveBigIntegerField(default=0)
     recorded_by = models.ForeignKey(USER, models.PROTECT, related_name="+")
 
     def __str__(self) -> str:

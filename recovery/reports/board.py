@@ -6,16 +6,14 @@ from decimal import Decimal
 from typing import Any
 
 from django.db.models import Avg, Count, F, Q, Sum
-from django.db.models.functions import Least
 
 from cases.background.model_settings import prices
 from cases.models import Alert, Case, Event, Intermediary, ModelCall, ModelUsage, Queue, Task
 from cases.models.task import TaskQuerySet
 from cases.register.routing import CORRECTED_AWAY
-from ladder.money import Money
+from ladder.balance import Balance
 from ladder.states import State
-from recovery.accounts.balances import with_settled
-from recovery.models import DemandItem
+from recovery.accounts.balances import balances
 
 PAID_STATES = [State.PASSED_IN_FULL, State.COMMISSION_RETAINED, State.SHORT, State.OVER]
 
@@ -106,58 +104,29 @@ def model_spend(today: date, since: datetime) -> Spend:
 
 @dataclass(frozen=True)
 class PartnerFigures:
-    intermediary: Intermediary
+    intermediary: Intermediary | None
     currency: str
-    cases: int
-    paid: int
-    short: int
-    days_to_pass_on: float | None
-    outstanding: Money
-    recovered: Money
+    balance: Balance
+    cases: int = 0
+    paid: int = 0
+    short: int = 0
+    days_to_pass_on: float | None = None
 
 
-def partner_figures() -> list[PartnerFigures]:
+def partner_figures(today: date) -> list[PartnerFigures]:
     """Over the whole register, per intermediary and currency, the most owed first."""
-    groups = (
-        Case.objects.exclude(currency="")
-        .filter(intermediary__isnull=False)
-        .values_list("intermediary", "currency")
-        .annotate(
-            Count("pk"),
-            paid=Count("pk", filter=Q(state__in=PAID_STATES)),
-            short=Count("pk", filter=Q(state=State.SHORT)),
-            days=Avg("days_to_pass_on"),
-            owed=Sum("shortfall"),
-        )
-        .order_by("currency", "-owed", "intermediary")
+    cases = Case.objects.exclude(currency="")
+    groups = cases.values_list("currency", "intermediary").annotate(
+        Count("pk"),
+        paid=Count("pk", filter=Q(state__in=PAID_STATES)),
+        short=Count("pk", filter=Q(state=State.SHORT)),
+        days=Avg("days_to_pass_on"),
     )
-    recovered, settled = _recovered(), _settled_shortfalls()
+    counts = {(currency, partner): figures for currency, partner, *figures in groups}
+    owed = balances(cases, today, "intermediary")
     partners = Intermediary.objects.in_bulk()
+    keys = sorted({*counts, *owed}, key=lambda key: (key[0], -owed[key].open, key[1] or 0))
     return [
-        PartnerFigures(
-            partners[partner],
-            currency,
-            cases,
-            paid,
-            short,
-            days,
-            outstanding=Money(owed - settled.get((partner, currency), 0), currency),
-            recovered=Money(recovered.get((partner, currency), 0), currency),
-        )
-        for partner, currency, cases, paid, short, days, owed in groups
+        PartnerFigures(partners.get(key[1]), key[0], owed[key], *counts.get(key, ()))
+        for key in keys
     ]
-
-
-def _recovered() -> dict[tuple[int, str], int]:
-    items = DemandItem.objects.sent().values_list("demand__intermediary", "demand__currency")
-    sums = items.annotate(Sum("recovered"))
-    return {(partner, currency): minor for partner, currency, minor in sums}
-
-
-def _settled_shortfalls() -> dict[tuple[int, str], int]:
-    """Case by case, so that what was given up on one never hides what is owed on another."""
-    cases = with_settled(Case.objects.filter(pk__in=DemandItem.objects.sent().values("case")))
-    sums = cases.values_list("intermediary", "currency").annotate(
-        minor=Sum(Least("settled", "shortfall"))
-    )
-    return {(partner, currency): int(minor) for partner, currency, minor in sums}

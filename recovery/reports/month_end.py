@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from django.db.models import F, Min, Q, QuerySet, Sum
+from django.db.models import Min, Q, QuerySet, Sum
 from django.utils import timezone
 
 from cases.files.spreadsheets import Row, major_units, workbook
@@ -19,9 +19,9 @@ from cases.models import Case
 from cases.models.imports import Contents, Import, Line, Stage
 from ladder.booking.outcome import Fate
 from ladder.states import State
-from recovery.accounts.balances import CONFIRMED, unsettled
-from recovery.models import DemandItem, Recovery
-from recovery.reports.rd1.lines import RECOVERABLE
+from recovery.accounts.balances import balances, open_on
+from recovery.accounts.parts import PARTS
+from recovery.models import DemandItem, Recovery, WriteOff
 from recovery.reports.rd1.report import WORKING_HEADER, working_rows
 
 # Minor units, by currency.
@@ -33,18 +33,19 @@ _IMPORTS_HEADER = (
 )
 _DEMANDS_HEADER = (
     *("Demand", "Case", "Intermediary", "Sent on", "Status", "Closed on", "Currency"),
-    *("Demanded", "Recovered", "Of which to the hotel", "Written off", "Outstanding"),
+    *("Demanded", "Recovered", "Of which to the hotel", "Written off", "Open", "Conceded"),
 )
 
 
-def month_end_workbook(month: date) -> bytes:
+def month_end_workbook(month: date, today: date) -> bytes:
     cases = Case.objects.filter(_during(month, "created_at"))
     imports = Import.objects.filter(_during(month, "applied_at")).order_by("pk")
     sections = {
         "Imported": _from_imports_to_cases(imports, cases),
         "By state": _by_state(cases),
-        "Demands on these cases": _demands_on(cases),
+        "Balance of these cases": _balance(cases, today),
         "Done this month, on any case": _activity(month),
+        "Balance of all cases": _balance(Case.objects.all(), today),
     }
     currencies = sorted(
         {code for lines in sections.values() for each in lines.values() for code in each}
@@ -58,8 +59,8 @@ def month_end_workbook(month: date) -> bytes:
         {
             "Tie-out": ([f"{month:%B %Y}", "Line", *currencies], tie_out),
             "Imports": (_IMPORTS_HEADER, _import_rows(imports)),
-            "Cases": (WORKING_HEADER, working_rows(cases)),
-            "Demands": (_DEMANDS_HEADER, _demand_rows(month, cases)),
+            "Cases": (WORKING_HEADER, working_rows(cases, today)),
+            "Demands": (_DEMANDS_HEADER, _demand_rows(month, cases, today)),
         }
     )
 
@@ -109,36 +110,26 @@ def _by_state(cases: QuerySet[Case]) -> dict[str, Totals]:
     return {state.label: _sum(cases.filter(state=state), "authorised") for state in State}
 
 
-def _demands_on(cases: QuerySet[Case]) -> dict[str, Totals]:
-    items = DemandItem.objects.sent().filter(case__in=cases)
-    left = F("amount") - F("recovered") - F("written_off")
-    undemanded = unsettled(cases.filter(state__in=RECOVERABLE)).exclude(
-        pk__in=items.live().values("case")
-    )
+def _balance(cases: QuerySet[Case], today: date) -> dict[str, Totals]:
+    owed = balances(cases.exclude(currency=""), today).items()
     return {
-        "Demanded": _item_sum(items, "amount"),
-        "Credited to the guest": _item_sum(items, CONFIRMED),
-        "Returned to the hotel": _item_sum(items, "returned"),
-        "Written off": _item_sum(items, "written_off"),
-        "Withdrawn, or bounced after a write-off": _item_sum(items.closed(), left),
-        "Outstanding": _item_sum(items.live(), left),
-        "Shortfall not demanded from here": _sum(undemanded, F("shortfall") - F("settled")),
+        part.label: Counter({currency: part.of(balance) for (currency,), balance in owed})
+        for part in PARTS
     }
 
 
 def _activity(month: date) -> dict[str, Totals]:
-    items = DemandItem.objects.sent()
-
-    def recoveries(column: str) -> Totals:
-        return _sum(
-            Recovery.objects.filter(_during(month, column)), "amount", "item__demand__currency"
-        )
-
-    return {
-        "Demands sent": _item_sum(items.filter(_during(month, "demand__sent_on")), "amount"),
-        "Recoveries received": recoveries("received_on"),
-        "Recoveries reversed": recoveries("reversed_on"),
-        "Write-offs": _item_sum(items.filter(_during(month, "closed_on")), "written_off"),
+    sent = DemandItem.objects.sent().filter(_during(month, "demand__sent_on"))
+    given_up = WriteOff.objects.filter(_during(month, "made_on"))
+    under_demands = {
+        "Recoveries received": Recovery.objects.filter(_during(month, "received_on")),
+        "Recoveries reversed": Recovery.objects.filter(_during(month, "reversed_on")),
+        "Concessions": given_up.filter(is_conceded=True),
+        "Write-offs": given_up.filter(is_conceded=False),
+    }
+    return {"Demands sent": _sum(sent, "amount", "demand__currency")} | {
+        label: _sum(rows, "amount", "item__demand__currency")
+        for label, rows in under_demands.items()
     }
 
 
@@ -153,7 +144,7 @@ def _import_rows(imports: QuerySet[Import]) -> Iterator[Row]:
             ]
 
 
-def _demand_rows(month: date, cases: QuerySet[Case]) -> Iterator[Row]:
+def _demand_rows(month: date, cases: QuerySet[Case], today: date) -> Iterator[Row]:
     """Every demand behind a figure of the tie-out."""
     paid = Recovery.objects.filter(_during(month, "received_on") | _during(month, "reversed_on"))
     items = DemandItem.objects.sent().filter(
@@ -161,10 +152,19 @@ def _demand_rows(month: date, cases: QuerySet[Case]) -> Iterator[Row]:
         | Q(pk__in=paid.values("item"))
         | _during(month, "demand__sent_on")
         | _during(month, "closed_on")
+        | Q(pk__in=WriteOff.objects.filter(_during(month, "made_on")).values("item"))
     )
-    for item in items.select_related("case", "demand__intermediary").order_by("pk").iterator():
+    listed = items.select_related("case", "demand__intermediary").order_by("pk")
+    for item, left in open_on(listed, today).items():
         demand = item.demand
-        amounts = (item.amount, item.recovered, item.returned, item.written_off, item.outstanding)
+        amounts = (
+            item.amount,
+            item.recovered,
+            item.returned,
+            item.written_off,
+            left,
+            item.conceded,
+        )
         yield [
             *(str(demand), str(item.case), str(demand.intermediary), demand.sent_on),
             *(item.get_status_display(), item.closed_on, demand.currency),
@@ -183,10 +183,6 @@ def _tally(file: Import) -> Tally:
 def _sum(rows: QuerySet[Any], amount: Any, currency: str = "currency") -> Totals:
     groups = rows.exclude(**{currency: ""}).order_by().values_list(currency)
     return Counter(dict(groups.annotate(total=Sum(amount, default=0))))
-
-
-def _item_sum(items: QuerySet[DemandItem], amount: Any) -> Totals:
-    return _sum(items, amount, "demand__currency")
 
 
 def _added(*parts: Totals) -> Totals:

@@ -69,7 +69,8 @@ def _subject(report: Report) -> str:
 
 
 def _attachment(today: date) -> tuple[str, bytes]:
-    name, content = f"rd1-{today}.csv", csv_file(WORKING_HEADER, working_rows(Case.objects.all()))
+    rows = working_rows(Case.objects.all(), today)
+    name, content = f"rd1-{today}.csv", csv_file(WORKING_HEADER, rows)
     if len(content) <= ZIP_ABOVE_BYTES:
         return name, content
     packed = io.BytesIO()

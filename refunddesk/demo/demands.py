@@ -98,7 +98,7 @@ def _tell(story: str, cases: list[Case], desk: User, supervisor: User, today: da
         case "disputed":
             reply = "We accept part of this. The rest was offset against card charges."
             record_dispute(
-                **by(desk), received_on=today, reply=reply, reference="Q-20418", conceded=half
+                **by(desk), received_on=today, reply=reply, reference="Q-20418", accepted=half
             )
         case "to follow up":
             set_follow_up(**by(desk), follow_up_on=today, note="Ring to check that it arrived.")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ladder import kinds
+from ladder.balance import Demanded
 from ladder.blockers import Block
 from ladder.facts import Basis, Doubt, Fact
 from ladder.gate import Approval, Claim, run_gate
@@ -31,8 +32,7 @@ def verdict(on=40, approved=(), controls=(), **changes):
         "is_on_register": True,
         "parties_changed": False,
         "passed_deadline": None,
-        "already_settled": 0,
-        "credits_counted": 0,
+        "earlier_demands": Demanded(),
         "other_payments": (),
         "own_sources": frozenset(),
         "in_another_demand": False,
@@ -72,7 +72,7 @@ BLOCKED = [
         "nothing-to-claim",
         {"facts": facts(commission_term=CommissionTerm.RETAINED, credit=advice(460))},
     ),
-    ("nothing-to-claim", {"already_settled": 50000}),
+    ("nothing-to-claim", {"earlier_demands": Demanded(returned=20000, written_off=30000)}),
     ("claim-window-passed", {"on": 91}),
     ("claim-window-passed", {"on": 91, "passed_deadline": day(89)}),
     ("claim-window-passed", {**ESCALATION, "approved": BY_SUPERVISOR, "on": 91}),
@@ -90,7 +90,13 @@ BLOCKED = [
     ("revision-waiting", {"revision_waits": True}),
     ("guest-mail-waiting", {"guest_mail_waits": True}),
     ("statement-line-waiting", {"statement_line_waits": True}),
-    ("recovery-undone", {"credits_counted": 20000, "facts": facts(credit=advice("199.99"))}),
+    (
+        "recovery-undone",
+        {
+            "earlier_demands": Demanded(credits_counted=20000),
+            "facts": facts(credit=advice("199.99")),
+        },
+    ),
     ("no-fresh-evidence", {"check_day": None}),
     ("no-fresh-evidence", {"check_day": day(41)}),
     ("evidence-too-old", {"check_day": day(25)}),
@@ -116,8 +122,11 @@ READY = {
     "evidence at the limit": {"check_day": day(26)},
     "a statement fresher than the check": {"check_day": day(2), "statement_day": day(39)},
     "paid short, inside the window": {"on": 10, "facts": facts(credit=advice(400))},
-    "one cent left": {"already_settled": 49999},
-    "a recovery that stands": {"credits_counted": 20000, "facts": facts(credit=advice(200))},
+    "one cent left": {"earlier_demands": Demanded(conceded=49999)},
+    "a recovery that stands": {
+        "earlier_demands": Demanded(credits_counted=20000),
+        "facts": facts(credit=advice(200)),
+    },
     "a withdrawn demand": {"facts": facts(demand=Demand(withdrawn=True))},
     "our own finished demand": {
         "facts": facts(demand=Fact(kinds.DEMAND, Demand("Sam", "Late"), source=7)),
@@ -185,7 +194,7 @@ def test_what_the_claim_does_not_rest_on_keeps_the_digest(changes):
         {"facts": facts(remitted_on=day(1))},
         {"facts": facts(booking_reference="BK-2")},
         {"other_payments": (1,)},
-        {"already_settled": 1},
+        {"earlier_demands": Demanded(returned=1)},
         {"passed_deadline": day(90)},
     ],
 )

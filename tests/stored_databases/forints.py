@@ -25,7 +25,7 @@ def sums():
         "rolling totals": forints(Demand, "rolling_total", currency="HUF"),
         "ceiling": forints(CeilingEntry, "amount", account__currency="HUF"),
         "returned": [forints(DemandItem, "returned"), forints(Recovery, "amount")],
-        "conceded": forints(Dispute, "conceded"),
+        "accepted": forints(Dispute, "accepted"),
         "paid otherwise": forints(OtherPayment, "amount"),
         "lines": sorted({str(line.amount) for line in Line.objects.all()}),
         "imported": [file.summary["totals"] for file in Import.objects.filter(stage="applied")],

@@ -88,5 +88,13 @@ def give_back(demand, actor, amount):
     act(recovering.record_return, demand, actor, received_on=timezone.localdate(), **money)
 
 
+def confirm(actor):
+    ((item, finding),) = work_for(actor).to_confirm
+    proposal = {"item": item, "amount": finding.amount.minor, "today": timezone.localdate()}
+    recovering.confirm_credit(demand=item.demand, actor=actor, **proposal)
+    item.case.refresh_from_db()
+    return item.demand, item.case
+
+
 def work_for(user):
     return worklist(visible_demands(user), timezone.localdate())

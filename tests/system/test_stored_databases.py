@@ -59,7 +59,7 @@ SUMS = {
     "rolling totals": "1,080.00 HUF",
     "ceiling": "1,080.00 HUF",
     "returned": ["100.00 HUF", "100.00 HUF"],
-    "conceded": "30.00 HUF",
+    "accepted": "30.00 HUF",
     "paid otherwise": "70.00 HUF",
     "lines": ["1.00 HUF", "500.00 HUF"],
     "imported": [{"HUF": 50000}, {"HUF": 50200}],

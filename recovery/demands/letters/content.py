@@ -28,7 +28,7 @@ from recovery.models import Demand, LetterTemplate
 
 Pair = tuple[str, str]
 
-_AMOUNT_COLUMNS = ("Owed", "Remitted", "Credited", "Deducted", "Claimed", "Unaccounted for")
+_AMOUNT_COLUMNS = ("Owed", "Remitted", "Credited", "Claimed", "Unaccounted for")
 _CLAUSES: dict[Kind[Any], Pair] = {
     kinds.PASS_THROUGH_WINDOW: ("Time to pay the guest", "{} from our remittance."),
     kinds.COMMISSION_TERM: ("Commission", "It is {} when a booking is cancelled."),
@@ -135,13 +135,18 @@ def _figure(money: Money | None) -> str:
     return f"{money.amount:,}" if money else ""
 
 
+def _part(minor: int, asked: Money | None) -> str:
+    return _figure(Money(minor, asked.currency)) if asked and minor > 0 else ""
+
+
 def _row(each: Assessed) -> dict[str, str]:
     facts, decision, asked = each.claim.facts, each.verdict.decision, each.verdict.amount
     remitted_on, credited = facts.agreed(kinds.REMITTED_ON), credited_in_all(facts, decision)
     escalating = each.claim.is_escalation
     start = facts.agreed(kinds.REMITTED) if escalating else decision.owed
     known = [money.minor for money in (start, credited, asked) if money]
-    deducted = known[0] - known[1] - known[2] if len(known) == 3 else 0
+    taken_off = each.claim.earlier_demands.taken_off
+    kept = known[0] - known[1] - known[2] - taken_off if len(known) == 3 else 0
     due_on = decision.window_ends_on if _is_stuck(each) else None
     return {
         "Booking": _booking(each),
@@ -150,7 +155,8 @@ def _row(each: Assessed) -> dict[str, str]:
         "Due by": spell_date(due_on) if due_on else "",
         "Remitted" if escalating else "Owed": _figure(start),
         "Credited": _figure(credited),
-        "Deducted": _figure(Money(deducted, asked.currency)) if asked and deducted else "",
+        "Deducted" if escalating else "Commission": _part(kept, asked),
+        "Repaid or waived": _part(taken_off, asked),
         "Unaccounted for" if escalating else "Claimed": _figure(asked) or "not known",
     }
 
@@ -225,9 +231,8 @@ def _records(each: Assessed, today: date) -> Iterator[Pair]:
     shortfall, claimable = decision.shortfall, decision.claimable
     if shortfall and claimable and shortfall != claimable and not claim.is_escalation:
         yield "Less commission you may keep", str(shortfall - claimable)
-    if claim.already_settled and each.verdict.amount:
-        settled = Money(claim.already_settled, each.verdict.amount.currency)
-        yield "Less already settled", str(settled)
+    if (taken_off := claim.earlier_demands.taken_off) and decision.currency:
+        yield "Less repaid to us, or waived", str(Money(taken_off, decision.currency))
     yield from _grounds(each, today)
     label = "Unaccounted for" if claim.is_escalation else "Amount claimed"
     yield label, str(each.verdict.amount or "not known")

@@ -14,7 +14,13 @@ from cases.management.terminal import print_table
 from cases.models import Case, Mail
 from cases.register.deciding import age_cases
 from recovery.reports.nightly import publish, recipients
+from recovery.reports.rd1.live import LiveTally
 from recovery.reports.rd1.report import WORKING_HEADER, Report, build_report, working_rows
+from recovery.reports.rd1.totals import Tally
+
+
+def _cells(tally: Tally | LiveTally) -> list[object]:
+    return ["  " * tally.line.depth + tally.line.label, tally.cases, tally.amount]
 
 
 class Command(DatabaseCommand):
@@ -30,7 +36,8 @@ class Command(DatabaseCommand):
         today = timezone.localdate()
         age_cases(today)
         if format == "csv":
-            self.stdout.writelines(csv_lines(WORKING_HEADER, working_rows(Case.objects.all())))
+            rows = working_rows(Case.objects.all(), today)
+            self.stdout.writelines(csv_lines(WORKING_HEADER, rows))
         elif format == "json":
             self.stdout.write(json.dumps(build_report(today).to_json(), indent=2))
         else:
@@ -69,22 +76,18 @@ class Command(DatabaseCommand):
             print_table(
                 self.stdout,
                 ["Figure", "Cases", "Amount"],
-                ([tally.line.label, tally.cases, tally.amount] for tally in currency.live),
+                map(_cells, currency.balance + currency.live),
                 title=f"{currency.overall.currency}: what really happened",
                 right=["Cases", "Amount"],
             )
             for totals in (currency.overall, *currency.periods):
                 period = "all periods" if totals.period is None else totals.period or "no period"
                 rows = (
-                    [
-                        "  " * tally.line.depth + tally.line.label,
-                        tally.cases,
-                        tally.amount,
-                        tally.claimable if tally.line.shows_claimable else "",
-                    ]
+                    _cells(tally)
+                    + ([tally.claimable, tally.open] if tally.line.shows_claimable else ["", ""])
                     for tally in (*totals.figures, *totals.screen_costs, *totals.apart)
                 )
-                header = ["Figure", "Cases", "Amount", "Claimable"]
+                header = ["Figure", "Cases", "Amount", "Claimable", "Open"]
                 title = f"{totals.currency}, {period}"
                 print_table(self.stdout, header, rows, title=title, right=header[1:])
 

@@ -1,35 +1,29 @@
 """Beside the projection, what really happened to the money."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
-from django.db import models
-from django.db.models import Count, Expression, F, Q, QuerySet, Sum, When
+from django.db.models import Count, F, QuerySet, Sum
 
 from cases.models import Case
 from ladder.demands import DemandStatus
 from ladder.facts import Json
 from ladder.money import Money
 from ladder.states import State
-from recovery.accounts.balances import per_case, unsettled
+from recovery.accounts.balances import Entry, entries, left_to_ask, uncovered
+from recovery.accounts.parts import PARTS, Part
 from recovery.models import DemandItem
-from recovery.reports.rd1.lines import DUE_TO_PROPERTY, RECOVERABLE, Line
+from recovery.reports.rd1.lines import DUE_TO_PROPERTY, Line
 
 LAPSING_STEPS = (3, 7, 14)
 LAPSING_DAYS = LAPSING_STEPS[-1]
 
 Cases = QuerySet[Case]
 WithAmounts = QuerySet[Any]  # cases, each with the `amount` that it adds to a line
-
-# What a closed demand neither brought in nor gave up can be asked for again, and counts then.
-_DEMANDED = models.Case(
-    When(status=DemandItem.Status.LIVE, then="amount"),
-    default=F("recovered") + F("written_off"),
-    output_field=models.BigIntegerField(),
-)
 
 
 def lapsing(cases: Cases, today: date, days: int = LAPSING_DAYS) -> WithAmounts:
@@ -39,25 +33,9 @@ def lapsing(cases: Cases, today: date, days: int = LAPSING_DAYS) -> WithAmounts:
         claim_deadline__range=(today, today + timedelta(days=days)),
         is_watched=False,
     )
-    return _undemanded(soon).select_related("intermediary").order_by("claim_deadline", "pk")
-
-
-def _lapsed(cases: Cases, today: date) -> WithAmounts:
-    return _undemanded(cases.filter(state__in=RECOVERABLE, claim_deadline__lt=today))
-
-
-def _undemanded(cases: Cases) -> WithAmounts:
-    """A silent demand may yet be withdrawn, so it does not count as one.
-
-    A demand of ours stays on file once it has closed, but covers no more than it settled.
-    """
-    sent = DemandItem.objects.sent()
-    finished = sent.closed().exclude(status=DemandItem.Status.WITHDRAWN)
-    uncovered = cases.exclude(pk__in=sent.live().values("case")).filter(
-        ~Q(demand_status=DemandStatus.TRACKED) | Q(pk__in=finished.values("case"))
-    )
-    left: WithAmounts = unsettled(uncovered).annotate(amount=F("figure_amount") - F("settled"))
-    return left
+    in_hand = DemandItem.objects.sent().live().values("case")
+    undemanded = left_to_ask(soon.filter(uncovered()).exclude(pk__in=in_hand))
+    return undemanded.select_related("intermediary").order_by("claim_deadline", "pk")
 
 
 def _demanded_elsewhere(cases: Cases, today: date) -> WithAmounts:
@@ -72,20 +50,8 @@ class LiveLine:
     label: str
     meaning: str
     cases: Callable[[Cases, date], WithAmounts]
-    depth: int = 0
-    sums_demands: bool = False
 
-    shows_claimable = False
-
-
-def _item_line(
-    key: str, label: str, meaning: str, amount: F | Expression, depth: int = 0
-) -> LiveLine:
-    def select(cases: Cases, today: date) -> WithAmounts:
-        items = DemandItem.objects.sent().alias(counted=amount).filter(counted__gt=0)
-        return cases.filter(pk__in=items.values("case")).annotate(amount=per_case(items, amount))
-
-    return LiveLine(key, label, meaning, select, depth, sums_demands=True)
+    depth = 0
 
 
 LIVE_LINES = {
@@ -103,28 +69,6 @@ LIVE_LINES = {
             for days in LAPSING_STEPS
         ),
         LiveLine(
-            "lapsed",
-            "Lapsed unclaimed",
-            "Recoverable, and the deadline passed with no demand.",
-            _lapsed,
-        ),
-        _item_line(
-            "demanded",
-            "Demanded",
-            "What the letters sent from here asked for, less what was withdrawn.",
-            _DEMANDED,
-        ),
-        _item_line(
-            "recovered",
-            "Recovered",
-            "Credited to the guest, or returned to the hotel.",
-            F("recovered"),
-        ),
-        _item_line(
-            "returned", "Returned to the hotel", "The guest is still owed this.", F("returned"), 1
-        ),
-        _item_line("written-off", "Written off", "Demanded, and given up.", F("written_off")),
-        LiveLine(
             "demanded-elsewhere",
             "On demands raised elsewhere",
             "The shortfall on cases whose file or register shows a demand.",
@@ -136,9 +80,31 @@ LIVE_LINES = {
 
 @dataclass(frozen=True)
 class LiveTally:
-    line: Line | LiveLine
+    line: Line | LiveLine | Part
     cases: int
     amount: Money
+
+
+def balance_figures(owed: list[Entry], currency: str) -> list[LiveTally]:
+    cases, sums = Counter[Part](), Counter[Part]()
+    for (their_currency, *_), count, balance in owed:
+        for part in PARTS if their_currency == currency else ():
+            if minor := part.of(balance):
+                cases[part] += count
+                sums[part] += minor
+    return [LiveTally(part, cases[part], Money(sums[part], currency)) for part in PARTS]
+
+
+def amounts_by_case(
+    part: Part, cases: Cases, currency: str | None, today: date
+) -> list[tuple[int, Money]]:
+    """The cases behind one line of the balance, largest first."""
+    found = [
+        (pk, Money(minor, its))
+        for (its, pk), _, balance in entries(cases, today, "pk")
+        if (minor := part.of(balance)) and its == (currency or its)
+    ]
+    return sorted(found, key=lambda each: (-each[1].minor, each[0]))
 
 
 def live_figures(cases: Cases, currencies: list[str], today: date) -> dict[str, list[LiveTally]]:

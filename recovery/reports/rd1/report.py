@@ -13,8 +13,17 @@ from cases.files.spreadsheets import Row, major_units
 from cases.imports.selectors import Deducted, lines_in_scope, money_without_a_case
 from cases.models import Case
 from cases.models.imports import Line
+from ladder.balance import Balance
 from ladder.facts import Json
-from recovery.reports.rd1.live import LAPSING_DAYS, LiveTally, lapsing, live_figures, live_json
+from recovery.accounts.balances import balances, entries
+from recovery.reports.rd1.live import (
+    LAPSING_DAYS,
+    LiveTally,
+    balance_figures,
+    lapsing,
+    live_figures,
+    live_json,
+)
 from recovery.reports.rd1.totals import Totals, add_up
 from recovery.reports.rd1.undetermined import Undetermined, undetermined_money
 
@@ -48,7 +57,9 @@ _WORKING = {
     "wrongful_demand": "wrongfully_demanded",
     "requires_human": "requires_human",
 }
-WORKING_HEADER = [*_TEXT, *_MONEY, *_WORKING, "due_to_property", "watched", "against_net"]
+_APART = {"watched": "is_watched", "against_net": "is_against_net"}
+_BALANCE = ("demanded", "recovered", "conceded", "written_off", "lapsed", "open", "commission")
+WORKING_HEADER = [*_TEXT, *_MONEY, *_WORKING, "due_to_property", *_APART, *_BALANCE]
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class Section:
 
     overall: Totals
     periods: list[Totals]
+    balance: list[LiveTally]
     live: list[LiveTally]
     undetermined: list[Undetermined]
 
@@ -90,7 +102,10 @@ class Report:
                 }
                 for case in self.lapsing
             ],
-            "live": {each.overall.currency: live_json(each.live) for each in self.currencies},
+            "live": {
+                each.overall.currency: live_json(each.balance + each.live)
+                for each in self.currencies
+            },
             "undetermined": {
                 each.overall.currency: [money.to_json() for money in each.undetermined]
                 for each in self.currencies
@@ -118,13 +133,20 @@ def build_report(today: date, viewer: User | None = None) -> Report:
     cases = visible_cases(viewer) if viewer else Case.objects.all()
     lines = lines_in_scope(viewer) if viewer else Line.objects.all()
     soon = lapsing(cases, today)
-    totals = add_up(cases)
+    owed = list(entries(cases, today, "period", "figure"))
+    totals = add_up(cases, owed)
     live = live_figures(cases, list(totals), today)
     undetermined = undetermined_money(cases, today)
     return Report(
         as_of=today,
         currencies=[
-            Section(overall, periods, live[currency], undetermined[currency])
+            Section(
+                overall,
+                periods,
+                balance_figures(owed, currency),
+                live[currency],
+                undetermined[currency],
+            )
             for currency, (overall, *periods) in totals.items()
         ],
         lapsing=list(soon[:LAPSING_SHOWN]),
@@ -134,16 +156,19 @@ def build_report(today: date, viewer: User | None = None) -> Report:
     )
 
 
-def working_rows(cases: QuerySet[Case]) -> Iterator[Row]:
+def working_rows(cases: QuerySet[Case], today: date) -> Iterator[Row]:
     """One line per case, under `WORKING_HEADER`."""
-    columns = (*_TEXT.values(), *_MONEY.values(), *_WORKING.values())
-    apart = ("due_to_property", "is_watched", "is_against_net")
-    for case in cases.order_by("pk").values(*columns, *apart).iterator(chunk_size=5000):
+    owed, nothing = balances(cases, today, "pk"), Balance()
+    columns = (*_TEXT.values(), *_MONEY.values(), *_WORKING.values(), *_APART.values())
+    rows = cases.order_by("pk").values("pk", "due_to_property", *columns)
+    for case in rows.iterator(chunk_size=5000):
+        currency = case["currency"]
+        balance = owed.get((currency, case["pk"]), nothing)
         yield [
             *(case[column] for column in _TEXT.values()),
-            *(major_units(case[column], case["currency"]) for column in _MONEY.values()),
+            *(major_units(case[column], currency) for column in _MONEY.values()),
             *(case[column] for column in _WORKING.values()),
-            major_units(case["due_to_property"], case["currency"]),
-            case["is_watched"],
-            case["is_against_net"],
+            major_units(case["due_to_property"], currency),
+            *(case[column] for column in _APART.values()),
+            *(major_units(getattr(balance, name), currency) for name in _BALANCE),
         ]

@@ -1,7 +1,7 @@
 """Summing what the ladder computed, per currency and period. Currencies are never added."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -11,6 +11,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from cases.models import Case
 from ladder.facts import Json
 from ladder.money import Money
+from recovery.accounts.balances import Entry
 from recovery.reports.rd1.lines import APART, DERIVED, FIGURES, LINES, SCREEN_COSTS, Line
 
 _GROUPED_BY = sorted({column for line in LINES.values() for column in line.where})
@@ -28,6 +29,7 @@ class Tally:
     line: Line
     amount: Money
     claimable: Money
+    open: Money
     cases: int = 0
     claimable_unknown: int = 0
 
@@ -49,7 +51,7 @@ class Totals:
 
     def __post_init__(self) -> None:
         zero = Money(0, self.currency)
-        self.by_line = {key: Tally(line, zero, zero) for key, line in LINES.items()}
+        self.by_line = {key: Tally(line, zero, zero, zero) for key, line in LINES.items()}
 
     def add(self, group: Mapping[str, Any]) -> None:
         self.cases += group["cases"]
@@ -84,14 +86,15 @@ class Totals:
                     "amount": str(tally.amount.amount),
                     "claimable": str(tally.claimable.amount),
                     "claimable_unknown": tally.claimable_unknown,
+                    "open": str(tally.open.amount) if tally.line.shows_claimable else None,
                 }
                 for key, tally in self.by_line.items()
             },
         }
 
 
-def add_up(cases: QuerySet[Case]) -> dict[str, list[Totals]]:
-    """Per currency: all periods together, then each. One query, however large the register."""
+def add_up(cases: QuerySet[Case], entries: Iterable[Entry]) -> dict[str, list[Totals]]:
+    """Per currency: all periods together, then each. `entries` go by period and figure."""
     groups = (
         cases.exclude(currency="")
         .order_by()
@@ -104,12 +107,20 @@ def add_up(cases: QuerySet[Case]) -> dict[str, list[Totals]]:
         )
     )
     totals: dict[str, dict[str | None, Totals]] = defaultdict(dict)
+
+    def holding(currency: str, period: str) -> Iterator[Totals]:
+        for each in (None, period):
+            if each not in totals[currency]:
+                totals[currency][each] = Totals(currency, each)
+            yield totals[currency][each]
+
     for group in groups:
-        currency = group["currency"]
-        for period in (None, group["period"]):
-            if period not in totals[currency]:
-                totals[currency][period] = Totals(currency, period)
-            totals[currency][period].add(group)
+        for each in holding(group["currency"], group["period"]):
+            each.add(group)
+    for (currency, period, figure), _, balance in entries:
+        for each in holding(currency, period) if currency else ():
+            if figure and balance.open:
+                each.by_line[figure].open += Money(balance.open, currency)
     return {
         currency: sorted(
             by_period.values(), key=lambda each: (each.period is not None, each.period)

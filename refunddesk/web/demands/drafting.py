@@ -38,7 +38,7 @@ def intermediaries(request: DeskRequest) -> HttpResponse:
         .annotate(
             cases=Count("pk"),
             lapsed=Count("pk", filter=Q(claim_deadline__lt=today)),
-            amount=Sum("figure_amount"),
+            total=Sum("amount"),
             deadline=Min("claim_deadline", filter=Q(claim_deadline__gte=today)),
         )
         .order_by(F("deadline").asc(nulls_last=True), "intermediary__name", "currency")

@@ -12,7 +12,9 @@ from cases.models.base import REFERENCE_LENGTH
 from ladder.money import Money
 from recovery.demands.approving import usual_follow_up
 from recovery.demands.assessing import live_items
+from recovery.demands.following_up import most_to_write_off
 from recovery.demands.letters.wording import faults
+from recovery.demands.recovering import payable_items
 from recovery.models import Demand, DemandItem, OtherPayment, Recovery, Stage
 from refunddesk.web.common.fact_forms import FigureField, date_field, exact_money
 from refunddesk.web.common.forms import ReasonForm, VersionedForm, note_field
@@ -32,7 +34,7 @@ class AmountField(FigureField):
 
 class _NamingItems:
     def label_from_instance(self, item: DemandItem) -> str:
-        return f"{item.case}, {money(item.outstanding, item.demand.currency)}"
+        return f"{item.case}, {money(item.amount, item.demand.currency)} demanded"
 
 
 class ItemField(_NamingItems, forms.ModelChoiceField[DemandItem]):
@@ -94,7 +96,9 @@ class DisputeForm(DemandForm):
             "reply": note_field("Their reply"),
             "received_on": date_field("Received on"),
             "reference": _reference_field("Their reference (optional)"),
-            "conceded": AmountField("Amount conceded", self.demand.currency, required=False),
+            "accepted": AmountField(
+                "Amount that they accept", self.demand.currency, required=False
+            ),
         }
 
 
@@ -109,17 +113,30 @@ class GiveUpForm(ItemsForm):
     reason = note_field("Reason")
 
 
+class WriteOffForm(GiveUpForm):
+    is_conceded = forms.BooleanField(
+        label="Concede it: we agree that it is not owed", required=False
+    )
+
+    @property
+    def hint(self) -> str:
+        most = most_to_write_off(self.demand)
+        kept = sum(item.outstanding for item in self.items) - most
+        rest = f" The {money(kept, self.demand.currency)} that they accept stays open."
+        return f"This gives up {money(most, self.demand.currency)} at most.{rest if kept else ''}"
+
+
 class ReturnForm(DemandForm):
     def leading_fields(self) -> dict[str, forms.Field]:
         self.initial["received_on"] = self.today
-        items = self.items
+        items = payable_items(self.demand)
         return {
             "item": ItemField(
                 items, label="Case", empty_label="Choose…" if items.count() > 1 else None
             ),
             "amount": AmountField("Amount returned", self.demand.currency),
             "received_on": date_field("Returned on"),
-            "reference": _reference_field("Bank or settlement reference (optional)"),
+            "reference": _reference_field("Bank reference (optional)"),
         }
 
 

@@ -16,6 +16,7 @@ from cases.errors import Refused
 from cases.formatting import person
 from cases.models import Event
 from ladder.blockers import Block
+from recovery.accounts.balances import open_on
 from recovery.demands import approving, drafting, following_up, recovering
 from recovery.demands.assessing import assess, live_items
 from recovery.demands.demand_work import may_demand, visible_demands
@@ -49,7 +50,7 @@ ACTIONS = {
     "withdraw": Action(
         following_up.withdraw, forms.GiveUpForm, "Withdrawn. Let the intermediary know."
     ),
-    "write-off": Action(following_up.write_off, forms.GiveUpForm, "Written off."),
+    "write-off": Action(following_up.write_off, forms.WriteOffForm, "Given up."),
     "confirm": Action(recovering.confirm_credit, forms.ConfirmCreditForm, "Recovery confirmed."),
     "returned": Action(
         recovering.record_return, forms.ReturnForm, "Recorded. The guest is still owed this money."
@@ -123,13 +124,13 @@ def _render(
         "opened": opened,
         **(_unsent(demand, request.user, today) if demand.is_unsent else _sent(demand, today)),
     }
-    offered: list[str] = context["offered"] if may_demand(request.user) else []
     initial = {"items": request.GET.getlist("item")}
     context["forms"] = {
         name.replace("-", "_"): refused
         if refused and name == opened
         else ACTIONS[name].form(demand, initial=dict(initial), auto_id=f"{name}-%s")
-        for name in offered
+        for name, is_offered in context["offers"].items()
+        if is_offered and context["acting"]
     }
     return render(request, "demands/demand.html", context, status=status)
 
@@ -159,21 +160,26 @@ def _unsent(demand: Demand, user: User, today: date) -> dict[str, Any]:
         "seen": approving.as_seen(demand, assessed),
         "letter": content,
         "unprintable": unprintable(content),
-        "offered": [name for name, offered in offers.items() if offered],
+        "offers": offers,
     }
 
 
 def _sent(demand: Demand, today: date) -> dict[str, Any]:
     recoveries = Recovery.objects.filter(item__demand=demand).select_related("item__case")
-    offered = ["follow-up", "dispute", "returned", "withdraw", "write-off"]
+    offers = dict.fromkeys(["follow-up", "dispute", "withdraw", "write-off"], demand.awaits_payment)
+    offers["returned"] = recovering.payable_items(demand).exists()
+    offers["reverse"] = recoveries.filter(reversed_on=None).exists()
+    items = demand.items.exclude(status=DemandItem.Status.DROPPED).select_related("case")
+    owed = open_on(items.order_by("pk"), today)
     reviewed = worth_reviewing(Demand.objects.filter(pk=demand.pk))
     return {
         "findings": findings(reviewed, today).items(),
         "recoveries": recoveries.order_by("pk"),
         "disputes": demand.disputes.order_by("-pk"),
         "letter": demand.letter and Content.from_json(demand.letter.content),
-        "offered": (offered if demand.awaits_payment else [])
-        + (["reverse"] if recoveries.filter(reversed_on=None).exists() else []),
+        "owed": owed,
+        "open": sum(owed.values()),
+        "offers": offers,
     }
 
 

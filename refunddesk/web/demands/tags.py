@@ -11,6 +11,8 @@ from django.utils import timezone
 from cases.access import is_supervisor
 from cases.desk.silent_demands import imported_on
 from cases.models import Case
+from ladder.balance import Balance
+from recovery.accounts.balances import balances
 from recovery.demands.demand_work import may_demand, visible_demands
 from recovery.demands.drafting import undemanded
 from recovery.demands.following_up import may_note_payment
@@ -36,6 +38,11 @@ _TONES = {
 @register.inclusion_tag("demands/parts/stage.html")
 def stage_badge(demand: Demand) -> dict[str, Any]:
     return {"demand": demand, "tone": _TONES.get(Stage(demand.stage), "")}
+
+
+@register.simple_tag
+def case_balance(case: Case) -> Balance:
+    return balances(Case.objects.filter(pk=case.pk), timezone.localdate())[case.currency,]
 
 
 @register.inclusion_tag("demands/parts/panel.html", takes_context=True)

@@ -25,11 +25,11 @@ class MonthForm(forms.Form):
 def board(request: DeskRequest) -> HttpResponse:
     require_whole_view(request.user, "the board")
     today, (days, since) = timezone.localdate(), _span(request)
-    desks, partners = figures.desk_figures(today, since), figures.partner_figures()
+    desks, partners = figures.desk_figures(today, since), figures.partner_figures(today)
     most_owed: dict[str, int] = {}
     for each in partners:
         most_owed[each.currency] = max(
-            most_owed.get(each.currency, 0), each.outstanding.minor + each.recovered.minor
+            most_owed.get(each.currency, 0), each.balance.open + each.balance.recovered
         )
     context = {
         "days": days,
@@ -65,7 +65,9 @@ def month_end(request: DeskRequest) -> HttpResponseBase:
         messages.error(request, "Give the month as year and month, such as 2026-08.")
         return redirect("board")
     month = form.cleaned_data["month"]
-    return download(f"month-end-{month:%Y-%m}.xlsx", month_end_workbook(month))
+    return download(
+        f"month-end-{month:%Y-%m}.xlsx", month_end_workbook(month, timezone.localdate())
+    )
 
 
 def _span(request: DeskRequest) -> tuple[int, datetime]:

@@ -1,6 +1,7 @@
 """RD-1: today's figures, the cases behind each, and the stored nights."""
 
 from itertools import accumulate
+from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -12,10 +13,12 @@ from django.views.decorators.clickjacking import xframe_options_sameorigin
 
 from cases.access import is_supervisor, sees_every_property, visible_cases
 from cases.errors import NotAllowed
+from cases.formatting import money
 from cases.models import Case
+from recovery.accounts.parts import PARTS
 from recovery.models import NightlyReport
 from recovery.reports.rd1.lines import APART, IN_TIME, LINES, UNASKED_PARTS
-from recovery.reports.rd1.live import LAPSING_DAYS, LIVE_LINES, lapsing
+from recovery.reports.rd1.live import LAPSING_DAYS, LIVE_LINES, amounts_by_case, lapsing
 from recovery.reports.rd1.report import WORKING_HEADER, build_report, working_rows
 from recovery.reports.rd1.totals import Tally, Totals
 from recovery.reports.rd1.undetermined import AGES
@@ -30,12 +33,11 @@ class ScopeForm(forms.Form):
     intermediary = forms.IntegerField(required=False)
 
     def narrow(self, cases: QuerySet[Case]) -> QuerySet[Case]:
-        """An empty `period` in the address means the cases that have none."""
+        """An empty `period` means the cases that have none. A demand has its own currency."""
         if not self.is_valid():
             return cases.none()
-        return cases.filter(
-            **{name: value for name, value in self.cleaned_data.items() if name in self.data}
-        )
+        given = {"period", "intermediary"}.intersection(self.data)
+        return cases.filter(**{name: self.cleaned_data[name] for name in given})
 
 
 def report(request: DeskRequest) -> HttpResponse:
@@ -52,7 +54,7 @@ def report(request: DeskRequest) -> HttpResponse:
         totals = by_period.get(request.GET.get("period"), currency.overall)
         context |= {
             "section": currency,
-            "live_scale": max(tally.amount.minor for tally in currency.live),
+            "live_scale": max(tally.amount.minor for tally in currency.balance + currency.live),
             "ages": AGES.values(),
             "totals": totals,
             "scale": max(tally.amount.minor for tally in (*totals.figures, *totals.screen_costs)),
@@ -65,15 +67,23 @@ def report(request: DeskRequest) -> HttpResponse:
 
 
 def line_cases(request: DeskRequest, key: str) -> HttpResponse:
-    line = LINES.get(key) or LIVE_LINES.get(key)
-    if line is None:
+    scope, today = ScopeForm(request.GET), timezone.localdate()
+    cases = scope.narrow(visible_cases(request.user))
+    context: dict[str, Any]
+    if part := next((each for each in PARTS if each.key == key), None):
+        owed = amounts_by_case(part, cases, scope.cleaned_data.get("currency"), today)
+        page = page_of(owed, request)
+        shown = Case.objects.in_bulk([pk for pk, _ in page])
+        context = {"line": part, "rows": [(shown[pk], amount) for pk, amount in page]}
+    elif line := LINES.get(key) or LIVE_LINES.get(key):
+        if "currency" in request.GET:
+            cases = cases.filter(currency=scope.cleaned_data.get("currency", ""))
+        page = page_of(line.cases(cases, today).order_by(F("amount").desc(), "pk"), request)
+        rows = [(case, money(case.amount, case.currency)) for case in page]
+        context = {"line": line, "rows": rows, "shows_working": line not in APART}
+    else:
         raise Http404
-    cases = line.cases(
-        ScopeForm(request.GET).narrow(visible_cases(request.user)), timezone.localdate()
-    )
-    page = page_of(cases.order_by(F("amount").desc(), "pk"), request)
-    context = {"line": line, "page": page, "is_apart": line in APART}
-    return render(request, "reports/rd1/cases.html", context)
+    return render(request, "reports/rd1/cases.html", {**context, "page": page})
 
 
 def lapsing_cases(request: DeskRequest) -> HttpResponse:
@@ -82,7 +92,7 @@ def lapsing_cases(request: DeskRequest) -> HttpResponse:
 
 
 def export(request: DeskRequest, format: str) -> FileResponse:
-    rows = working_rows(visible_cases(request.user))
+    rows = working_rows(visible_cases(request.user), timezone.localdate())
     return download_sheet(f"rd1-{timezone.localdate()}", format, WORKING_HEADER, rows)
 
 

@@ -83,13 +83,13 @@ def _record(request: DeskRequest, form: CheckForm, case_ids: list[int]) -> bool:
 def _offered(request: DeskRequest) -> QuerySet[Case]:
     """Those checked longest ago come first, so a second visit reaches any that did not fit."""
     named = Q(pk__in=ids_among(request.GET.getlist("case")))
-    unsettled = Q(
+    in_question = Q(
         intermediary__in=ids_among(request.GET.getlist("intermediary")),
         state__in=[state for state in State if state.may_need_claim],
     )
     return (
         visible_cases(request.user)
-        .filter(named if "case" in request.GET else unsettled)
+        .filter(named if "case" in request.GET else in_question)
         .annotate(checked_on=Max("checks__checked_on", filter=Q(checks__retracted_at=None)))
         .prefetch_related("intermediary")
         .order_by(F("checked_on").asc(nulls_first=True), "pk")

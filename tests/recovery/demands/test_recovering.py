@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 
 from cases.errors import Refused
 from cases.models import Case
@@ -15,6 +14,7 @@ from tests.support.demands import (
     act,
     assessed,
     check,
+    confirm,
     correct,
     credit,
     drafted,
@@ -36,14 +36,6 @@ def demanded(file_case, recoverer, teammate):
         return case, sent(recoverer, teammate, case)
 
     return demand
-
-
-def confirm(actor):
-    ((item, finding),) = work_for(actor).to_confirm
-    proposal = {"item": item, "amount": finding.amount.minor, "today": timezone.localdate()}
-    recovering.confirm_credit(demand=item.demand, actor=actor, **proposal)
-    item.case.refresh_from_db()
-    return item.demand, item.case
 
 
 def raised(user):
@@ -161,16 +153,16 @@ def test_a_new_demand_leaves_out_what_came_back(demanded, recoverer):
 
 @pytest.mark.parametrize("amount", [0, "500.01"])
 def test_a_return_must_fit_what_is_outstanding(amount, demanded, recoverer):
-    with pytest.raises(Refused, match=r"at most the 500\.00 EUR"):
+    with pytest.raises(Refused, match=r"at most 500\.00 EUR"):
         give_back(demanded()[1], recoverer, amount)
 
 
 def test_only_the_rest_is_written_off(demanded, recoverer):
     _, demand = demanded()
     give_back(demand, recoverer, 200)
-    act(following_up.write_off, demand, recoverer, items=demand.items.all(), reason="Settled.")
+    act(following_up.write_off, demand, recoverer, items=demand.items.all(), reason="Agreed.")
     item = demand.items.get()
-    assert (demand.stage, item.recovered, item.written_off) == (Stage.WRITTEN_OFF, 20000, 30000)
+    assert (demand.stage, item.recovered, item.written_off) == (Stage.CLOSED, 20000, 30000)
 
 
 def test_a_bounced_credit_surfaces_and_its_recovery_can_be_reversed(demanded, recoverer):
@@ -193,13 +185,13 @@ def test_a_bounced_credit_surfaces_and_its_recovery_can_be_reversed(demanded, re
     )
 
 
-def test_a_concession_is_kept_but_is_not_yet_money(demanded, recoverer):
+def test_what_they_accept_is_kept_but_is_not_yet_money(demanded, recoverer):
     _, demand = demanded()
     reply = {"received_on": TODAY, "reply": "Half is card fees.", "reference": "Q-1"}
     with pytest.raises(Refused, match="at most"):
-        act(following_up.record_dispute, demand, recoverer, conceded=eur(501), **reply)
-    act(following_up.record_dispute, demand, recoverer, conceded=eur(250), **reply)
-    assert (demand.stage, demand.disputes.get().conceded) == (Stage.DISPUTED, 25000)
+        act(following_up.record_dispute, demand, recoverer, accepted=eur(501), **reply)
+    act(following_up.record_dispute, demand, recoverer, accepted=eur(250), **reply)
+    assert (demand.stage, demand.disputes.get().accepted) == (Stage.DISPUTED, 25000)
     assert demand.items.get().outstanding == 50000
 
 
@@ -208,7 +200,7 @@ def test_a_follow_up_surfaces_on_its_day(demanded, recoverer, clock):
     clock.shift(13 * DAY)
     assert not work_for(recoverer).to_follow_up
     clock.shift(DAY)
-    assert list(work_for(recoverer).to_follow_up) == [demand]
+    assert work_for(recoverer).to_follow_up == [(demand, 50000)]
     act(following_up.set_follow_up, demand, recoverer, follow_up_on=TODAY + 20 * DAY)
     assert not work_for(recoverer).to_follow_up
 
@@ -219,7 +211,7 @@ def test_a_payment_elsewhere_brings_the_follow_up_forward(demanded, recoverer):
     following_up.note_other_payment(
         case=case, actor=recoverer, today=TODAY, note="Paid.", **payment
     )
-    assert list(work_for(recoverer).to_follow_up) == [demand]
+    assert work_for(recoverer).to_follow_up == [(demand, 50000)]
 
 
 def test_the_demo_leaves_demands_at_different_stages_once(file_case, make_user):

@@ -91,13 +91,13 @@ def test_what_an_intermediary_pays_and_still_owes(file_case, recoverer, supervis
         received_on=TODAY,
     )
 
-    euros, pounds = board.partner_figures()
+    euros, pounds = board.partner_figures(TODAY)
 
     assert (euros.cases, euros.paid, euros.short, euros.days_to_pass_on) == (3, 2, 1, 1)
-    assert (euros.outstanding, euros.recovered) == (eur("450.00"), eur("120.00"))
-    assert (str(pounds.outstanding), pounds.days_to_pass_on) == ("500.00 GBP", None)
-    act(following_up.write_off, demand, supervisor, items=[item], reason="Settled.")
-    assert board.partner_figures()[0].outstanding == eur("70.00")
+    assert (euros.balance.open, euros.balance.recovered) == (45000, 12000)
+    assert (pounds.currency, pounds.balance.open, pounds.days_to_pass_on) == ("GBP", 50000, None)
+    act(following_up.write_off, demand, supervisor, items=[item], reason="Agreed.")
+    assert board.partner_figures(TODAY)[0].balance.open == 7000
 
 
 def test_each_figure_leads_to_its_cases(file_case, recoverer, signed_in, auditor):
@@ -113,7 +113,7 @@ def test_each_figure_leads_to_its_cases(file_case, recoverer, signed_in, auditor
         return set(re.findall(r"RC-\d+", client.get(unescape(address)).text))
 
     assert cases_behind("state=short") == {"RC-0002"}
-    assert cases_behind("state=recoverable") == {"RC-0002", "RC-0003"}
+    assert cases_behind("/open/") == {"RC-0002", "RC-0003"}
     assert cases_behind("/corrected/") == {"RC-0004"}
 
 
@@ -127,4 +127,4 @@ def test_a_write_off_hides_nothing_that_is_owed_on_other_cases(file_case, recove
     demand = sent(recoverer, supervisor, case := file_case(2))
     act(following_up.write_off, demand, supervisor, items=demand.items.all(), reason="No reply.")
     credit(case, 300)
-    assert board.partner_figures()[0].outstanding == eur(500)
+    assert board.partner_figures(TODAY)[0].balance.open == 50000

@@ -3,13 +3,13 @@ from io import BytesIO
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 from python_calamine import CalamineWorkbook
 
 from cases.models.imports import Line
 from recovery.demands import following_up, recovering
-from recovery.models import Recovery
 from recovery.reports.month_end import month_end_workbook
-from tests.support.demands import act, give_back, sent
+from tests.support.demands import act, sent
 from tests.support.house_format import TODAY
 from tests.support.planted_facts import eur
 from tests.support.profiles import setup
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("db", "clock")
 
 
 def sheet(name, month=TODAY):
-    book = CalamineWorkbook.from_filelike(BytesIO(month_end_workbook(month)))
+    book = CalamineWorkbook.from_filelike(BytesIO(month_end_workbook(month, timezone.localdate())))
     return book.get_sheet_by_name(name).to_python()
 
 
@@ -82,13 +82,13 @@ def test_what_was_demanded_is_accounted_for_in_the_month_it_happened(
         amount=eur("120.00"),
         received_on=later,
     )
-    act(following_up.write_off, demand, supervisor, items=[first], reason="Settled at 120.")
+    act(following_up.write_off, demand, supervisor, items=[first], reason="Agreed at 120.")
 
     september, october = tie_out(), tie_out(month=later)
 
-    parts = ["Returned to the hotel", "Written off", "Outstanding"]
+    parts = ["Returned to the hotel", "Written off", "Awaiting payment"]
     assert [september[line] for line in ["Demanded", *parts]] == [1000, 120, 380, 500]
-    assert september["Shortfall not demanded from here"] == 500
+    assert september["Open"] == 1000
     done = ["Demands sent", "Recoveries received", "Write-offs"]
     assert [september[line] for line in done] == [1000, 0, 0]
     assert [october[line] for line in done] == [0, 120, 380]
@@ -101,18 +101,3 @@ def test_an_auditor_downloads_it_and_a_bad_month_is_explained(signed_in, auditor
         "month-end-2026-09.xlsx" in client.get(address, {"month": "2026-09"})["Content-Disposition"]
     )
     assert "year and month" in client.get(address, {"month": "Sept"}, follow=True).text
-
-
-def test_demands_still_tie_when_a_payment_bounces_after_a_write_off(
-    file_case, recoverer, supervisor
-):
-    demand = sent(recoverer, supervisor, file_case())
-    give_back(demand, recoverer, 200)
-    act(following_up.write_off, demand, supervisor, items=demand.items.all(), reason="Settled.")
-    bounced = {"recovery": Recovery.objects.get(), "reason": "Recalled."}
-    act(recovering.reverse_recovery, demand, recoverer, **bounced)
-
-    lines = [row[2] for row in sheet("Tie-out") if row[0] == "Demands on these cases"]
-
-    demanded, *outcomes, undemanded = lines
-    assert (demanded, sum(outcomes), undemanded) == (500, 500, 200)

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -17,7 +18,6 @@ from recovery.reports.rd1.lines import LINES
 from recovery.reports.rd1.report import build_report
 from tests.support.demands import act, credit, give_back, sent
 from tests.support.house_format import RETAINED, SILENT_DEMAND, TODAY, TRACKED_DEMAND
-from tests.support.planted_facts import eur
 
 
 @pytest.fixture
@@ -38,9 +38,10 @@ def figures(currency, period=None):
     return {key: (f["cases"], f["amount"]) for key, f in totals["figures"].items() if f["cases"]}
 
 
-def live():
+def live(leaving_out=("claim", "open", "on-demand")):
     tallies = build_report(timezone.localdate()).to_json()["live"]["EUR"]
-    return {key: tuple(tally.values()) for key, tally in tallies.items() if tally["cases"]}
+    shown = {key: tuple(tally.values()) for key, tally in tallies.items() if tally["cases"]}
+    return {key: tally for key, tally in shown.items() if key not in leaving_out}
 
 
 def test_each_figure_is_a_count_and_a_sum_and_none_is_netted(register):
@@ -140,6 +141,7 @@ def test_live_figures_count_what_is_lapsing_and_what_has_lapsed(register, file_c
         "lapsing-7": (2, "620.00"),
         "lapsing-14": (3, "660.00"),
         "lapsed": (1, "500.00"),
+        "commission": (1, "50.00"),
         "demanded-elsewhere": (2, "500.00"),
     }
 
@@ -184,7 +186,7 @@ def test_a_claim_that_grows_after_its_demand_has_closed_can_lapse(file_case, rec
 def test_commission_that_may_be_kept_does_not_lapse_after_the_rest(file_case, recoverer, teammate):
     case = file_case(days_ago=80, commission_clause=RETAINED)
     give_back(sent(recoverer, teammate, case), recoverer, 450)
-    assert set(live()) == {"demanded", "recovered", "returned"}
+    assert set(live()) == {"demanded", "recovered", "returned", "commission"}
 
 
 def test_each_live_figure_leads_to_cases_that_add_up_to_it(
@@ -194,6 +196,7 @@ def test_each_live_figure_leads_to_cases_that_add_up_to_it(
     give_back(demand, recoverer, 20)
     act(following_up.withdraw, demand, recoverer, items=demand.items.all(), reason="To redraft.")
     client = signed_in(recoverer)
-    for key, (count, amount) in live().items():
-        page = client.get(reverse("rd1-cases", args=[key]), {"currency": "EUR"}).context["page"]
-        assert (len(page), sum(case.amount for case in page)) == (count, eur(amount).minor)
+    for key, (count, amount) in live(leaving_out=()).items():
+        rows = client.get(reverse("rd1-cases", args=[key]), {"currency": "EUR"}).context["rows"]
+        shown = [Decimal(str(each).removesuffix(" EUR")) for _, each in rows]
+        assert (len(shown), sum(shown)) == (count, Decimal(amount))

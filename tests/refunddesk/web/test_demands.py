@@ -161,14 +161,15 @@ def test_a_sent_demand_is_worked_from_its_page(file_case, signed_in, recoverer, 
     demand = sent(recoverer, teammate, file_case(1), file_case(2))
     client, (first, second) = signed_in(recoverer), demand.items.order_by("pk")
     reply = {"reply": "<b>No</b>", "received_on": TODAY}
-    assert post(client, demand, "dispute", conceded="1.234", **reply).status_code == 400
-    post(client, demand, "dispute", conceded="100", **reply)
+    assert post(client, demand, "dispute", accepted="1.234", **reply).status_code == 400
+    post(client, demand, "dispute", accepted="100", **reply)
     assert demand.stage == Stage.DISPUTED
     post(client, demand, "returned", item=first.pk, amount="500", received_on=TODAY)
     assert demand.stage == Stage.PART_RECOVERED
     post(client, demand, "write-off", items=[second.pk], reason="Not worth it.")
-    assert demand.stage == Stage.WRITTEN_OFF
+    assert demand.stage == Stage.CLOSED
     page = client.get(demand.get_absolute_url()).text
+    assert re.findall(r"<strong>500.00 EUR ([a-z ]+)<", page) == ["recovered", "written off"]
     assert "&lt;b&gt;No&lt;/b&gt;" in page
     assert "500.00 EUR came back to the hotel; the guest is still owed" in page
 

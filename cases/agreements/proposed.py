@@ -10,8 +10,11 @@ from django.db.models import QuerySet
 from cases.models import AgreementVersion, Paper
 from cases.models.agreement import Answer, Terms
 from cases.reading.agreement import Amendment, Proposal
+from cases.values.mentions.periods import periods_in
 from ladder import kinds
+from ladder.facts import Quote
 from ladder.kinds import Kind
+from ladder.periods import Period
 
 
 @dataclass(frozen=True)
@@ -33,18 +36,21 @@ def proposed(version: AgreementVersion, visible: QuerySet[AgreementVersion]) -> 
     readings = {paper.pk: Proposal.from_json(paper.proposal) for paper in papers}
     answers = {kind: _read_answer(kind, readings) for kind in kinds.TERMS}
     amendment = next((each.amendment for each in readings.values() if each.amendment), None)
-    if amendment is None:
-        return Proposed(papers, answers, Terms())
+    first_day = amendment.starts_on if amendment else None
     standing = visible.filter(agreement=version.agreement_id, status=version.Status.CONFIRMED)
-    if not (amends := _in_force(standing, amendment.starts_on or date.max)):
-        return Proposed(papers, answers, Terms(starts_on=amendment.starts_on), amendment)
-    understood = {answer.quote for answer in answers.values() if answer}
+    amends = _in_force(standing, first_day or date.max)
+    if not (amendment and amends):
+        # No reader proposes a rate, so a whole new agreement starts from the one on file.
+        rate = amends.terms.commission_rate if amends else Answer()
+        return Proposed(
+            papers, answers, Terms(starts_on=first_day, commission_rate=rate), amendment
+        )
     for kind, earlier in amends.terms.answers.items():
-        clauses = {clause for each in readings.values() for clause in each[kind].clauses}
-        if not answers[kind] and clauses <= understood:
+        clauses = (clause for each in readings.values() for clause in each[kind].clauses)
+        if not answers[kind] and all(_sets_other_window(kind, each, answers) for each in clauses):
             answers[kind] = earlier
     papers += (paper for paper in _papers(amends) if paper not in papers)
-    terms = replace(amends.terms, starts_on=amendment.starts_on)
+    terms = replace(amends.terms, starts_on=first_day)
     return Proposed(papers, answers, terms, amendment, amends)
 
 
@@ -61,6 +67,16 @@ def _read_answer(kind: Kind[Any], readings: dict[int, Proposal]) -> Answer | Non
         if (suggestion := reading[kind]).value
     }
     return next(iter(answers.values())) if len(answers) == 1 else None
+
+
+def _sets_other_window(
+    kind: Kind[Any], clause: Quote, answers: dict[Kind[Any], Answer | None]
+) -> bool:
+    """Any clause with a period is a candidate for both windows, even once it is read as one."""
+    return kind.holds is Period and any(
+        answer and answer.quote == clause and periods_in(clause.text) == [answer.value]
+        for answer in answers.values()
+    )
 
 
 def _in_force(versions: Iterable[AgreementVersion], day: date) -> AgreementVersion | None:

@@ -263,9 +263,15 @@ def test_a_term_that_an_amendment_touches_unclearly_is_not_carried_over(boss, in
     assert (sent["commission_term-value"], sent["claim_window-count"]) == ("", 90)
 
 
-def test_a_whole_new_agreement_carries_nothing_over(boss, in_force, clerk):
+def test_a_second_period_in_an_amendments_clause_keeps_the_old_window_out(boss, in_force):
+    both = SOONER.replace(".", ", and the Hotel has 30 days to dispute it.")
+    assert answers(boss, amendment(in_force, both))["claim_window-count"] != 90
+
+
+def test_a_whole_new_agreement_starts_with_only_the_rate_on_file(boss, in_force, clerk):
     second = draft(in_force.agreement.intermediary, clerk, agreement_text(SOONER))
-    assert answers(boss, second)["claim_window-value"] == ""
+    sent = answers(boss, second)
+    assert (sent["claim_window-value"], sent["rate-per_cent"]) == ("", "12")
 
 
 def test_an_amendment_under_another_reference_is_pointed_out(boss, in_force):

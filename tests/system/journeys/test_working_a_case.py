@@ -14,7 +14,7 @@ DROP_FILES = """files => {
 }"""
 
 
-def test_from_an_empty_install_to_a_worked_row_and_a_ratified_demand(install, page):
+def test_from_an_empty_install_to_a_finished_task_and_a_ratified_demand(install, page):
     create_administrator(page, install.serve())
     add_colleague(page, "rita", "agency-recovery")
 

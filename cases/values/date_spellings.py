@@ -63,7 +63,7 @@ def readings(text: str, near: date | None = None) -> Readings:
     return {
         order: day
         for order, (year, month, number) in _parts(text).items()
-        if len(month) <= 2 and len(number) <= 2
+        if len(month) <= 2 and 0 < len(number) <= 2
         for day in _dates(year, int(month), int(number), near)
     }
 

@@ -6,7 +6,7 @@ from babel.dates import format_date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cases.values import NeedsAnswer, WorkbookDate, parse_dates
+from cases.values import NeedsAnswer, WorkbookDate, date_spellings, parse_dates
 
 
 def dates(*cells, **options):
@@ -128,3 +128,7 @@ def test_dates_with_dots_are_day_first_unless_the_file_shows_otherwise():
     assert dates("02.12.2026", "4.9.2026") == ["2026-12-02", "2026-09-04"]
     assert dates("02.12.2026", "9.23.2026") == ["2026-02-12", "2026-09-23"]
     assert parse_dates(["02.12.2026"], neighbours=["9.23.2026"]).values == [date(2026, 2, 12)]
+
+
+def test_a_year_and_a_month_are_no_date():
+    assert date_spellings.readings("2026-08") == {}

@@ -101,7 +101,8 @@ def _last_day(facts: Facts, window: Kind[Period], not_before: date | None = None
     period, remitted_on = facts.agreed(window), facts.agreed(kinds.REMITTED_ON)
     if not (period and remitted_on and facts.agreed(kinds.MONEY_LEFT)):
         return None
-    return period.last_day(max(remitted_on, not_before or date.min), facts.agreed(kinds.COUNTRY))
+    start = max(remitted_on, not_before or date.min)
+    return period.last_day(start, facts.agreed(kinds.COUNTRY), facts.agreed(kinds.WEEKEND))
 
 
 def _next_change(

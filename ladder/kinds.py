@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter
 
 from ladder.money import Money
-from ladder.periods import Period
+from ladder.periods import Period, Weekend
 from ladder.values import (
     BookingModel,
     CommissionRate,
@@ -78,6 +78,8 @@ GUEST_PAID = Kind("guest_paid", "amount the guest paid", Money, *_FRONT)
 AUTHORISED = Kind("authorised", "amount authorised", Money, *_FRONT)
 COMMISSION = Kind("commission", "commission amount", Money, *_FRONT)
 COUNTRY = Kind("country", "property's country", str)
+# Stated only where it is not Saturday and Sunday, so that earlier determinations replay as made.
+WEEKEND = Kind("weekend", "property's weekend", Weekend)
 
 # The settlement record.
 DUPLICATE = Kind("duplicate", "earlier remittance of this authorisation", bool, Part.SETTLEMENT)

@@ -10,11 +10,23 @@ import holidays
 
 LONGEST_COUNT = 3660
 
+_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
 
 class Unit(StrEnum):
     DAYS = "days"
     WORKING_DAYS = "working days"
     MONTHS = "months"
+
+
+class Weekend(StrEnum):
+    SATURDAY_SUNDAY = "saturday-sunday"
+    FRIDAY_SATURDAY = "friday-saturday"
+    THURSDAY_FRIDAY = "thursday-friday"
+    FRIDAY_SUNDAY = "friday-sunday"
+    FRIDAY = "friday"
+    SATURDAY = "saturday"
+    SUNDAY = "sunday"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +40,17 @@ class Period:
         if not 0 < self.count <= LONGEST_COUNT:
             raise ValueError(f"a period must count from 1 to {LONGEST_COUNT}")
 
-    def last_day(self, start: date, country: str | None = None) -> date:
+    def last_day(
+        self, start: date, country: str | None = None, weekend: Weekend | None = None
+    ) -> date:
         """The last day inside the period. The start day itself is not counted."""
         match self.unit:
             case Unit.DAYS:
                 return start + timedelta(days=self.count)
             case Unit.WORKING_DAYS:
-                return _add_working_days(start, self.count, country)
+                return _add_working_days(
+                    start, self.count, country, weekend or Weekend.SATURDAY_SUNDAY
+                )
             case Unit.MONTHS:
                 return _add_months(start, self.count)
 
@@ -56,11 +72,18 @@ def public_holidays(country: str) -> holidays.HolidayBase:
         raise ValueError(f"no holiday calendar is known for {country}") from None
 
 
-def _add_working_days(day: date, count: int, country: str | None) -> date:
+@cache
+def usual_weekend(country: str, year: int) -> Weekend:
+    week = sorted((date(year, 12, day) for day in range(1, 8)), key=date.weekday)
+    days_off = filter(public_holidays(country).is_weekend, week)
+    return Weekend("-".join(_DAYS[day.weekday()] for day in days_off))
+
+
+def _add_working_days(day: date, count: int, country: str | None, weekend: Weekend) -> date:
     closed = public_holidays(country) if country else ()
     while count:
         day += timedelta(days=1)
-        if day.isoweekday() <= 5 and day not in closed:
+        if _DAYS[day.weekday()] not in weekend and day not in closed:
             count -= 1
     return day
 

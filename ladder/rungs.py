@@ -221,7 +221,8 @@ class Climb:
         window = self._ask.need(kinds.PASS_THROUGH_WINDOW)
         remitted_on = self._ask.need(kinds.REMITTED_ON).value
         remitted_on = max(remitted_on, self._ask.facts.agreed(kinds.LAST_PART_ON) or remitted_on)
-        last_day = window.value.last_day(remitted_on, self._ask.facts.agreed(kinds.COUNTRY))
+        known = self._ask.facts.agreed
+        last_day = window.value.last_day(remitted_on, known(kinds.COUNTRY), known(kinds.WEEKEND))
         allowed = (
             f"Nothing shows that the guest was paid. The agreement allows {window.value} "
             f"from the remittance of {spell_date(remitted_on)}"

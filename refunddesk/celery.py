@@ -60,8 +60,10 @@ def _tick(task: str, seconds: int, queue: str) -> dict[str, Any]:
 @task_prerun.connect
 def _begin_task(task: Task, **_: object) -> None:
     from cases.background.status import note_life
+    from cases.models.install import use_time_zone
 
     close_old_connections()  # as before a request, so that a dropped one costs no task
+    use_time_zone()
     note_life(task.request.delivery_info["routing_key"])
 
 

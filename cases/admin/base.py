@@ -29,20 +29,18 @@ class ReadOnly:
         return False
 
 
-class Editable(ReadOnly):
+class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
+    list_per_page = 50
+    show_full_result_count = False
+
+
+class EditableAdmin(ReadOnly, admin.ModelAdmin[Any]):
     """Nothing is ever deleted, as history points at it."""
+
+    list_per_page = 50
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
-
-
-class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
-    list_per_page = 50
-    show_full_result_count = False
-
-
-class EditableAdmin(Editable, admin.ModelAdmin[Any]):
-    list_per_page = 50

@@ -95,7 +95,7 @@ class CaseAdmin(CaseSearchAdmin):
     def why(self, case: Case) -> str:
         return case.current().decision.why
 
-    @admin.action(description="Download the corrected cases among these, for evaluation")
+    @admin.action(description="Download the corrected cases among these, with guests masked")
     def export_corrected(self, request: HttpRequest, cases: QuerySet[Case]) -> Any:
         files = corrected_case_files(cases, timezone.localdate())
         if not files:

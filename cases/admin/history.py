@@ -16,7 +16,7 @@ from cases.models import Determination, Event, Mail, ModelCall, Source
 @admin.register(Event)
 class EventAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "case", "actor", "summary", "note"]
-    list_filter = ["created_at", "actor"]
+    list_filter = ["created_at", "actor", "action"]
     list_select_related = ["case", "actor"]
     search_fields = ["case__reference__iexact"]
     search_help_text = "By the whole case reference."

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +12,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cases.admin.base import EditableAdmin
+from cases.errors import Refused
+from cases.intermediaries.names import require_free
 from cases.models import Agreement, Intermediary, Property
 from cases.models.parties import Party
 from cases.register.deciding import decide_soon
@@ -25,7 +28,8 @@ class PartyAdmin(EditableAdmin):
         """Its cases find it by its code or its name, so changing one would split it in two."""
         if not (obj and obj.case_set.exists()):
             return ["also_called"]
-        fixed = (("name", obj.name != obj.code), ("code", obj.code))
+        is_twin = obj.code and type(obj).objects.filter(name__iexact=obj.name).count() > 1
+        fixed = (("name", obj.name != obj.code and not is_twin), ("code", obj.code))
         return ["also_called", *(name for name, known in fixed if known)]
 
     def save_model(
@@ -35,9 +39,8 @@ class PartyAdmin(EditableAdmin):
         if {"name", "code"} & set(form.changed_data):
             try_new_names(timezone.localdate())
 
-    @admin.display(empty_value="–")
-    def also_called(self, party: Party) -> str | None:
-        return "; ".join(party.aliases) or None
+    def also_called(self, party: Party) -> str:
+        return "; ".join(party.aliases) or "–"
 
     @admin.action(description="Merge two spellings of one")
     def merge(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
@@ -50,16 +53,27 @@ class PartyAdmin(EditableAdmin):
         return redirect(reverse(f"{self.opts.model_name}-merge", query=pair))
 
 
+class PropertyForm(ModelForm[Property]):
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        try:
+            require_free(self.instance, {name} - {self.instance.name})
+        except Refused as refusal:
+            raise ValidationError(str(refusal)) from None
+        return name
+
+
 @admin.register(Property)
 class PropertyAdmin(PartyAdmin):
+    form = PropertyForm
     list_display = ["name", "code", "country", "also_called"]
-    fields = ["name", "code", "also_called", "country", "email"]
+    fields = ["name", "code", "also_called", "country", "weekend", "email"]
 
     def save_model(
         self, request: HttpRequest, obj: Property, form: ModelForm[Any], change: bool
     ) -> None:
         super().save_model(request, obj, form, change)
-        if "country" in form.changed_data:
+        if {"country", "weekend"} & set(form.changed_data):
             decide_soon(obj.case_set.all(), timezone.localdate())
 
 

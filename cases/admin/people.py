@@ -4,110 +4,173 @@ from typing import Any
 
 from allauth.mfa.models import Authenticator
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 from django.contrib.auth.models import Group, User
-from django.db.models import Exists, OuterRef, QuerySet
-from django.http import HttpRequest
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from cases.admin.base import Editable, EditableAdmin, actor
+from cases.access import ALL_PROPERTIES, SUPERVISORS, group_names
+from cases.admin.base import EditableAdmin, actor
+from cases.errors import NotAllowed, Refused
 from cases.formatting import person
 from cases.models import Desk, Property
-from cases.people.rights import DEMO_GROUP, clear_second_factor, is_demo_account, limit_to
+from cases.people.addresses import require_own_address
+from cases.people.rights import (
+    DEMO_GROUP,
+    Rights,
+    changing_rights,
+    clear_second_factor,
+    desks,
+    is_demo_account,
+)
 
 admin.site.unregister([User, Group])
 
 _WHO = ["username", "first_name", "last_name", "email"]
-_PROPERTIES_HELP = (
-    "They see the cases of the ticked properties only. With none ticked they see every property. "
-    "Supervisors always do."
-)
+_RIGHTS = ["groups", "all_properties", "properties"]
 
 
-def _properties_field() -> forms.Field:
-    return forms.ModelMultipleChoiceField(
+class RightsAdmin(EditableAdmin):
+    """Saves a form's record and its relations as one change of rights."""
+
+    def save_rights(self, request: HttpRequest, form: Any) -> None:
+        raise NotImplementedError
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        with changing_rights(actor(request)):
+            self.save_rights(request, form)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        pass
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refused as refusal:
+            messages.error(request, f"{refusal} Nothing was saved.")
+            return redirect(request.get_full_path())
+
+
+class RightsForm(forms.ModelForm[User]):
+    groups = forms.ModelMultipleChoiceField(
+        desks(), required=False, label="Desks", widget=forms.CheckboxSelectMultiple
+    )
+    all_properties = forms.BooleanField(
+        required=False, help_text="Including those added later. Supervisors always see them all."
+    )
+    properties = forms.ModelMultipleChoiceField(
         Property.objects.all(),
         required=False,
-        label="Limit to properties",
-        help_text=_PROPERTIES_HELP,
+        label="Or only these",
         widget=forms.CheckboxSelectMultiple,
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if (user := self.instance).pk:
+            own = list(user.properties.all())
+            self.initial["groups"] = list(desks().filter(name__in=Rights.of(user).desks))
+            self.initial["all_properties"] = ALL_PROPERTIES in group_names(user) and not own
+            self.initial["properties"] = own
 
-class NewPersonForm(AdminUserCreationForm[User]):
-    properties = _properties_field()
+    def clean_email(self) -> str:
+        return require_own_address(self.instance, self.cleaned_data["email"])
+
+    def clean_properties(self) -> Any:
+        if self.cleaned_data["properties"] and self.cleaned_data["all_properties"]:
+            raise forms.ValidationError("Tick all properties or some of them, not both.")
+        return self.cleaned_data["properties"]
 
 
-class PersonForm(UserChangeForm[User]):
-    properties = _properties_field()
+class NewPersonForm(RightsForm, UserCreationForm[User]):
+    pass
+
+
+class PersonForm(RightsForm, UserChangeForm[User]):
     lost_second_factor = forms.BooleanField(
         required=False,
         label="Clear their second factor",
         help_text="For a lost phone. Make sure first that it is really they who are asking.",
     )
 
-    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
-        if field_name == "properties":
-            return self.instance.properties.all()
-        return super().get_initial_for_field(field, field_name)
+
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def clean_usable_password(self) -> None:
+        """The last supervisor could otherwise disable their own."""
+        if self.cleaned_data["usable_password"] == "false":
+            raise forms.ValidationError("To keep someone out, switch their account off instead.")
 
 
 @admin.register(User)
-class PersonAdmin(Editable, UserAdmin[User]):
+class PersonAdmin(RightsAdmin, UserAdmin[User]):
     form = PersonForm
     add_form = NewPersonForm
-    list_display = [*_WHO, "desks", "limited_to", "second_factor", "is_active"]
+    change_password_form = PasswordForm
+    list_display = [*_WHO, "desks", "sees", "second_factor", "is_active"]
     list_filter = ["groups", "is_active"]
-    filter_horizontal = []
-    add_fieldsets = [(None, {"fields": [*_WHO, "groups", "properties", "password1", "password2"]})]
+    add_fieldsets = [(None, {"fields": [*_WHO, *_RIGHTS, "password1", "password2"]})]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        people = super().get_queryset(request).prefetch_related("groups", "properties")
+        people = User.objects.order_by("username").prefetch_related("groups", "properties")
         factors = Authenticator.objects.filter(user=OuterRef("pk"))
         return people.annotate(has_second_factor=Exists(factors))
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if not obj:
             return self.add_fieldsets
-        if not self.has_change_permission(request, obj):
-            return [(None, {"fields": [*_WHO, "desks", "is_active"]})]
-        clearable = ["lost_second_factor"] if obj.has_second_factor and obj != request.user else []
-        fields = [*_WHO, "password", *clearable, "groups", "properties", "is_active"]
-        return [(None, {"fields": fields})]
+        sign_in = [] if _outranks(obj, request) else ["password"]
+        if sign_in and obj.has_second_factor and obj != request.user:
+            sign_in.append("lost_second_factor")
+        return [(None, {"fields": [*_WHO, *sign_in, *_RIGHTS, "is_active"]})]
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """A supervisor who could reset an administrator's password could become one."""
-        return actor(request).is_superuser or not (obj and obj.is_superuser)
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return _WHO if _outranks(obj, request) else []
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        return db_field.formfield(
-            label="Desks",
-            help_text="",
-            queryset=Group.objects.exclude(name=DEMO_GROUP).order_by("name"),
-            widget=forms.CheckboxSelectMultiple,
-        )
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
+        if _outranks(self.get_object(request, id), request):
+            raise NotAllowed("Only an administrator may set an administrator's password.")
+        with changing_rights(actor(request)):
+            return super().user_change_password(request, id, form_url)
 
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        user, supervisor = form.instance, actor(request)
+    def save_rights(self, request: HttpRequest, form: Any) -> None:
+        user, chosen = form.instance, form.cleaned_data
+        names = {group.name for group in chosen["groups"]}
+        if chosen["all_properties"]:
+            names.add(ALL_PROPERTIES)
         # Whoever is added during a demo is a demo account too, and none can stop being one.
-        belongs_to_demo = is_demo_account(user if change else supervisor)
-        super().save_related(request, form, formsets, change)
-        if belongs_to_demo:
-            user.groups.add(Group.objects.get(name=DEMO_GROUP))
-        limit_to(user=user, properties=form.cleaned_data["properties"], actor=supervisor)
-        if form.cleaned_data.get("lost_second_factor"):
-            clear_second_factor(user=user, actor=supervisor)
+        if is_demo_account(user if user.pk else actor(request)):
+            names.add(DEMO_GROUP)
+        if chosen.get("lost_second_factor"):
+            clear_second_factor(user=user, actor=actor(request))
+        user.is_superuser &= SUPERVISORS in names
+        user.save()
+        user.groups.set(Group.objects.filter(name__in=names))
+        user.properties.set(chosen["properties"])
+        if user.is_active and not (names & {SUPERVISORS, ALL_PROPERTIES} or chosen["properties"]):
+            messages.warning(request, f"{person(user)} has no property, and so sees no case.")
 
     def desks(self, user: User) -> str:
-        return ", ".join(group.name for group in user.groups.all())
+        return ", ".join(sorted(Rights.of(user).desks))
 
-    def limited_to(self, user: User) -> str:
-        return ", ".join(each.name for each in user.properties.all())
+    def sees(self, user: User) -> str:
+        return Rights.of(user).sees
 
     @admin.display(boolean=True)
     def second_factor(self, user: Any) -> bool:
         return bool(user.has_second_factor)
+
+
+def _outranks(user: User | None, request: HttpRequest) -> bool:
+    """A supervisor may take an administrator's rights away, but not sign in as them."""
+    return bool(user and user.is_superuser) and not actor(request).is_superuser
+
+
+def _members(desk: Desk) -> QuerySet[User]:
+    administrators = Q(is_superuser=True) if desk.name == SUPERVISORS else Q()
+    return User.objects.filter(Q(groups=desk.pk) | administrators).distinct()
 
 
 class DeskForm(forms.ModelForm[Desk]):
@@ -121,26 +184,31 @@ class DeskForm(forms.ModelForm[Desk]):
 
     def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
         if field_name == "members" and self.instance.pk:
-            return self.instance.user_set.all()
+            return _members(self.instance)
         return super().get_initial_for_field(field, field_name)
 
 
 @admin.register(Desk)
-class DeskAdmin(EditableAdmin):
+class DeskAdmin(RightsAdmin):
     form = DeskForm
     list_display = ["name", "people"]
     fields = ["name", "members"]
     ordering = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Desk]:
-        return super().get_queryset(request).exclude(name=DEMO_GROUP).prefetch_related("user_set")
+        return super().get_queryset(request).filter(pk__in=desks())
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         """Rights follow the group's name, so it cannot change."""
         return ["name"] if obj else []
 
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        form.instance.user_set.set(form.cleaned_data["members"])
+    def save_rights(self, request: HttpRequest, form: Any) -> None:
+        desk, members = form.save(), form.cleaned_data["members"]
+        desk.user_set.set(members)
+        if desk.name == SUPERVISORS:
+            User.objects.filter(is_superuser=True).exclude(pk__in=members).update(
+                is_superuser=False
+            )
 
     def people(self, desk: Desk) -> str:
-        return ", ".join(person(user) for user in desk.user_set.all() if user.is_active)
+        return ", ".join(map(person, _members(desk).filter(is_active=True)))

@@ -21,7 +21,7 @@ from cases.intermediaries.wording import NONE, read_domain, read_period, read_ra
 from cases.models import Intermediary, Profile
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.models.parties import validate_country
-from ladder.periods import Period
+from ladder.periods import Period, Weekend
 from ladder.values import CommissionBase, CommissionTerm, Pricing
 
 T = TypeVar("T")
@@ -109,6 +109,7 @@ class PartyEntry(Entry):
 
 class PropertyEntry(PartyEntry):
     country: Country = ""
+    weekend: Annotated[Weekend | None, _Choice] = None
 
 
 class IntermediaryEntry(ProfileEntry, PartyEntry):

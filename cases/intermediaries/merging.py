@@ -26,7 +26,10 @@ from cases.register.retrying import try_new_names
 
 P = TypeVar("P", Property, Intermediary)
 
-_DETAILS = {Property: ("code", "country", "email"), Intermediary: ("code", "email", "language")}
+_DETAILS = {
+    Property: ("code", "country", "weekend", "email"),
+    Intermediary: ("code", "email", "language"),
+}
 
 
 @transaction.atomic

@@ -34,9 +34,9 @@ P = TypeVar("P", Property, Intermediary)
 
 PROFILE = tuple(ProfileEntry.model_fields)
 
-_COLUMNS = ("code", "email", "country", "domains", "language")
+_COLUMNS = ("code", "email", "country", "weekend", "domains", "language")
 # What a party's cases are decided by, and what waiting lines may be waiting for.
-_DECIDING = {"country", "pricing", "confirms_payments", "exceptions", "terms"}
+_DECIDING = {"country", "weekend", "pricing", "confirms_payments", "exceptions", "terms"}
 _NAMING = {"name", "code", "aliases"}
 
 
@@ -125,6 +125,8 @@ def _store_party(party: AnyParty, entry: PartyEntry, drops: Collection[str] = ()
         change.changed += _assign(party, {"name": entry.name})  # files gave only its code
     else:
         aliases.append(entry.name)
+    if change.changed and isinstance(party, Property):
+        require_free(party, [party.name])
     if party.code:
         columns.pop("code", None)  # its cases find it by the one that it has
     change.changed += _assign(party, columns)

@@ -119,7 +119,7 @@ def _tables_of(intermediary: Intermediary, terms: TermsOnFile) -> Iterator[str]:
     if terms.entry:
         yield _table("[intermediary.terms]", terms.entry.model_dump(mode="json"))
     for property in sorted(filter(None, profiles), key=str):
-        # Two properties can share a name, but not a code.
+        # An earlier release let two properties share a name, but not a code.
         place = {"property": property.code or property.name}
         yield _table("[[intermediary.exception]]", place | profiles[property])
 

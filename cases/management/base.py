@@ -5,15 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from cases.files.archives import Entry, unpack
 from cases.files.entries import refused_entry, safe_name
 from cases.files.limits import MAX_FILE_BYTES
+from cases.models.install import use_time_zone
 
 # Keys, notes and settings that lie beside the files in a folder.
 _KEY_FILES = {".json", ".jsonl", ".md", ".toml"}
+
+
+def require_database() -> None:
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        raise CommandError(
+            f"The database cannot be reached. Check DATABASE_URL.\n{error}"
+        ) from None
 
 
 class DatabaseCommand(BaseCommand):
@@ -22,16 +32,13 @@ class DatabaseCommand(BaseCommand):
     always_migrates = False
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        try:
-            executor = MigrationExecutor(connection)
-        except OperationalError as error:
-            raise CommandError(
-                f"The database cannot be reached. Check DATABASE_URL.\n{error}"
-            ) from None
+        require_database()
+        executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if not (self.always_migrates or connection.vendor == "sqlite"):
                 raise CommandError("The database is not up to date. Run: refunddesk migrate")
             call_command("migrate", verbosity=0)
+        use_time_zone()
         return super().execute(*args, **options)
 
 

@@ -5,6 +5,7 @@ from cases.models.ceiling import CeilingAccount, CeilingEntry
 from cases.models.document import CaseDocument, GuestMail
 from cases.models.event import Event
 from cases.models.imports import Import, Line
+from cases.models.install import Install
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
 from cases.models.policy import PolicyProposal, PolicyVersion
@@ -31,6 +32,7 @@ __all__ = [
     "Event",
     "GuestMail",
     "Import",
+    "Install",
     "Intermediary",
     "Line",
     "Mail",

@@ -1,3 +1,7 @@
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -5,7 +9,12 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
-from ladder.periods import public_holidays
+from ladder import kinds
+from ladder.facts import Fact, Facts
+from ladder.periods import Unit, Weekend, public_holidays, usual_weekend
+
+# The holidays common to the whole United Kingdom are the calendar of no part of it.
+_USUAL_REGION = dict.fromkeys(["GB", "GBR", "UK"], "GB-ENG")
 
 
 class Party(models.Model):
@@ -53,18 +62,34 @@ class Property(Party):
         max_length=10,
         blank=True,
         validators=[validate_country],
-        help_text="Such as IE or GB-SCT. Its public holidays do not count as working days.",
+        help_text=(
+            "With its region where holidays differ, such as IE, DE-BY or GB-SCT. Its public "
+            "holidays do not count as working days. GB alone means England."
+        ),
+    )
+    weekend = models.CharField(
+        max_length=20,
+        blank=True,
+        choices=[(each.value, each.title().replace("-", " and ")) for each in Weekend],
+        help_text="Only if it is not the usual one of its country.",
     )
     email = models.EmailField(blank=True)
-    staff = models.ManyToManyField(
-        User,
-        blank=True,
-        related_name="properties",
-        help_text="They see the cases of their own properties only. Everyone else sees all.",
-    )
+    staff = models.ManyToManyField(User, blank=True, related_name="properties")
 
     class Meta(Party.Meta):
         verbose_name_plural = "properties"
+
+    def calendar_facts(self, facts: Facts, today: date) -> Iterator[Fact[Any]]:
+        """A new fact voids approvals, so region and weekend go only to cases that count by them."""
+        windows = (*facts.values(kinds.PASS_THROUGH_WINDOW), *facts.values(kinds.CLAIM_WINDOW))
+        country = self.country
+        if any(window.unit is Unit.WORKING_DAYS for window in windows):
+            country = _USUAL_REGION.get(country, country)
+            weekend = self.weekend or (country and usual_weekend(country, today.year))
+            if weekend and weekend != Weekend.SATURDAY_SUNDAY:
+                yield Fact(kinds.WEEKEND, Weekend(weekend))
+        if country:
+            yield Fact(kinds.COUNTRY, country)
 
 
 class Intermediary(Party):

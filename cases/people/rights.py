@@ -1,33 +1,118 @@
-"""What a supervisor may change about a colleague's access."""
+"""Changing what colleagues may do. Every door goes through `changing_rights`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from allauth.mfa.models import Authenticator
-from django.contrib.auth.models import User
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import Group, User
+from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from cases import history
-from cases.access import group_names, require_supervisor
-from cases.errors import NotAllowed
+from cases.access import (
+    ALL_PROPERTIES,
+    SUPERVISORS,
+    group_names,
+    may_work,
+    require_supervisor,
+    sees_property,
+    supervisors,
+)
+from cases.errors import NotAllowed, Refused
 from cases.formatting import person
-from cases.models import Property
+from cases.models import Case, Task
+from cases.register.locks import lock_cases
 
 DEMO_GROUP = "demo-accounts"
+RIGHTS_CHANGED = "person.changed"
+
+_NO_DESKS = {DEMO_GROUP, ALL_PROPERTIES}
+
+
+@dataclass(frozen=True)
+class Rights:
+    is_active: bool = True
+    desks: frozenset[str] = frozenset()
+    sees: str = "no property"
+    username: str = ""
+    email: str = ""
+    password: str = ""
+
+    @classmethod
+    def of(cls, user: User) -> "Rights":
+        groups = {group.name for group in user.groups.all()}
+        sees = ", ".join(each.name for each in user.properties.all()) or cls.sees
+        if user.is_superuser:
+            groups.add(SUPERVISORS)
+        if SUPERVISORS in groups or (ALL_PROPERTIES in groups and sees == cls.sees):
+            sees = "all properties"
+        desks = frozenset(groups - _NO_DESKS)
+        return cls(user.is_active, desks, sees, user.username, user.email, user.password)
+
+    @property
+    def supervises(self) -> bool:
+        return self.is_active and SUPERVISORS in self.desks
+
+
+def desks() -> QuerySet[Group]:
+    return Group.objects.exclude(name__in=_NO_DESKS).order_by("name")
 
 
 def is_demo_account(user: User) -> bool:
     return DEMO_GROUP in group_names(user)
 
 
-@transaction.atomic
-def limit_to(*, user: User, properties: Iterable[Property], actor: User) -> None:
-    """No properties at all lifts the limit."""
-    require_supervisor(actor, "limit people to properties")
-    chosen = set(properties)
-    if chosen != set(user.properties.all()):
-        user.properties.set(chosen)
-        seen = ", ".join(sorted(each.name for each in chosen)) or "every property"
-        history.record(None, "person.limited", f"{person(user)} now sees {seen}", actor=actor)
+@contextmanager
+def changing_rights(actor: User | None) -> Iterator[None]:
+    """Compare everyone's rights before and after, so that it does not matter what changed them.
+
+    With no actor, it is done at the server's own command line.
+    """
+    with transaction.atomic():
+        # Changes take turns, or two supervisors could switch each other off at once.
+        Group.objects.select_for_update(no_key=True).filter(name=SUPERVISORS).first()
+        before = _everyone()
+        if actor and not before[actor].supervises:
+            raise NotAllowed("Only a supervisor may change what people may do.")
+        yield
+        if actor and not supervisors().exists():
+            raise Refused("That would leave no supervisor. Make someone else one first.")
+        for user, now in _everyone().items():
+            if now != (was := before.get(user)):
+                record_change(user, was, now, actor)
+                _release_tasks(user, actor)
+                if was and was.is_active != now.is_active:
+                    _sign_out(user)
+
+
+def record_change(user: User, was: Rights | None, now: Rights, actor: User | None) -> None:
+    old = was or Rights(username=now.username, password=now.password)
+    changes = {
+        "account added": was is None,
+        f"switched {'on' if now.is_active else 'off'}": old.is_active != now.is_active,
+        f"joins {', '.join(sorted(now.desks - old.desks))}": now.desks - old.desks,
+        f"leaves {', '.join(sorted(old.desks - now.desks))}": old.desks - now.desks,
+        f"sees {now.sees}": old.sees != now.sees,
+        f"username {now.username}, formerly {old.username}": old.username != now.username,
+        f"mail address {now.email or 'removed'}": old.email != now.email,
+        "password replaced": old.password != now.password,
+    }
+    what = "; ".join(words for words, happened in changes.items() if happened)
+    # Whoever sets the password, or the address that resets it, could sign in to the account.
+    gives_access = (old.email, old.password) != (now.email, now.password)
+    history.record(
+        None,
+        RIGHTS_CHANGED,
+        f"{person(user)}: {what}",
+        actor=actor,
+        person=user.pk,
+        was_supervisor=old.supervises,
+        gives_access=gives_access or now.supervises > old.supervises,
+    )
 
 
 @transaction.atomic
@@ -44,3 +129,25 @@ def clear_second_factor(*, user: User, actor: User | None) -> bool:
         summary = f"Cleared the second factor of {person(user)}"
         history.record(None, "person.second-factor-cleared", summary, actor=actor)
     return bool(cleared)
+
+
+def _everyone() -> dict[User, Rights]:
+    return {user: Rights.of(user) for user in User.objects.prefetch_related("groups", "properties")}
+
+
+def _release_tasks(user: User, actor: User | None) -> None:
+    """Those that they can no longer work, which nobody else could take."""
+    held = Task.objects.open().filter(owner=user)
+    lock_cases(list(held.values_list("case", flat=True)))
+    for task in held.select_related("case"):
+        if not (may_work(user, task.queue) and sees_property(user, task.case.property_id)):
+            held.filter(pk=task.pk).update(owner=None)
+            Case.objects.filter(pk=task.case_id).update(version=F("version") + 1)
+            summary = f"Released the task, which {person(user)} can no longer work"
+            history.record(task.case, "task.released", summary, actor=actor)
+
+
+def _sign_out(user: User) -> None:
+    for session in Session.objects.filter(expire_date__gt=timezone.now()):
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.contrib.auth.models import Group, User
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from cases.access import require_supervisor, supervisors
+from cases.access import require_supervisor
 from cases.errors import Refused
 from cases.files.documents import read_document
 from cases.files.errors import Unreadable
@@ -16,6 +16,8 @@ from cases.history import record, require_reason
 from cases.models import Case, PolicyProposal, PolicyVersion
 from cases.models.policy import active_policy
 from cases.models.reading import text_digest
+from cases.people.rights import desks
+from cases.people.two_supervisors import COOLING_OFF, lacks_second_supervisor
 from cases.register.deciding import BATCH_SIZE, decide_cases, decide_soon
 from ladder.exposure import Figure
 from ladder.policy import InvalidPolicy, Policy, parse_policy
@@ -39,7 +41,7 @@ def propose(*, content: bytes, actor: User) -> PolicyProposal:
         raise Refused(f"That is not a usable policy. {fault}") from None
     if policy == active_policy().policy:
         raise Refused("That file says the same as the policy in force.")
-    if not Group.objects.filter(name=policy.review_group).exists():
+    if not desks().filter(name=policy.review_group).exists():
         raise Refused(
             f"No group is called {policy.review_group}. Add it under Desks in admin first."
         )
@@ -75,8 +77,7 @@ def moves(old: Policy, new: Policy, today: date) -> Iterator[Move]:
 
 def needs_another_supervisor(proposal: PolicyProposal, actor: User) -> bool:
     loosens = any(change.loosens for change in changes(active_policy().policy, proposal.policy))
-    others = supervisors().exclude(pk=actor.pk)
-    return loosens and actor == proposal.proposed_by and others.exists()
+    return loosens and lacks_second_supervisor(proposal.proposed_by, actor)
 
 
 def activate(
@@ -93,7 +94,11 @@ def activate(
         if old.pk != replaces:
             raise Refused("The policy changed while you had this open. Look at the changes again.")
         if needs_another_supervisor(proposal, actor):
-            raise Refused("This loosens a control, so another supervisor must activate it.")
+            raise Refused(
+                "This loosens a control, so another supervisor must activate it. For "
+                f"{COOLING_OFF.days} days, one who was removed still counts, and one whom the "
+                "other appointed or gave a password does not."
+            )
         moved = [
             pk
             for move in moves(old.policy, proposal.policy, today)

@@ -48,8 +48,8 @@ def facts_of(
     """What these sources say, with what only the register knows. Pass `on_file` for a batch."""
     on_file = on_file or terms_on_file([case])
     facts, known = _with_terms(case, sources, on_file), list(on_file.profile_facts(case))
-    if case.property and case.property.country:
-        known.append(Fact(kinds.COUNTRY, case.property.country))
+    if case.property:
+        known += case.property.calendar_facts(facts, today)
     if demands_on_file(facts):
         known.append(Fact(kinds.DEMAND_SEEN_ON, case.demand_seen_on or today))
     return Facts(facts.stated + tuple(known), facts.doubts)

@@ -84,6 +84,8 @@ def party(model: type[P], name: str, code: str) -> P | None:
         return model.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
     if known:
         model.objects.filter(pk=known.pk, code="").update(code=code)
+    elif model is Property and name and find_party(model, name):
+        name = f"{name} ({code})"[-NAME_LENGTH:]  # its code shows it to be another hotel
     defaults = {"name": name or code, "code": code}
     return model.objects.get_or_create(code__iexact=code, defaults=defaults)[0]
 

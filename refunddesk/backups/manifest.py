@@ -9,6 +9,7 @@ MANIFEST = "manifest.json"
 class Contents(BaseModel):
     columns: list[str]
     rows: int
+    is_sealed: bool = False
 
 
 class Manifest(BaseModel):

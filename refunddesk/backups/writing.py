@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from cases.errors import Refused
 from refunddesk.backups.manifest import MANIFEST, Contents, Manifest, member_for
+from refunddesk.backups.sealing import SECOND_FACTORS, seal
 from refunddesk.backups.tables import Table, columns_of, read_rows, tables_at
 
 
@@ -73,9 +74,9 @@ def _write(archive: ZipFile) -> Manifest:
 
 
 def _write_table(archive: ZipFile, name: str, table: Table) -> Contents:
-    rows = 0
+    rows, is_sealed = 0, name == SECOND_FACTORS
     with archive.open(member_for(name), "w", force_zip64=True) as member:
         for line in read_rows(table):
-            member.write(line)
+            member.write(seal(line) if is_sealed else line)
             rows += 1
-    return Contents(columns=columns_of(table), rows=rows)
+    return Contents(columns=columns_of(table), rows=rows, is_sealed=is_sealed and rows > 0)

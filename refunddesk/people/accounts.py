@@ -10,8 +10,8 @@ from django.core import signing
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from cases.access import ALL_PROPERTIES, SUPERVISORS
-from cases.people.rights import DEMO_GROUP
+from cases.access import ALL_PROPERTIES, SUPERVISORS, supervisors
+from cases.people.rights import DEMO_GROUP, changing_rights
 from ladder.states import Desk
 from refunddesk.settings.environment import BadSetting
 
@@ -31,7 +31,7 @@ demo_is_running = Event()
 
 
 def needs_administrator() -> bool:
-    return not User.objects.filter(is_superuser=True).exists()
+    return not supervisors().exists()
 
 
 def setup_path() -> str:
@@ -39,7 +39,7 @@ def setup_path() -> str:
 
 
 def opens_setup(token: str) -> bool:
-    """Every link dies once there is an administrator."""
+    """Every link dies once there is a supervisor."""
     try:
         signing.loads(token, salt=_SALT, max_age=SETUP_LINK_LIFE)
     except signing.BadSignature:
@@ -52,6 +52,7 @@ def is_demo_database() -> bool:
     return Group.objects.filter(name=DEMO_GROUP).exists() and not real_users.exists()
 
 
+@changing_rights(actor=None)
 def open_demo_accounts() -> dict[str, str]:
     """Create or reopen one account per role, and return their new passwords."""
     if settings.SITE_URL.startswith("https://"):
@@ -71,6 +72,7 @@ def open_demo_accounts() -> dict[str, str]:
     return passwords
 
 
+@changing_rights(actor=None)
 def close_demo_accounts() -> int:
     accounts = User.objects.filter(groups__name=DEMO_GROUP, is_active=True)
     return accounts.update(is_active=False, password=make_password(None))

@@ -18,13 +18,14 @@ from refunddesk.settings.environment import (
     DEMO_HOME,
     BadSetting,
     load_dotenv,
+    machine_time_zone,
     refuse_misspellings,
     setting,
-    stored_secret_key,
+    stored_key,
 )
 from refunddesk.settings.parsers import whole_number
 
-_in_dotenv = load_dotenv()
+load_dotenv()
 django_stubs_ext.monkeypatch()
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -38,9 +39,9 @@ HOME = setting(
 
 DEBUG = False
 # Lazy, because workers sign nothing and so need neither the key nor a data folder.
-SECRET_KEY = setting("SECRET_KEY", parsers.secret_key, "") or lazy(cache(stored_secret_key), str)(
-    HOME
-)
+_stored_key = lazy(cache(stored_key), str)
+SECRET_KEY = setting("SECRET_KEY", parsers.secret_key, "") or _stored_key(HOME, "SECRET_KEY")
+BACKUP_KEY = setting("BACKUP_KEY", parsers.secret_key, "") or _stored_key(HOME, "BACKUP_KEY")
 SITE_URL = setting("SITE_URL", parsers.site_address, "")
 ALLOWED_HOSTS: list[str] = setting("ALLOWED_HOSTS", parsers.host_names, [])
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
@@ -65,7 +66,9 @@ CONTENT_SECURITY_POLICY = {
 }
 
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = setting("TIME_ZONE", parsers.time_zone, "UTC")
+_zone = setting("TIME_ZONE", parsers.time_zone, "")
+# Unless it is set, a database keeps the zone that it began in: see `cases.models.install`.
+TIME_ZONE, TIME_ZONE_IS_SET = _zone or machine_time_zone(), bool(_zone)
 USE_I18N = False
 FORMAT_MODULE_PATH = "refunddesk.web.formats"
 
@@ -94,6 +97,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "refunddesk.web.common.middleware.in_time_zone",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -249,4 +253,4 @@ MODEL_PRICE_CACHED_INPUT = setting("MODEL_PRICE_CACHED_INPUT", parsers.price, MO
 MODEL_PRICE_OUTPUT = setting("MODEL_PRICE_OUTPUT", parsers.price, Decimal(0))
 MODEL_PRICE_CURRENCY = setting("MODEL_PRICE_CURRENCY", parsers.currency, "USD")
 
-refuse_misspellings(_in_dotenv)
+refuse_misspellings()

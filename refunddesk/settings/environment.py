@@ -8,20 +8,23 @@ from io import StringIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TypeVar
+from zoneinfo import ZoneInfo
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
+from dotenv.parser import Binding, parse_stream
+from tzlocal import get_localzone_name
 
 T = TypeVar("T")
 
 DEFAULT_HOME = Path.home() / ".local" / "share" / "refunddesk"
 DEMO_HOME = DEFAULT_HOME.with_name("refunddesk-demo")
 
-_ASSIGNMENT = re.compile(r"(?:export )?(?P<name>\w+)(?P<sign>\s*=\s*)(?P<value>.*)", re.ASCII)
+_DOTENV = Path(".env")
 _REFERENCE = re.compile(r"\$\{\w+\}|^\$[A-Z_]+$")
 
 names_read: set[str] = set()
+_in_dotenv: dict[str, Binding] = {}
 
 
 class BadSetting(ImproperlyConfigured):
@@ -35,34 +38,40 @@ class Unfit(ValueError):
     """A parser's reason, worded to follow the variable's name."""
 
 
-def load_dotenv(path: Path = Path(".env")) -> list[str]:
-    """Add the file's variables to the environment, where they are unset. Returns their names.
-
-    django-environ would skip, or take too literally, the lines that are refused here.
-    """
+def load_dotenv() -> None:
+    """Add the file's variables to the environment, where they are unset, and expand nothing."""
     try:
-        text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+        text = _DOTENV.read_text(encoding="utf-8-sig") if _DOTENV.is_file() else ""
     except (OSError, UnicodeDecodeError):
-        raise BadSetting(str(path), "must be UTF-8 text that this user may read") from None
-    assignments: dict[str, str] = {}
-    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
-        if not line or line.startswith("#"):
-            continue
-        if not (found := _ASSIGNMENT.fullmatch(line)):
-            raise BadSetting(f"Line {number} of {path}", "must have the form NAME=value")
-        name, value = found["name"], found["value"]
-        place = f"{name}, on line {number} of {path},"
-        if found["sign"] != "=":
-            raise BadSetting(place, "must have no spaces around its =")
-        if assignments.setdefault(name, value) != value:
-            raise BadSetting(place, "is set twice")
-    environ.Env.read_env(StringIO("\n".join(map("=".join, assignments.items()))))
-    return list(assignments)
+        raise BadSetting(str(_DOTENV), "must be UTF-8 text that this user may read") from None
+    _in_dotenv.clear()
+    for line in (each for each in parse_stream(StringIO(text)) if each.key or each.error):
+        if line.key is None or line.value is None:
+            raise BadSetting(_place(line), "must have the form NAME=value")
+        if _in_dotenv.setdefault(line.key, line).value != line.value:
+            raise BadSetting(_place(line), "is set twice")
+        os.environ.setdefault(line.key, line.value)
+
+
+def _require_as_typed(line: Binding) -> None:
+    """python-dotenv would cut a password at a # or change it at a backslash, without a word."""
+    typed = line.original.string.strip().removeprefix("export ")
+    if typed not in (f"{line.key}={quote}{line.value}{quote}" for quote in ("", "'", '"')):
+        raise BadSetting(_place(line), "must have no space around =, no comment and no \\ escape")
+
+
+def _place(line: Binding) -> str:
+    text, number = line.original
+    number += text.removesuffix(text.lstrip()).count("\n")  # it begins with any blank lines
+    name = re.match(r"\s*(\w+)\s*=", text)
+    return f"{name[1]}, on line {number} of {_DOTENV}," if name else f"Line {number} of {_DOTENV}"
 
 
 def setting(name: str, parse: Callable[[str], T], default: T) -> T:
     """Parse a variable. It is taken as typed, so a `$` in a password stays a `$`."""
     names_read.add(name)
+    if name in _in_dotenv:
+        _require_as_typed(_in_dotenv[name])
     text = os.environ.get(name, "").strip()
     if not text:
         return default
@@ -80,15 +89,22 @@ def setting(name: str, parse: Callable[[str], T], default: T) -> T:
         raise BadSetting(name, "is not valid") from None
 
 
-def refuse_misspellings(names: list[str]) -> None:
+def refuse_misspellings() -> None:
     """Other tools may share `.env`, so only a name very like one of ours is refused."""
-    for name in set(names) - names_read:
+    for name in _in_dotenv.keys() - names_read:
         if meant := get_close_matches(name.upper(), names_read, n=1, cutoff=0.88):
             raise BadSetting(name, f"is not a setting. It may be meant for {meant[0]}")
 
 
-def stored_secret_key(home: Path) -> str:
-    path = home / "secret_key"
+def machine_time_zone() -> str:
+    try:
+        return ZoneInfo(get_localzone_name() or "UTC").key
+    except (ValueError, LookupError, OSError):
+        return "UTC"
+
+
+def stored_key(home: Path, name: str) -> str:
+    path = home / name.lower()
     try:
         if not path.exists():
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -97,5 +113,5 @@ def stored_secret_key(home: Path) -> str:
             Path(draft.name).replace(path)
         return path.read_text().strip()
     except OSError as error:
-        fault = f"cannot hold the secret key ({error.strerror}). Change it, or set SECRET_KEY"
+        fault = f"cannot hold a key ({error.strerror}). Change it, or set {name}"
         raise BadSetting("REFUNDDESK_HOME", fault) from None

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from email.utils import parseaddr
+from email import policy
+from email.errors import ObsoleteHeaderDefect
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -19,6 +20,15 @@ from refunddesk.settings.environment import Unfit
 SQLITE = "django.db.backends.sqlite3"
 
 _ENCODE = "must be a valid URL. In a password, write / as %2F, # as %23, ? as %3F and @ as %40"
+_MAILBOX = "must give each address as desk@hotel.example or Name <desk@hotel.example>"
+_CERTIFICATE_CHECKS = (
+    "required",
+    "optional",
+    "none",
+    "CERT_REQUIRED",
+    "CERT_OPTIONAL",
+    "CERT_NONE",
+)
 _SMTP_PORTS = {"smtp": 25, "smtps": 587, "smtp+tls": 587, "smtp+ssl": 465}
 
 
@@ -75,10 +85,13 @@ def api_key(text: str) -> str:
 
 def mailbox(text: str) -> str:
     try:
-        validate_email(parseaddr(text)[1])
-    except ValidationError:
-        raise Unfit("holds something that is not an email address") from None
-    _require(text.count("@") == 1, "holds addresses that run together")
+        header = policy.default.header_factory("To", text)
+        (address,) = header.addresses
+        validate_email(address.addr_spec)
+    except (ValidationError, ValueError, IndexError, AttributeError):  # as the parser fails
+        raise Unfit(_MAILBOX) from None
+    # A full stop in a name is obsolete, but every server takes it.
+    _require(all(isinstance(each, ObsoleteHeaderDefect) for each in header.defects), _MAILBOX)
     return text
 
 
@@ -118,6 +131,7 @@ def database(text: str) -> dict[str, Any]:
         _require(text.startswith("sqlite:////"), "must give a full path: sqlite:////folder/file")
     _require(url.path.strip("/"), "must end with the database's name")
     config: dict[str, Any] = Env.db_url_config(text)
+    _require(isinstance(config.get("CONN_MAX_AGE", 0), int), "must give conn_max_age in seconds")
     return config
 
 
@@ -126,8 +140,11 @@ def broker(text: str) -> str:
     _require(url.hostname, "must name a host")
     _require(re.fullmatch(r"/?\d*", url.path), "must end with a database number, such as /0")
     # Left to itself, Celery accepts any certificate.
-    checked = url.scheme == "redis" or "ssl_cert_reqs=" in url.query
-    _require(checked, "must end with ?ssl_cert_reqs=required when it starts with rediss://")
+    check = dict(parse_qsl(url.query, keep_blank_values=True)).get("ssl_cert_reqs")
+    _require(
+        check in _CERTIFICATE_CHECKS if url.scheme == "rediss" else "ssl_" not in url.query,
+        "must end with ?ssl_cert_reqs=required, in lower case, if and only if it starts rediss://",
+    )
     return url.geturl()
 
 
@@ -136,6 +153,7 @@ def mail_server(text: str) -> dict[str, Any]:
     _require(not url.query, "takes no ?options. Its scheme chooses the encryption")
     config: dict[str, Any] = Env.email_url_config(text)
     if url.scheme not in _SMTP_PORTS:
+        _require(url.scheme != "filemail" or url.path.strip("/"), "must end with a folder")
         return config
     _require(url.hostname, "must name a host")
     _require(url.port != 465 or url.scheme == "smtp+ssl", "must use smtp+ssl:// for port 465")

@@ -3,15 +3,17 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
+from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
+from cases.access import ALL_PROPERTIES
 from cases.models import Case
 from cases.models.imports import Line
 from recovery.reports.rd1.lines import IN_TIME
 from refunddesk.people.accounts import setup_path
-from tests.access.table import OUTSIDERS, PAGES, ROLES
+from tests.access.table import DESKS, OUTSIDERS, PAGES, ROLES
 from tests.access.visiting import Records, Visitor
 from tests.support.hotel_group import (
     WEIR_HOUSE,
@@ -101,6 +103,16 @@ def faults_in(visit, role, records):
             yield f"shows “{seen[0]}”"
         if any(is_on_a_case_of(records["weir_house"], *row) for row in visit.changed_rows):
             yield "changed a case of another property"
+
+
+def test_someone_with_no_property_sees_no_case_on_any_page(records):
+    user = hire("unplaced", *DESKS.values())
+    user.groups.remove(Group.objects.get(name=ALL_PROPERTIES))
+    visitor = Visitor(user, records)
+    for page in PAGES:
+        for visit in (visitor.get(page), visitor.post(page)):
+            assert not list(faults_in(visit, "outsider", records)), page.path
+            assert "Li Wei" not in visit.text, page.path
 
 
 def is_on_a_case_of(property, table, row):

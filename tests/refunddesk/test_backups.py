@@ -8,12 +8,14 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import JSONField, Value
 
-from cases.models import Case, Event, Intermediary, Original, Property
+from cases.background.status import try_again
+from cases.models import Case, Event, Intermediary, Mail, Original, Property
+from cases.tasks import work_off
 from recovery.receipts import write_receipt
 from refunddesk.backups import writing
 from refunddesk.people.accounts import DEMO_ACCOUNTS, demo_is_running, open_demo_accounts
 from tests.support.every_row import every_row
-from tests.support.second_factor import switch_on
+from tests.support.second_factor import KEY, switch_on
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -51,6 +53,47 @@ def test_every_row_comes_back_exactly_and_receipts_keep_their_hashes(file, file_
     assert every_row() == before
     assert write_receipt(Case.objects.get().current()).sha256 == receipt.sha256
     assert file_case(2).pk > case.pk
+
+
+def test_second_factors_need_the_backup_key_and_not_the_secret_key(file, clerk, settings):
+    codes = switch_on(clerk)
+    seed = clerk.authenticator_set.get(type="recovery_codes").data["seed"]
+    before, key = every_row(), settings.BACKUP_KEY
+    back_up_and_empty(file)
+    with ZipFile(file) as archive:
+        content = b"".join(map(archive.read, archive.namelist())).decode()
+    assert not [secret for secret in (KEY, seed, str(key), *codes) if secret in content]
+
+    settings.SECRET_KEY = settings.BACKUP_KEY = "another " * 8
+    with pytest.raises(CommandError, match="Set BACKUP_KEY"):
+        call_command("restore", file)
+    assert not User.objects.exists()
+    settings.BACKUP_KEY = key
+    call_command("restore", file)
+    assert every_row() == before
+
+
+def test_with_the_backup_key_lost_all_else_can_be_restored(file, clerk, settings):
+    switch_on(clerk)
+    back_up_and_empty(file)
+    settings.BACKUP_KEY = "another " * 8
+    call_command("restore", file, "--without-second-factors")
+    assert not User.objects.get().authenticator_set.exists()
+    assert Event.objects.get().summary == "Restored without anyone's second factor"
+
+
+def test_waiting_mail_goes_after_a_restore_only_if_a_supervisor_says_so(
+    file, supervisor, settings, mailoutbox
+):
+    settings.MAIL_IS_ON = True
+    Mail.objects.create(recipients=[supervisor.email], subject="RD-1", text="All is well.")
+    back_up_and_empty(file)
+    call_command("restore", file)
+    work_off(Mail)
+    assert not mailoutbox
+    try_again(like=Mail.objects.get(), actor=supervisor)
+    work_off(Mail)
+    assert [mail.subject for mail in mailoutbox] == ["RD-1"]
 
 
 def test_a_backup_shows_one_instant_and_holds_up_no_writer(file, monkeypatch):

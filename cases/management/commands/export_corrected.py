@@ -16,9 +16,12 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+        parser.add_argument(
+            "--unmasked", action="store_true", help="keep guests' names and contact details"
+        )
 
-    def handle(self, *, folder: Path, **_: Any) -> None:
-        files = corrected_case_files(Case.objects.all(), timezone.localdate())
+    def handle(self, *, folder: Path, unmasked: bool, **_: Any) -> None:
+        files = corrected_case_files(Case.objects.all(), timezone.localdate(), masked=not unmasked)
         if not files:
             raise CommandError(
                 "There is nothing to export: no case file has been corrected or confirmed, "
@@ -34,3 +37,8 @@ class Command(DatabaseCommand):
             raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
         count = len(files) - 1
         self.stdout.write(f"Wrote {count} case{pluralize(count)} and the key to {folder}.")
+        if not unmasked:
+            self.stdout.write(
+                "Guests' names, contact details and card numbers are masked. Notes may still "
+                "say who someone is, so read the files before you share them."
+            )

@@ -2,12 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from cases.errors import Refused
+from cases.management.base import require_database
 from refunddesk.backups.writing import back_up
-from refunddesk.management.database import require_database
 
 
 class Command(BaseCommand):
@@ -29,3 +30,10 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"{file} cannot be written: {error.strerror}.") from None
         self.stdout.write(f"Wrote {file}: {manifest.summary()}.")
+        if any(contents.is_sealed for contents in manifest.tables.values()):
+            key = (
+                "BACKUP_KEY"
+                if isinstance(settings.BACKUP_KEY, str)
+                else settings.HOME / "backup_key"
+            )
+            self.stdout.write(f"Restoring its second factors needs {key}. Keep a copy elsewhere.")

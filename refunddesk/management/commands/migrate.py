@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import call_command
 from django.core.management.commands import migrate
 
-from refunddesk.management.database import require_database
+from cases.management.base import require_database
 
 
 class Command(migrate.Command):

@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from cases.errors import Refused
-from refunddesk.backups.restoring import restore
-from refunddesk.management.database import require_database
+from cases.management.base import require_database
+from cases.models import Mail
+from refunddesk.backups.restoring import MAIL_HELD, restore
 from refunddesk.people.accounts import close_demo_accounts
 
 
@@ -15,15 +16,22 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--without-second-factors",
+            action="store_true",
+            help="if BACKUP_KEY is lost: people sign in with a password, and set theirs up again",
+        )
 
-    def handle(self, *, file: Path, **_: Any) -> None:
+    def handle(self, *, file: Path, without_second_factors: bool, **_: Any) -> None:
         require_database()
         try:
-            manifest = restore(file)
+            manifest = restore(file, second_factors=not without_second_factors)
         except Refused as refusal:
             raise CommandError(refusal) from None
         except OSError as error:
             raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
         self.stdout.write(f"Restored {manifest.summary()}.")
+        if Mail.objects.filter(error=MAIL_HELD, gave_up=True).exists():
+            self.stdout.write("Waiting mail is held. Send or dismiss it on the Status page.")
         if close_demo_accounts():
             self.stdout.write("The demo's accounts have been switched off.")

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 
 from django.conf import settings
 
+from cases.models.install import stored_time_zone
 from refunddesk.people.accounts import close_demo_accounts, needs_administrator, setup_path
 from refunddesk.serving.server import ServingCommand
 
@@ -21,6 +22,8 @@ class Command(ServingCommand):
             advice.append(
                 f"Create the administrator (this link works once):\n  {address}{setup_path()}"
             )
+        if not settings.TIME_ZONE_IS_SET:
+            advice.append(f"Days follow {stored_time_zone()}. Set TIME_ZONE for another zone.")
         if settings.REDIS_URL:
             advice.append("Background work needs `celery -A refunddesk worker` and `beat` running.")
         return "\n".join(advice)

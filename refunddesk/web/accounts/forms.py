@@ -2,6 +2,7 @@ from allauth.account import forms as allauth
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 
+from cases.people.addresses import require_own_address
 from refunddesk.people.sign_in import Backend
 
 
@@ -10,6 +11,9 @@ class AdministratorForm(UserCreationForm[User]):
         model = User
         fields = ["first_name", "last_name", "email", "username"]
         help_texts = {"email": "RD-1 and urgent flags are sent here.", "username": ""}
+
+    def clean_email(self) -> str:
+        return require_own_address(self.instance, self.cleaned_data["email"])
 
 
 class ResetPasswordForm(allauth.ResetPasswordForm):

@@ -8,10 +8,19 @@ from django.template.loader import render_to_string
 
 from cases.access import is_auditor
 from cases.errors import NotAllowed
+from cases.models.install import use_time_zone
 
 View = Callable[[HttpRequest], HttpResponse]
 
 _OWN_ACCOUNT = "/accounts/"
+
+
+def in_time_zone(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        use_time_zone()
+        return get_response(request)
+
+    return middleware
 
 
 def read_only_auditors(get_response: View) -> View:

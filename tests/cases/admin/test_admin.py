@@ -3,9 +3,13 @@ from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.urls import reverse
 
+from cases.errors import Refused
+from cases.intermediaries.entries import Setup
+from cases.intermediaries.setting_up import set_up
 from cases.models import Case, Determination, Event, Property
 from cases.register.deciding import age_cases
 from ladder.states import State
+from recovery.receipts import verify_history
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
 
 
@@ -58,6 +62,40 @@ def test_setting_a_propertys_country_counts_its_holidays(client, upload):
     client.post(url(Property, "change", case.property_id), form)
     age_cases(TODAY)
     assert Case.objects.get().state == State.WITHIN_TERMS
+
+
+def test_a_propertys_weekend_moves_its_cases_and_their_receipts_replay(client, upload):
+    # Five working days from Thursday 20 August end on the 27th, or the 26th with Fridays off.
+    case = upload(case_text(days_ago=12, window="5 working")).case
+    form = {"name": case.property.name, "code": case.property.code, "weekend": "friday"}
+    client.post(url(Property, "change", case.property_id), form)
+    age_cases(TODAY)
+    determinations = case.determinations.order_by("pk")
+    assert [each.decision.window_ends_on.day for each in determinations] == [27, 26]
+    assert all(verify_history(each).holds for each in determinations)
+
+
+def test_a_second_property_cannot_take_a_name(client, file_case):
+    known = file_case().property
+    form = {"name": known.name.upper(), "code": "PR-09"}
+    assert "already means" in client.post(url(Property, "add"), form).text
+    with pytest.raises(Refused, match="already means"):
+        set_up(Setup(property=[form]), TODAY)
+    assert Property.objects.get() == known
+
+
+def test_a_file_that_gives_a_known_name_another_code_is_told_apart(file_case, upload):
+    known = file_case().property
+    other = upload(case_text(2).replace("(PR-01)", "(PR-09)")).case.property
+    assert (other.name, other.code) == (f"{known.name} (PR-09)", "PR-09")
+
+
+def test_twins_from_an_earlier_release_can_be_edited_and_renamed(client, file_case):
+    known = file_case().property
+    Property.objects.create(name=known.name, code="PR-09")
+    for name in (known.name, "The Old Weir"):
+        client.post(url(Property, "change", known.pk), {"name": name, "country": "IE"})
+        assert Property.objects.get(country="IE").name == name
 
 
 def test_a_party_keeps_the_name_and_code_by_which_its_cases_find_it(client, file_case):

@@ -58,6 +58,41 @@ def test_the_key_owes_nothing_to_an_agreement_that_is_not_in_the_file(
     assert (case.state, key["state"]) == ("unconfirmed-past-terms", "needs-agency-confirmation")
 
 
+DETAILS = [
+    "Dvořák",
+    "DVORAK",
+    "dvorak",
+    "Thackeray",
+    "ad@guest.example",
+    "555 0142",
+    "4111",
+    "IE29",
+    "Lane",
+]
+NOTES = [
+    "I told May Dvořák that the refund will reach her by 14 May 2027.",
+    "DVORAK/MAY can be reached at ad@guest.example or on +353 87 555 0142.",
+    "Mrs Thackeray, for ms dvorak, gave card 4111 1111 1111 1111 and IE29 AIBK 9311 5212 3456 78.",
+    "Address: 4 Mill Lane, Sligo",
+]
+
+
+@pytest.mark.parametrize(("options", "shown"), [([], []), (["--unmasked"], DETAILS)])
+def test_guests_are_masked_unless_asked_and_the_files_read_the_same(
+    file_case, supervisor, tmp_path, options, shown
+):
+    case = file_case(guest="May Dvořák", notes=NOTES)
+    correct(case, supervisor, kinds.COMMISSION, Money(4000, "EUR"))
+    printed("export_corrected", tmp_path, *options)
+    written = "".join(file.read_text() for file in tmp_path.iterdir())
+    assert [detail for detail in DETAILS if detail in written] == shown
+
+    key = json.loads((tmp_path / "key.jsonl").read_text())
+    row = json.loads(printed("reconcile", tmp_path, "--as-of", TODAY, "--format", "jsonl"))
+    assert key["guest_date_promise"].endswith("will reach her by 14 May 2027.")
+    assert all(row[name] == key[name] for name in ("state", "shortfall", "guest_date_promise"))
+
+
 def test_a_folder_in_use_is_left_alone(corrected, tmp_path):
     (tmp_path / "key.jsonl").write_text("mine")
     with pytest.raises(CommandError, match="not empty"):

@@ -7,6 +7,7 @@ from cases.desk.tasks import finish
 from cases.errors import NotAllowed, Refused
 from cases.models import Case, Outcome, Task
 from cases.models.policy import active_policy
+from cases.people.rights import changing_rights
 from cases.policy.proposals import activate, moves, propose
 from cases.register.deciding import age_cases
 from ladder import kinds
@@ -107,6 +108,16 @@ def test_loosening_needs_a_second_supervisor_where_there_is_one(supervisor, make
         put_in_force(proposal, supervisor)
     put_in_force(proposal, second)
     assert active_policy().policy.controls.ceilings["EUR"] == 9000
+
+
+def test_switching_the_colleague_off_does_not_get_round_it(supervisor, make_user):
+    second = make_user("sue", "supervisors")
+    with changing_rights(supervisor):
+        second.is_active = False
+        second.save()
+    proposal = propose(content=edited(HIGHER_CEILING).encode(), actor=supervisor)
+    with pytest.raises(Refused, match="another supervisor"):
+        put_in_force(proposal, supervisor)
 
 
 def test_a_sole_supervisor_may_loosen_and_name_another_review_group(supervisor, clerk, recoverer):

@@ -170,7 +170,8 @@ def test_a_supervisor_clears_neither_their_own_nor_an_administrators(
     for user in (supervisor, admin_user):
         switch_on(user)
         assert client.get(reverse("admin:auth_user_change", args=[user.pk])).status_code == 200
-        assert save_person(client, user, lost_second_factor="on").status_code == 403
+        desk = Group.objects.get(name="supervisors")
+        assert save_person(client, user, lost_second_factor="on", groups=desk.pk).status_code == 302
         assert user.authenticator_set.count() == 2
 
 
@@ -193,8 +194,7 @@ def test_a_supervisor_limits_someone_to_a_property_and_lifts_the_limit(
     page = signed_in(supervisor).get(reverse("admin:auth_user_change", args=[rita.pk]))
     assert list(page.context["adminform"].form["properties"].initial) == [other]
     assert signed_in(rita).get(case.get_absolute_url()).status_code == 404
-    everywhere = Group.objects.get(name="all-properties")
-    save_person(signed_in(supervisor), rita, groups=[everywhere.pk])
+    save_person(signed_in(supervisor), rita, all_properties="on")
     assert signed_in(rita).get(case.get_absolute_url()).status_code == 200
 
 

@@ -4,6 +4,7 @@ import runpy
 from decimal import Decimal
 
 import pytest
+from django.core.mail.message import sanitize_address
 
 from refunddesk.settings import environment
 from refunddesk.settings.environment import BadSetting
@@ -17,7 +18,6 @@ def read(tmp_path, monkeypatch):
     """The settings that a `.env` file gives, with nothing else in the environment."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr("environ.Env.ENVIRON", os.environ)
 
     def read(text):
         (tmp_path / ".env").write_bytes(text.encode())
@@ -56,7 +56,20 @@ def read(tmp_path, monkeypatch):
         "EMAIL_URL=smtps://desk:hunter2@127.0.0.1:465",
         "EMAIL_URL=smtp://desk:hunter2@127.0.0.1?EMAIL_USE_TLS=False",
         "EMAIL_URL=smtp://desk:hunter2@127.0.0.1:port",
+        f"REDIS_URL=rediss://:hunter2@127.0.0.1/0?ssl_cert_reqs=REQUIRED\n{DATABASE}",
+        f"REDIS_URL=rediss://:hunter2@127.0.0.1/0?ssl_cert_reqs=\n{DATABASE}",
+        f"REDIS_URL=redis://:hunter2@127.0.0.1/0?ssl_cert_reqs=required\n{DATABASE}",
+        f"{DATABASE}?conn_max_age=never",
+        "EMAIL_URL=filemail://",
         "EMAIL_FROM=Refund Desk",
+        "EMAIL_FROM=Refund Desk <desk@hotel.example",
+        "EMAIL_FROM=Refund Desk desk@hotel.example",
+        "EMAIL_FROM=Refunds, Weir House <desk@hotel.example>",
+        "EMAIL_FROM=Desk <desk@hotel.example> Sligo",
+        "EMAIL_FROM=desk@hotel.example>",
+        "EMAIL_FROM=Desk <desk@>",
+        "BACKUP_KEY=hunter2",
+        'REFUNDDESK_HOME="C:\\new"',
         "RD1_RECIPIENTS=a@hotel.example b@hotel.example",
         "RD1_HOUR=24",
         "SITE_URL=desk.hotel.example",
@@ -81,8 +94,8 @@ def test_a_bad_setting_is_named_and_its_value_is_not_shown(read, line):
 
 
 def test_a_line_that_is_no_assignment_is_named_by_its_number(read):
-    with pytest.raises(BadSetting, match=r"^Line 2 of \.env must have the form NAME=value\. See"):
-        read("RD1_HOUR=3\nhunter2")
+    with pytest.raises(BadSetting, match=r"^Line 3 of \.env must have the form NAME=value\. See"):
+        read("RD1_HOUR=3\n\nhunter2")
 
 
 @pytest.mark.parametrize("quote", ["", "'", '"'])
@@ -99,12 +112,27 @@ def test_a_file_saved_on_windows_and_shared_with_other_tools_is_read(read):
         "  # prices",
         "export MODEL_PRICE_INPUT=.25",
         "RD1_RECIPIENTS=a@hotel.example; b@hotel.example",
-        "TEST_DATABASE_URL=theirs",
+        "TEST_DATABASE_URL = theirs # not ours",
     ]
     settings = read("\r\n".join(lines))
     assert settings["TIME_ZONE"] == "Europe/Dublin"
     assert settings["MODEL_PRICE_INPUT"] == Decimal("0.25")
     assert settings["RD1_RECIPIENTS"] == ["a@hotel.example", "b@hotel.example"]
+
+
+@pytest.mark.parametrize(
+    "sender",
+    [
+        "desk@hotel.example",
+        "Weir Hotel Co. <desk@hotel.example>",
+        "Hôtel du Quai <desk@hotel.example>",
+        '"Refunds, Weir House" <desk@hotel.example>',
+    ],
+)
+def test_a_sender_that_is_accepted_can_be_sent_from(read, sender):
+    accepted = read(f"EMAIL_FROM='{sender}'")["DEFAULT_FROM_EMAIL"]
+    assert accepted == sender
+    assert "desk@hotel.example" in sanitize_address(accepted, "utf-8")
 
 
 def test_the_environment_outranks_the_file(read):

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from cases.background import jobs, status
 from cases.models import Event, Mail, ModelCall, Pulse
+from cases.models.install import Install, stored_time_zone
 from recovery.reports.nightly import publish
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -135,3 +136,12 @@ def test_a_worker_busy_with_one_long_job_is_not_silent(client, clock):
     assert client.get("/healthz").status_code == 200
     clock.shift(Mail.lease())
     assert client.get("/healthz").status_code == 503
+
+
+def test_pages_follow_the_installs_time_zone(signed_in, supervisor, settings, clock, request):
+    settings.TIME_ZONE_IS_SET = False
+    Install.objects.update_or_create(defaults={"time_zone": "Asia/Tokyo"})
+    request.addfinalizer(timezone.deactivate)
+    request.addfinalizer(stored_time_zone.cache_clear)
+    Event.objects.create(summary="At noon in Greenwich")
+    assert "21:00" in signed_in(supervisor).get(reverse("admin:cases_event_changelist")).text

@@ -1,0 +1,36 @@
+"""Whether two supervisors' accounts stand for two people."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from cases.access import supervisors
+from cases.models import Event
+from cases.people.rights import RIGHTS_CHANGED
+
+# For this long, a change of rights cannot be used to get round a colleague.
+COOLING_OFF = timedelta(days=7)
+
+
+def lacks_second_supervisor(first: User, second: User) -> bool:
+    """Only someone with no colleague to ask may act alone, or with an account that they set up."""
+    since = timezone.now() - COOLING_OFF
+    changes = Event.objects.filter(action=RIGHTS_CHANGED, created_at__gt=since).order_by("pk")
+    lately = set(supervisors().values_list("pk", flat=True))
+    is_newcomer: dict[int, bool] = {}
+    could_sign_in: dict[int, set[int]] = {}
+
+    def hands(account: int) -> set[int]:
+        return could_sign_in.setdefault(account, {account})
+
+    for actor, change in changes.values_list("actor", "details"):
+        is_newcomer.setdefault(change["person"], bool(actor) and not change["was_supervisor"])
+        if change["was_supervisor"]:
+            lately.add(change["person"])
+        if actor and change["gives_access"]:
+            hands(change["person"]).update(hands(actor))
+    if first == second:
+        return bool(lately - {first.pk})
+    established = [account for account in lately if not is_newcomer.get(account)]
+    return len(established) > 1 and not hands(first.pk).isdisjoint(hands(second.pk))

@@ -19,7 +19,7 @@ _AMOUNT = re.compile(
     rf"(?P<numeral>{numerals.NUMERAL})(?:{NO_CENTS})?(?P<after>\D{{0,28}})"
 )
 _LEDGER_SIDE = re.compile(r"\b(CR|DR)\b\.?", re.IGNORECASE)
-_BRACKETED_UNIT = re.compile(r"\(([^()]+)\)")
+_BRACKETED_UNIT = re.compile(r"\(([^()]+)[),;]")
 _SIGN = re.compile(r"[-+()]")
 _IS_NEGATIVE = {"": False, "+": False, "-": True, "()": True}
 _UNITS = re.compile(r"[$£€¥]|[^\s$£€¥]+")

@@ -1,15 +1,14 @@
 """Which currency a code, a sign or a name stands for, as listed in `fixtures/currencies.toml`."""
 
-import tomllib
 from functools import lru_cache
 
 from babel import Locale
 
-from cases.assets import FIXTURES
+from cases.assets import fixture
 from cases.values.columns import Answers, BadCell, Choice, Question
 from ladder.money import DECIMAL_PLACES
 
-LISTED = tomllib.loads((FIXTURES / "currencies.toml").read_text("utf-8"))
+LISTED = fixture("currencies.toml")
 
 _SPELT = LISTED["signs"] | LISTED["letters"] | LISTED["names"]
 # A single letter keeps its capital, or "50p" would be pesos.

@@ -1,13 +1,13 @@
 """Numbers: in digits, with a decimal point or comma and perhaps grouping, or in words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
 from cases.values.cells import WorkbookNumber
-from cases.values.columns import Choice, Question
+from cases.values.columns import Answers, Choice, Question
 
 NUMERAL = r"[.,]?\d(?:[\d.,' ]{0,40}\d)?"
 _TENS = r"(?:twen|thir|for|fif|six|seven|eigh|nine)t"
@@ -58,8 +58,13 @@ def marks_shown(column: Iterable[Readings]) -> set[str]:
     return {mark for options in column if len(options) == 1 for mark in options}
 
 
-def decimal_mark_question(cell: str, options: Readings) -> Question:
-    return Question(
+def settle(cell: str, options: Readings, marks: Collection[str], answers: Answers) -> Decimal:
+    """By the one decimal mark that is used nearby, or else by asking. Raises NeedsAnswer."""
+    if len(set(options.values())) == 1:
+        return min(options.values())
+    if len(marks) == 1:
+        return options[min(marks)]
+    question = Question(
         topic="decimal_mark",
         text=f"What number is “{cell}”?",
         example=cell,
@@ -68,3 +73,4 @@ def decimal_mark_question(cell: str, options: Readings) -> Question:
             Choice(",", f"{options[','].normalize():f}: this column has a decimal comma"),
         ),
     )
+    return options[question.answer_from(answers)]

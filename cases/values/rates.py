@@ -19,14 +19,7 @@ def parse_rates(
 
     def parse(_position: int, cell: str) -> Decimal:
         options = numerals.readings(cell)
-        if len(set(options.values())) > 1:
-            mark = (
-                next(iter(marks))
-                if len(marks) == 1
-                else numerals.decimal_mark_question(cell, options).answer_from(answers)
-            )
-            options = {mark: options[mark]}
-        rate = next(iter(options.values()), None)
+        rate = numerals.settle(cell, options, marks, answers) if options else None
         if rate is None or (rate and not _RANGE[0] <= rate <= _RANGE[1]):
             raise BadCell("is not an exchange rate")
         return rate

@@ -1,14 +1,12 @@
 """The headings and words that exports use, as listed in `fixtures/imports`."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
-from cases.assets import FIXTURES
+from cases.assets import fixture
 from cases.values.currencies import candidates
 from ladder.names import fold
 
@@ -19,11 +17,6 @@ USUAL_CURRENCY = (
     r"(?i:(?<![^\W_])(?:euros?|eur|gbp|usd|chf|brl|sek|nok|dkk|pln|czk)(?![^\W_]))|[€£]"
 )
 _UNIT = re.compile(rf"{USUAL_CURRENCY}|(?<![^\W_])[A-Z]{{3}}(?![^\W_])")
-
-
-@cache
-def fixture(name: str) -> dict[str, Any]:
-    return tomllib.loads((FIXTURES / "imports" / name).read_text("utf-8"))
 
 
 @lru_cache(maxsize=2**12)
@@ -68,7 +61,7 @@ class Lexicon:
 
 @cache
 def words(section: str) -> Lexicon:
-    return Lexicon(fixture("words.toml")[section])
+    return Lexicon(fixture("imports/words.toml")[section])
 
 
 @dataclass(frozen=True)
@@ -102,9 +95,9 @@ def heading(name: str) -> Heading:
 
 @cache
 def _ideas() -> Lexicon:
-    return Lexicon(fixture("headings.toml")["ideas"])
+    return Lexicon(fixture("imports/headings.toml")["ideas"])
 
 
 @cache
 def _fillers() -> frozenset[str]:
-    return frozenset(fixture("headings.toml")["fillers"].split())
+    return frozenset(fixture("imports/headings.toml")["fillers"].split())

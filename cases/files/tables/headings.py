@@ -4,38 +4,22 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from cases.assets import fixture
+
 # Amounts, dates and references have digits like these; "Address 2" and "VAT 20%" do not.
 VALUE = re.compile(r"^\W*\d[\W\d]*$|\d{3}|\d[.,/:-]\d")
 
-# English, German, French, Spanish, Portuguese, Italian and Dutch, without their accents.
-_MONEY = """
-    amount balance charge commission credit debit fee gross net paid price refund refunded total
-    value brutto erstattung gesamt haben netto provision saldo soll summe umsatz brut montant
-    remboursement solde abono bruto cargo comision importe monto neto reembolso comissao credito
-    debito liquido montante valor avere commissione dare importo lordo rimborso totale commissie
-    terugbetaling totaal
-"""
-_OTHER = """
-    booking currency date description details document guest id invoice name no number ref
-    reference reservation status type anreise beleg buchung gast kunde nr referenz reisender
-    verwendungszweck wahrung arrivee client devise facture libelle nom numero statut cliente
-    concepto descripcion divisa estado factura fecha huesped localizador moneda nombre referencia
-    reserva tipo beneficiario data descricao descritivo documento fatura hospede moeda nome
-    causale descrizione fattura ospite prenotazione riferimento stato valuta boeking factuur
-    kenmerk klant munt naam omschrijving referentie reservering
-"""
-# German and Dutch join words, so these count at the end of one too.
-_MONEY_ENDINGS = ("betrag", "bedrag", "preis", "prijs")
-_OTHER_ENDINGS = ("datum", "nummer")
-_MONEY_WORDS, _OTHER_WORDS = frozenset(_MONEY.split()), frozenset(_OTHER.split())
+_LISTED = {
+    kind: tuple(words.split()) for kind, words in fixture("imports/header_words.toml").items()
+}
 
 
 def names_money(cell: str) -> bool:
-    return any(word in _MONEY_WORDS or word.endswith(_MONEY_ENDINGS) for word in _words(cell))
+    return _names("money", cell)
 
 
 def known_headings(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if names_money(cell) or _names_other(cell))
+    return sum(1 for cell in cells if _names("money", cell) or _names("other", cell))
 
 
 def header_score(cells: Sequence[str]) -> int:
@@ -46,10 +30,7 @@ def header_score(cells: Sequence[str]) -> int:
     return names - values - (captions if captions < names else 0)
 
 
-def _names_other(cell: str) -> bool:
-    return any(word in _OTHER_WORDS or word.endswith(_OTHER_ENDINGS) for word in _words(cell))
-
-
-def _words(cell: str) -> list[str]:
+def _names(kind: str, cell: str) -> bool:
     plain = unicodedata.normalize("NFKD", cell[:200].casefold()).encode("ascii", "ignore")
-    return re.findall("[a-z]+", plain.decode())
+    words = re.findall("[a-z]+", plain.decode())
+    return any(word in _LISTED[kind] or word.endswith(_LISTED[f"{kind}_endings"]) for word in words)

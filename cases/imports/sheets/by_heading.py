@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
+from cases.assets import fixture
 from cases.imports.sheets.columns import Column
 from cases.imports.sheets.fields import FIELDS, FIELDS_OF, Holds
 from cases.models.imports import Contents
-from cases.values.vocabulary import entries, fixture, plain
+from cases.values.vocabulary import entries, plain
 
 # For a field whose heading is not enough: the words that some of its values must be.
 _VOUCHED_BY = {"type": "type", "direction": "direction", "booking_model": "booking_model"}
@@ -21,7 +22,7 @@ def labelled(columns: Sequence[Column], contents: Contents) -> list[tuple[str, C
 
 @cache
 def rules_for(contents: Contents) -> dict[str, dict[str, str]]:
-    listed = fixture("headings.toml")
+    listed = fixture("imports/headings.toml")
     rules: dict[str, dict[str, str]] = listed["any"] | listed[contents.value]
     return rules
 

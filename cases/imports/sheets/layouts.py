@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from cases.assets import FIXTURES
+from cases.assets import FIXTURES, fixture
 from cases.files.tables import Table
 from cases.imports.sheets.mapping import Mapping
 from cases.models.imports import Contents
-from cases.values.vocabulary import fixture, plain
+from cases.values.vocabulary import plain
 from ladder.booking.lines import Route
 
 
@@ -57,7 +57,7 @@ def find(table: Table, headings: list[str]) -> str:
 @cache
 def ready_layouts() -> dict[str, ReadyLayout]:
     paths = sorted((FIXTURES / "imports" / "layouts").glob("*.toml"))
-    layouts = (ReadyLayout(**fixture(f"layouts/{path.name}")) for path in paths)
+    layouts = (ReadyLayout(**fixture(f"imports/layouts/{path.name}")) for path in paths)
     return {layout.name: layout for layout in layouts}
 
 

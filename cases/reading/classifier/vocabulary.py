@@ -1,7 +1,6 @@
 """Named word lists, and a sentence as the run of listed words and phrases that it holds."""
 
 import re
-import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,32 +8,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise, product
 
-from cases.assets import FIXTURES
-
-VOCABULARIES = FIXTURES / "classifier" / "vocabularies"
+from cases.assets import fixture
 
 _TOKEN = re.compile(r"\d+(?:[.,/:-]\d+)*(?:st|nd|rd|th)?|'s\b|[^\W\d_]+|[,;:?()%$£€—]")
 _CONTRACTION = re.compile(r"\b(?:can't|cannot|won't|shan't)|n't\b|'(?:ll|re|ve|d|m)\b")
 _LONGEST_LIST = 8
-_IN_FULL = {
-    "can't": "can not",
-    "cannot": "can not",
-    "won't": "will not",
-    "shan't": "shall not",
-    "n't": " not",
-    "'ll": " will",
-    "'re": " are",
-    "'ve": " have",
-    "'d": " would",
-    "'m": " am",
-}
-_IRREGULAR = {
-    "become": "became", "bring": "brought", "come": "came", "fall": "fell fallen", "find": "found",
-    "get": "got", "give": "gave given", "go": "went gone", "hang": "hung", "hold": "held",
-    "keep": "kept", "make": "made", "pay": "paid", "run": "ran", "seek": "sought", "send": "sent",
-    "sit": "sat", "stand": "stood", "strike": "struck", "take": "took taken", "tell": "told",
-    "throw": "threw thrown", "write": "wrote written",
-}  # fmt: skip
+_ENGLISH = fixture("classifier/english.toml")
 
 
 @lru_cache(maxsize=256)
@@ -42,7 +21,7 @@ def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words and punctuation, with contractions spelt out and every figure as "0"."""
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     if "'" in plain or "cannot" in plain:
-        plain = _CONTRACTION.sub(lambda short: _IN_FULL[short[0]], plain)
+        plain = _CONTRACTION.sub(lambda short: _ENGLISH["contractions"][short[0]], plain)
     return tuple(["0" if token[0].isdigit() else token for token in _TOKEN.findall(plain)])
 
 
@@ -113,7 +92,7 @@ def vocabulary(*names: str) -> Vocabulary:
     """The lists of the named files under `vocabularies/`, together."""
     lists: dict[str, str] = {}
     for name in names:
-        lists |= tomllib.loads((VOCABULARIES / f"{name}.toml").read_text(encoding="utf-8"))
+        lists |= fixture(f"classifier/vocabularies/{name}.toml")
     return Vocabulary(lists)
 
 
@@ -141,4 +120,4 @@ def _forms(word: str) -> list[str]:
     base = word.removesuffix("+")
     stems = [base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base)]
     regular = (stem + end for stem in stems for end in ("es", "ed", "ing"))
-    return [base, f"{base}s", *regular, *_IRREGULAR.get(base, "").split()]
+    return [base, f"{base}s", *regular, *_ENGLISH["irregular_verbs"].get(base, "").split()]

@@ -2,30 +2,14 @@
 
 import re
 
-from cases.reading.layout.spelling import word_list, words_of
+from cases.reading.layout.spelling import word_lists, words_of
 from ladder.kinds import Part
 
-# A heading names its part with one of these. The first part that it names wins.
-_NAMES = {
-    Part.NOTES: word_list("notes correspondence comments remarks observations communications"),
-    Part.INTAKE: word_list("intake register registration"),
-    Part.EVIDENCE: word_list("evidence evid downstream proof confirmations advices"),
-    Part.TERMS: word_list("terms agreement agmt contract clauses provisions contractual"),
-    Part.SETTLEMENT: word_list("remittance settlement sett upstream remitted"),
-    Part.AUTHORISATION: word_list("authorisation auth authority approval authorised"),
-}
-# Its other words are all among these.
-_FILLERS = word_list("""
-    a and or the of on to for from in with our its this any other further additional general
-    refund case file record details summary status history log entry information extract excerpt
-    documented relevant applicable key signed distribution agency agent intermediary ota partner
-    guest property hotel payment paid credit received internal staff desk conditions supporting
-    ledger down stream commercial
-""")
-_HEADING_WORDS = _FILLERS.union(*_NAMES.values())
+_NAMES = {Part[part]: names for part, names in word_lists("parts").items()}
+_WORDS = word_lists("headings")
+_HEADING_WORDS = _WORDS["fillers"].union(*_NAMES.values())
 # A quick test that spares most lines the rest.
 _ANY_NAME = re.compile("|".join(sorted({name[:4] for names in _NAMES.values() for name in names})))
-_NEVER_LAST = word_list("a and or the of on to for from in with our its this")
 _NUMBERING = re.compile(
     r"^\W*(?:(?:section|part|item|step)\s+\w{1,5}\b|\d+(?:\.\d+)*"
     r"|(?:[ivx]{1,4}|[a-h])\s*[-–—.):\]]|(?-i:[IVX]{1,4}|[B-H])\s)",
@@ -47,7 +31,7 @@ def heading_part(line: str) -> Part | None:
         return None
     title = _ASIDE.sub("", _NUMBERING.sub("", line))
     words = words_of(title)
-    if not words or not _HEADING_WORDS.issuperset(words) or words[-1] in _NEVER_LAST:
+    if not words or not _HEADING_WORDS.issuperset(words) or words[-1] in _WORDS["never_last"]:
         return None
     if re.search(r"\d|:\s*\w", title):
         return None

@@ -3,33 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from cases.reading.layout.spelling import word_list
+from cases.reading.layout.spelling import word_lists
 from cases.values.mentions.dates import date_mentions
 from ladder.facts import Quote
 
-# A full stop after one of these never ends a sentence.
-_LEAD_INS = word_list("""
-    mr mrs ms mx dr prof rev sr sra mme mlle capt col maj gen lt sgt fr hon sig dott st mt messrs
-    smt shri sri kum mag ing dipl lic srta dra ssa avv engr atty cdr cmdr brig revd dna
-    eng er arch hj hjh bpk sh pt srs ir drs en pn
-    attn approx incl excl viz vs cf
-""")
-# Nor after one of these, when a number or a reference follows.
-_BEFORE_NUMBERS = word_list(
-    """
-    no nos nr ref cl art sec sect para par sch app pp vol rs kr acct inv ext tel conf res aut auth
-    bkg n rp ksh sfr dhs adv loc stmt doc chq txn rem nro num abs pkt pos ziff
-    jan feb mar apr jun jul aug sep sept oct nov dec
-    """
-)
-# These may end a sentence, so they do only before a word that usually opens one.
-_EITHER = word_list("ltd inc co corp plc llc bros pty pte dept etc jr")
-_OPENERS = word_list(
-    """
-    the a an this that these it its we our they their he she his her i you there no nothing none
-    on in at as by if any each all clause section amount mr mrs ms dr
-    """
-)
+_WORDS = word_lists("abbreviations")
 _STOP = re.compile(r"(?<![.!?\s])[.!?]++[\"'”’)\]]*+(?=\s+[>|\s]*+(\S{1,20}))")
 _LAST_WORD = re.compile(r"[\w.-]*$")
 _CLAUSE_NUMBER = re.compile(
@@ -66,16 +44,16 @@ def _ends_sentence(stop: re.Match[str], start: int) -> bool:
     last = _LAST_WORD.search(text, max(start, stop.start() - _LONGEST_NUMBER), stop.start())
     word = last[0] if last else ""
     plain = word.casefold().removesuffix("s") if len(word) > 3 else word.casefold()
-    if plain in _LEAD_INS or plain in {"e.g", "i.e"}:
+    if plain in _WORDS["lead_ins"] or plain in {"e.g", "i.e"}:
         return False
     is_short = 1 < len(word) <= _LONGEST_ABBREVIATION and word.isalpha()
     if following[0].islower() and (is_short or (word.isdigit() and len(word) <= 2)):
         return False
     opens_a_clause = is_short and stop.start() - start == len(word) and _NUMBERED.match(following)
-    if plain in _BEFORE_NUMBERS or word in {"s", "ss", "p"} or opens_a_clause:
+    if plain in _WORDS["before_numbers"] or word in {"s", "ss", "p"} or opens_a_clause:
         return not any(map(str.isdigit, following))
-    if plain in _EITHER or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
-        return following[0].isupper() and following.casefold().rstrip(".,") in _OPENERS
+    if plain in _WORDS["either"] or re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", word):
+        return following[0].isupper() and following.casefold().rstrip(".,") in _WORDS["openers"]
     return True
 
 

@@ -3,6 +3,10 @@
 import re
 from functools import lru_cache
 
+from cases.assets import fixture
+
+LAYOUT = "reading/layout.toml"
+
 _WORD = re.compile(r"[^\W\d_]+")
 _POSSESSIVE = re.compile(r"['’]s\b|\(s\)")
 
@@ -14,6 +18,11 @@ def words_of(text: str) -> list[str]:
 
 def word_list(words: str) -> frozenset[str]:
     return frozenset(words_of(words))
+
+
+def word_lists(section: str) -> dict[str, frozenset[str]]:
+    """Those of one section of `fixtures/reading/layout.toml`."""
+    return {name: word_list(words) for name, words in fixture(LAYOUT)[section].items()}
 
 
 @lru_cache(maxsize=8192)

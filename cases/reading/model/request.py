@@ -5,29 +5,17 @@ import json
 from itertools import groupby
 from typing import Any
 
-from cases.assets import FIXTURES
+from cases.assets import FIXTURES, fixture
 from cases.reading.document import Document, Sentence
 from cases.reading.model.masking import mask
 from cases.reading.model.schema import Answer, answer_schema
 
 INSTRUCTIONS = (FIXTURES / "model" / "instructions.txt").read_text(encoding="utf-8").strip()
-# A worked example shows the shape to servers that hide the schema, and keeps replies compact.
-_EXAMPLE_FILE = """\
-# authorisation
-[9] We approved a refund of €90.
-# settlement
-[12] It went to the agency on 2 March 2026.
-# terms
-[15] The agency repays the guest within two weeks of our transfer."""
-_EXAMPLE_REPLY: dict[str, list[Any]] = {name: [] for name in Answer.model_fields} | {
-    "authorised": [{"sentence": 9, "amount": "90.00", "currency": "EUR"}],
-    "settlement": [{"sentence": 12, "value": "sent"}],
-    "remitted_on": [{"sentence": 12, "date": "2026-03-02"}],
-    "pass_through_window": [{"sentence": 15, "count": 2, "unit": "weeks"}],
-}
+_EXAMPLE = fixture("model/example.toml")
+_EXAMPLE_REPLY = {name: _EXAMPLE["reply"].get(name, []) for name in Answer.model_fields}
 OPENING = (
     {"role": "system", "content": INSTRUCTIONS},
-    {"role": "user", "content": _EXAMPLE_FILE},
+    {"role": "user", "content": _EXAMPLE["file"]},
     {"role": "assistant", "content": Answer.model_validate(_EXAMPLE_REPLY).model_dump_json()},
 )
 RESPONSE_FORMAT = {

@@ -34,11 +34,11 @@ _FIGURE = re.compile(
 # A rare code that runs straight into its figure is more likely a reference: "MOP207".
 _UNIT_BEFORE = re.compile(
     rf"(?:\b{_CODE}(?:\s*[$£€¥]\s*|\s+)|\b(?i:{_USUAL_CODE})"
-    rf"|(?:(?<![A-Za-z]){_SIGN}(?:(?<=[A-Za-z])\.)?|[$£€])\s*)$"
+    rf"|(?:(?<![A-Za-z]){_SIGN}(?:(?<=[A-Za-z])\.)?|[$£€])\s*)(?:- )?$"
 )
 _LETTERS_BEFORE = re.compile(rf"(?<![\w/])(?<!\w-){_LETTERS}(?:(?<=\S\S)\.)? ?$")
-_UNIT_AFTER = re.compile(rf"\s*(\()?(?P<unit>{_NAME}|{_SIGN}(?!\w)|{_CODE}\b(?!-\w))(?(1)\))")
-_LETTERS_AFTER = re.compile(rf" ?(?=\w\w)(?P<unit>{_LETTERS})(?![\w/]|-\w)")
+_UNIT_AFTER = re.compile(rf"\s*(\()?(?:{_NAME}|{_SIGN}(?!\w)|{_CODE}\b(?!-\w))(?(1)[),;])")
+_LETTERS_AFTER = re.compile(rf" ?(?=\w\w){_LETTERS}(?![\w/]|-\w)")
 # A dash is a minus where it touches the amount, and does not join it to a word or a range.
 _SIGN_BEFORE = re.compile(r"(?:(?<![\w)%/-])|(?<=\b[A-Z]{3})(?=-[\d.,' ]+[.,]\d\d\b))[-+]")
 _SIGN_AFTER = re.compile(
@@ -50,10 +50,10 @@ _SIDE_AFTER = re.compile(
     r" ?(?:[CD]R|(?!cr\.? to )[CDcd]r(?!\.? [A-Z])|\([CD][Rr](?=\)))(?![\w/]|-\w)\)?"
     r"|(?:[kKmM]|bn| (?:thousand|million|lakhs?|crores?))\b"
 )
-# "The refund (£20)" is an aside. Where the sentence needs the amount, brackets are a minus.
-_NEEDS_AN_AMOUNT = re.compile(
-    r"(?:^\W*(?:\w+ )?|[:=|\t]|  |\b(?:of|for|by|at|is|was|are|were|totalling|credited|refunded"
-    r"|(?:re)?paid|returned|remitted|sent|received|transferred)) ?$",
+# Brackets are a minus, unless they explain a sum just named, as in "the refund (£20)".
+_NAMES_A_SUM = re.compile(
+    r"(?:\w (?:refund|amount|sum|total|price|gross|net|rate|commission|margin|fee|charge|deposit"
+    rf"|balance|difference|night|stay|full|cent|pence|{_NAME})s?|%|[.,]\d\d(?: [A-Z]{{3}}| ?€)?) $",
     re.I,
 )
 _SPELT = re.compile(
@@ -71,7 +71,7 @@ _NUMBERS_SOMETHING = re.compile(
 )
 _MEASURES_SOMETHING = re.compile(r"\s*(?:%|per\s?cent|pct|[ap]\.?m\b|hrs|hours|days)|[\w/]", re.I)
 _CONTEXT = 24
-_LONGEST_UNIT = 9
+_LONGEST_UNIT = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +152,8 @@ def _in_figures(text: str) -> Iterator[AmountMention]:
         if with_units[0] == signed[0] and text[start] != "(" and _NUMBERS_SOMETHING.search(lead):
             continue
         if with_units != signed or _is_a_price(figure, end):
-            if text[start] + text[end - 1] == "()" and _is_aside(text, start):
+            is_bracketed = text[start] + text[end - 1] == "()"
+            if is_bracketed and _NAMES_A_SUM.search(text, max(0, start - _CONTEXT), start):
                 start, end = start + 1, end - 1
             yield AmountMention(start, end, read_amount(tidy(text[start:end])))
             taken = end
@@ -171,9 +172,9 @@ def _with_units(text: str, start: int, end: int, figure: str, taken: int) -> tup
     lead = text[max(0, start - _CONTEXT) : start]
     nearby = max(taken, start - (len(lead) - len(lead.rstrip())) - _LONGEST_UNIT)
     before, after = _UNIT_BEFORE.search(text, nearby, start), _UNIT_AFTER.match(text, end)
-    if _PRICE_LIKE.search(figure) and not (before or after):
+    if _PRICE_LIKE.search(figure) and not before:
         before = _LETTERS_BEFORE.search(text, nearby, start)
-        after = None if before else _LETTERS_AFTER.match(text, end)
+        after = after or (None if before else _LETTERS_AFTER.match(text, end))
     # In "run 29 EUR 740.00" and "£20 €23", the unit is the next figure's.
     if after and (before or figure.isdigit()) and _NEXT_FIGURE.match(text, after.end()):
         after = None
@@ -186,10 +187,6 @@ def _is_a_price(figure: re.Match[str], end: int) -> bool:
     follows_on = text.endswith((" on ", "On "), 0, figure.start()) and len(digits) <= 5
     is_other = is_dotted_date or follows_on or _MEASURES_SOMETHING.match(text, end)
     return bool(_TWO_DECIMALS.search(digits)) and not is_other
-
-
-def _is_aside(text: str, start: int) -> bool:
-    return not _NEEDS_AN_AMOUNT.search(text, max(0, start - _CONTEXT), start)
 
 
 def _in_words(text: str) -> Iterator[AmountMention]:

@@ -95,7 +95,7 @@ def test_a_column_of_both_orders_asks_and_then_refuses_the_misfits():
     "cell",
     [
         *("today", "5 Sept", "Sept 2026", "4/9", "31/02/2026", "2026-13-01", "1900-01-01"),
-        *("14:30", "412.00", "not 5 Sept 2026", "5-7 Sept 2026", "#N/A", "0000-00-00"),
+        *("14:30", "412.00", "not 5 Sept 2026", "5-7 Sept 2026", "#N/A", "0000-00-00", "2026-09"),
     ],
 )
 def test_a_partial_or_impossible_date_is_refused_never_completed(cell):

@@ -19,7 +19,7 @@ SENTENCES = st.sampled_from(
         "{}",
         "Amount: {}",
         "We credited {} to the guest.",
-        "A credit of {}.",
+        "It shows {} paid.",
         "Paid {}, once.",
     ]
 )

@@ -9,6 +9,7 @@ from cases.files.tables.headings import VALUE
 from cases.files.tables.pdf.columns import Column, Placed, place
 from cases.files.tables.pdf.headers import WRAPPED
 from cases.files.tables.pdf.lines import NUMBER, Line
+from cases.values import date_spellings
 
 _UNPLACED = (
     "This line of the PDF does not fit the table's columns. "
@@ -17,7 +18,6 @@ _UNPLACED = (
 # Gaps, in heights of the type: between evenly spaced lines, and at most within a table.
 _SPACED, _NEAR = 1.0, 2.0
 _MOST_WORDS_IN_A_ROW = 12
-_DATE = re.compile(r"\d{1,4}[-./ ]+\w{1,9}[-./ ]+\d{1,4}")
 _BROKEN_CODE = re.compile(r"\S*\w[-/]$")
 
 
@@ -70,7 +70,7 @@ def _is_anchor(columns: Sequence[Column], placed: Placed) -> bool:
     filled = list(filter(None, placed.cells))
     if not placed.fits or 2 * len(filled) <= len(columns):
         return False
-    if any(map(_DATE.fullmatch, filled)):
+    if any(date_spellings.readings(cell) for cell in filled if not cell.isdecimal()):
         return True
     # The wrapped ends of several cells can fill a line too, but seldom with figures.
     values = sum(1 for cell in filled if VALUE.search(cell))

@@ -152,3 +152,16 @@ def test_a_credit_to_the_hotel_does_not_clear_the_case():
     row = row_of(case_file(evidence="Credit note WB-9 put £640.00 to the hotel's account."))
 
     assert row["state"] == "unconfirmed-past-terms" or row["requires_human"]
+
+
+@pytest.mark.parametrize(
+    ("amount", "state"),
+    [
+        ("GBP 640.00", "passed-through-in-full"),
+        *((each, "needs-agency-confirmation") for each in ("GBP 640.00-", "(£640)", "£640 DR")),
+    ],
+)
+def test_a_negative_amount_in_an_advice_is_no_payment(amount, state):
+    advice = f"Advice CA-7 records {amount} credited to the guest."
+
+    assert row_of(case_file(evidence=advice))["state"] == state

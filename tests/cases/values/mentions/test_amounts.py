@@ -24,6 +24,9 @@ from ladder.money import Money
         ("run 29 EUR 740.00", "740", "EUR"),
         ("four hundred and six pounds and five pence", "406.05", "GBP"),
         ("an adjustment of -£20.00", "-20", "GBP"),
+        ("an adjustment of GBP - 20.00", "-20", "GBP"),
+        ("Rs 900.00 (MUR, by card)", "900", "MUR"),
+        ("R1 900.00 (ZAR)", "1900", "ZAR"),
         ("Refund - £20.00", "20", "GBP"),
         ("We paid £20.00 - the whole refund", "20", "GBP"),
         ("We paid £20.00—the whole refund", "20", "GBP"),
@@ -77,3 +80,7 @@ def test_dollars_are_never_taken_for_the_files_pounds():
 def test_an_impossible_figure_is_noticed_but_not_read(text):
     assert len(amount_mentions(text)) == 1
     assert amounts_in(text) == []
+
+
+def test_a_figure_in_brackets_repeats_the_words_before_it():
+    assert amounts_in("We paid ninety euros (€90.00).") == [Money.of("90", "EUR")] * 2

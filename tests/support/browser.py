@@ -49,6 +49,7 @@ def add_colleague(page, username, group):
     page.get_by_role("link", name="Add a colleague").click()
     page.get_by_label("Username").fill(username)
     page.get_by_label(group).check()
+    page.get_by_label("All properties").check()
     for field in page.locator("[type=password]").all():
         field.fill(PASSWORD)
     page.get_by_role("button", name="Save", exact=True).click()

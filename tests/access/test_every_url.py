@@ -44,6 +44,7 @@ def records(db, clock):
         row=made.plain.tasks.latest("pk"),
         item=made.sent.items.get(),
         figure=IN_TIME.key,
+        desk=Group.objects.get(name="agency-recovery"),
         case_type=ContentType.objects.get_for_model(Case),
         setup_token=setup_path().split("/")[2],
     )

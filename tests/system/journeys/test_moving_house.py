@@ -25,6 +25,7 @@ def test_from_sqlite_to_postgresql_and_back_with_every_table_the_same(bare_insta
 
     install.run("backup", "postgresql.zip")
     install.env |= {"DATABASE_URL": "", "REFUNDDESK_HOME": str(install.folder / "new-home")}
+    install.env["BACKUP_KEY"] = (install.folder / "home" / "backup_key").read_text()
     install.run("restore", "postgresql.zip")
     assert every_row_of(install) == original
 

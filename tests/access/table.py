@@ -72,7 +72,7 @@ CHECK = "contact=Accounts&checked_on={today}&result=not-paid&said=Not yet&case={
 BULK = "seen={determination.pk}&to={colleague.pk}"
 ANSWER = "file{unclear.pk}-date_order=day_first"
 AUTHORISATION = "hotel={weir_house.pk}&intermediary={case.intermediary_id}&booking=BK-7020&authorised=30&reason=By phone"
-NO_TERMS = "&".join(f"{kind.name}-value=none" for kind in kinds.TERMS)
+NO_TERMS = "&".join(f"{kind.name}-value=none&{kind.name}-note=Ended" for kind in kinds.TERMS)
 NEW_PASSWORD = "oldpassword={password}&password1=mill-race-sluice&password2=mill-race-sluice"
 
 # fmt: off

@@ -72,7 +72,7 @@ def _keep(
     case, actor = document.case, document.added_by
     try:
         with changing(case, actor=actor, today=today, subject=document) as change:
-            change.describe("document.read", f"Used what {document} says")
+            change.describe("document.read", f"Let {document} count as {document.role}")
             change.adds = [source_of(document, facts)]
         (document.source,) = change.adds
     except Refused as refusal:

@@ -25,7 +25,7 @@ def refer_waiting_terms(apps: Apps, schema_editor: object) -> None:
             author_id=document.added_by_id,
             case_id=document.case_id,
             action="document.read",
-            summary=f"Used what {document.name} says",
+            summary=f"Let {document.name} count as {document.role}",
             grounds="It gives terms, which only a supervisor may confirm.",
             source=document.source,
             document=document,

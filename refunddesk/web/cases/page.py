@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from cases.access import in_scope, is_supervisor, may_work, visible_cases
 from cases.background.model_settings import prices
-from cases.models import Case, Event, ModelCall, Reading, Revision, Task
+from cases.models import Case, CaseDocument, Event, ModelCall, Reading, Revision, Task
 from cases.register.terms import SUPERVISORS_ONLY
 from ladder import kinds
 from ladder.demands import silent_demands
@@ -46,6 +46,8 @@ def render_case(
     request: DeskRequest, pk: int, status: int = 200, **sent: forms.Form
 ) -> HttpResponse:
     """`sent` is a form that was refused, drawn again so that nothing typed is lost."""
+    # Asked first, or a reading that ends while the page is drawn would never refresh it.
+    is_reading = CaseDocument.objects.filter(case=pk, due_at__isnull=False).exists()
     case = find_case(request, pk)
     determination = case.current()
     facts, decision = determination.facts, determination.decision
@@ -63,6 +65,7 @@ def render_case(
     screen_days = determination.policy.policy.screen_days
     context = {
         "case": case,
+        "is_reading": is_reading,
         "determination": determination,
         "decision": decision,
         "task": task,

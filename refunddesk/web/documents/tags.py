@@ -25,7 +25,7 @@ def added_documents(context: RequestContext, case: Case) -> dict[str, Any]:
         "may_act": context.get("may_act"),
         "form": context.get("document_form") or DocumentForm(auto_id="document-%s"),
         "documents": [(each, supplied_by(each)) for each in documents if not each.removed_at],
-        "is_reading": any(each.is_pending for each in documents),
+        "is_reading": context["is_reading"],
         # One may have been taken off because it is another property's.
         "removed": [each for each in documents if each.removed_at and sees_every_property(user)],
     }

@@ -78,6 +78,7 @@ class Block(Enum):
         "Confirm or correct it.",
     )
     REVISION_WAITING = (Check.ATTENDED, "A changed file has arrived.", "Accept or decline it.")
+    REFERRAL_WAITING = (Check.ATTENDED, "A change would cut it.", "A supervisor must answer.")
     GUEST_MAIL_WAITING = (
         Check.ATTENDED,
         "A guest's mail names an amount that nobody has checked.",

@@ -47,6 +47,7 @@ class Claim:
     own_sources: frozenset[int]  # those that record our own demands, live or not
     in_another_demand: bool
     revision_waits: bool
+    referral_waits: bool
     guest_mail_waits: bool
     statement_line_waits: bool
     statement_day: date | None
@@ -142,6 +143,7 @@ def _unfinished_business(claim: Claim, decision: Decision) -> Iterator[Blocker]:
         Block.IMPORTED_DEMAND_LIVE: bool(imported_demands(claim.facts, claim.own_sources)),
         Block.READING_UNCHECKED: decision.requires_human,
         Block.REVISION_WAITING: claim.revision_waits,
+        Block.REFERRAL_WAITING: claim.referral_waits,
         Block.GUEST_MAIL_WAITING: claim.guest_mail_waits,
         Block.STATEMENT_LINE_WAITING: claim.statement_line_waits,
         Block.RECOVERY_UNDONE: credited is not None and credited.minor < counted,

@@ -103,7 +103,7 @@ def make_due(*, line: Line, actor: User, today: date, reason: str) -> Referral |
 def choose_as_referred(*, line: Line, referral: Referral, actor: User, today: date) -> None:
     with _choosing(line, actor, today) as change:
         change.describe(referral.action, referral.summary, referral.note, line=line.pk)
-        _choose(change, line, CHOICE.validate_python(referral.choice), referral.note)
+        _choose(change, line, CHOICE.validate_python(referral.details), referral.note)
 
 
 @transaction.atomic

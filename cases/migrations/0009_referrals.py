@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ('note', models.TextField(blank=True, help_text="The author's own words.")),
                 ('grounds', models.TextField(help_text='Why it takes a supervisor.')),
                 ('took_effect', models.BooleanField(default=False, help_text='A statement does not wait.')),
-                ('choice', models.JSONField(blank=True, default=dict, help_text='About the line.')),
+                ('details', models.JSONField(blank=True, default=dict, help_text='Whatever else it takes.')),
                 ('answer', models.CharField(blank=True, choices=[('agreed', 'Agreed'), ('declined', 'Declined'), ('overtaken', 'Overtaken by a later change')], max_length=10)),
                 ('answered_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),

@@ -1,8 +1,9 @@
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 
 
-def refer_waiting_terms(apps: Apps, schema_editor: object) -> None:
+def refer_waiting_terms(apps: Any, schema_editor: object) -> None:
     """An agreement that staff added to a case went on waiting under a flag of its own."""
     documents = apps.get_model("cases", "CaseDocument").objects.filter(
         needs_supervisor=True, removed_at=None, source=None, reading__isnull=False

@@ -55,7 +55,7 @@ class Referral(models.Model):
         Import, models.PROTECT, null=True, blank=True, related_name="referrals"
     )
     line = models.ForeignKey(Line, models.PROTECT, null=True, blank=True, related_name="referrals")
-    choice = models.JSONField(default=dict, blank=True, help_text="About the line.")
+    details = models.JSONField(default=dict, blank=True, help_text="Whatever else it takes.")
 
     answer = models.CharField(max_length=10, choices=Answer, blank=True)
     answered_by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Max, Q, Sum
 
 from cases.access import is_supervisor
@@ -58,6 +59,7 @@ def rolling_total(
     return sum(by_case.values())
 
 
+@transaction.atomic
 def add_within_ceiling(
     *,
     type: CeilingEntry.Type,

@@ -156,8 +156,7 @@ def _apply_ceiling(change: Change, actor: User, before: Iterable[Case]) -> None:
             today=change.today,
         )
         try:
-            with transaction.atomic():
-                add()
+            add()
         except NeedsSupervisor:
             if not (file and (file.contents, file.stage) == (Contents.STATEMENT, Stage.APPLYING)):
                 raise
@@ -177,7 +176,7 @@ def _refer(change: Change, actor: User, grounds: str, *, took_effect: bool = Fal
         note=event.note,
         grounds=grounds,
         took_effect=took_effect,
-        choice=subject.choice if isinstance(subject, Line) else {},
+        details=subject.choice if isinstance(subject, Line) else {},
         **about(subject),
     )
     # A changed file is kept as a revision already.
@@ -185,7 +184,11 @@ def _refer(change: Change, actor: User, grounds: str, *, took_effect: bool = Fal
         (referral.source,) = change.adds
         referral.source.retracted_at = timezone.now()
         referral.source.save()
+    return refer(referral)
+
+
+def refer(referral: Referral) -> Referral:
     referral.save()
     summary = f"Referred to a supervisor: {referral}"
-    record(referral.case, "change.referred", summary, actor=actor, note=event.note)
+    record(referral.case, "change.referred", summary, actor=referral.author, note=referral.note)
     return referral

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from cases.access import is_supervisor
 from cases.imports.selectors import cases_with_waiting_lines, statement_days
 from cases.inbox.guest_mail import cases_awaiting
-from cases.models import Case, Revision, Source
+from cases.models import Case, Referral, Revision, Source
 from cases.models.policy import active_policy
 from cases.register.deciding import facts_of, standing_sources
 from cases.register.terms import terms_on_file
@@ -64,6 +64,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
     lines, mail = cases_with_waiting_lines(cases), cases_awaiting(ids)
     waiting = Revision.objects.filter(case__in=ids, status=Revision.Status.WAITING)
     revised = set(waiting.values_list("case", flat=True))
+    referred = set(Referral.objects.waiting().filter(case__in=ids).values_list("case", flat=True))
     held_by = dict(DemandItem.objects.live().filter(case__in=ids).values_list("case", "pk"))
     own = Source.objects.filter(case__in=ids, type=Source.Type.DEMAND).values_list("pk", flat=True)
     own_sources, earlier = frozenset(own), demanded(ids)
@@ -87,6 +88,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
             own_sources=own_sources,
             in_another_demand=held_by.get(case.pk, item.pk) != item.pk,
             revision_waits=case.pk in revised,
+            referral_waits=case.pk in referred,
             guest_mail_waits=case.pk in mail,
             statement_line_waits=case.pk in lines,
             statement_day=statements.get(case.pk),

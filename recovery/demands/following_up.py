@@ -1,17 +1,20 @@
 """After a demand has gone: replies, follow-ups, and giving it up."""
 
+import sys
 from collections.abc import Collection, Mapping
 from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from cases.access import may_work, visible_cases
-from cases.errors import NotAllowed, Refused
+from cases.errors import NeedsSupervisor, NotAllowed, Refused
 from cases.formatting import money
 from cases.history import record, require_reason
-from cases.models import Case, CeilingEntry, Queue
+from cases.models import Case, CeilingEntry, Queue, Referral
 from cases.register.ceiling import add_within_ceiling
+from cases.register.changes import refer
 from cases.register.locks import lock_cases
 from ladder.money import Money
 from ladder.outcomes import Finding, Turn
@@ -23,6 +26,8 @@ from recovery.demands.demand_work import chosen_items, each_of, record_on, start
 from recovery.demands.reviewing import findings
 from recovery.models import Demand, DemandItem, Dispute, OtherPayment, Recovery, Stage
 from recovery.models.demand import AWAITING_PAYMENT
+
+WRITTEN_OFF = "demand.written-off"
 
 
 @transaction.atomic
@@ -105,31 +110,59 @@ def write_off(
     items: Collection[DemandItem],
     reason: str,
     is_conceded: bool = False,
-) -> None:
+    at_most: int | None = None,
+) -> Referral | None:
     """Give up what is outstanding on these cases, short of what the intermediary has accepted."""
     start(demand, actor, version, AWAITING_PAYMENT)
     require_reason(reason)
     items = chosen_items(live_items(demand), items)
     _require_none(findings(items, today), Turn.PAID, Turn.UNFOUNDED)
-    amounts, left = {}, most_to_write_off(demand)
+    amounts, left = {}, min(most_to_write_off(demand), at_most or sys.maxsize)
     for item in items:
         if amount := min(item.outstanding, left):
             amounts[item], left = amount, left - amount
-    add_within_ceiling(
-        type=CeilingEntry.Type.WRITE_OFF,
-        intermediary_id=demand.intermediary_id,
-        currency=demand.currency,
-        amounts={item.case_id: amount for item, amount in amounts.items()},
-        actor=actor,
-        today=today,
-    )
     summaries, verb = {}, "Conceded" if is_conceded else "Wrote off"
+    referred_write_offs(demand).update(answer=Referral.Answer.OVERTAKEN)
+    try:
+        add_within_ceiling(
+            type=CeilingEntry.Type.WRITE_OFF,
+            intermediary_id=demand.intermediary_id,
+            currency=demand.currency,
+            amounts={item.case_id: amount for item, amount in amounts.items()},
+            actor=actor,
+            today=today,
+        )
+    except NeedsSupervisor as need:
+        total = sum(amounts.values())
+        asked = {"items": [item.pk for item in amounts], "is_conceded": is_conceded}
+        referral = Referral(
+            author=actor,
+            case=items[0].case,
+            action=WRITTEN_OFF,
+            summary=f"{verb} {money(total, demand.currency)} of {demand}",
+            note=reason.strip(),
+            grounds=str(need),
+            details={"demand": demand.pk, "at_most": total, **asked},
+        )
+        return refer(referral)
     for item, amount in amounts.items():
         item.write_offs.create(amount=amount, is_conceded=is_conceded, made_on=today)
         add_up(item, today)
         summaries[item.case_id] = f"{verb} {money(amount, demand.currency)} of {demand}"
     record_on(demand, summaries, "written-off", actor=actor, note=reason)
     take_stock(demand)
+    return None
+
+
+def referred_write_offs(demand: Demand) -> QuerySet[Referral]:
+    return Referral.objects.waiting().filter(action=WRITTEN_OFF, details__demand=demand.pk)
+
+
+def write_off_as_referred(*, referral: Referral, actor: User, today: date) -> None:
+    asked = dict(referral.details)
+    demand = Demand.objects.get(pk=asked.pop("demand"))
+    asked |= {"items": demand.items.filter(pk__in=asked["items"]), "reason": referral.note}
+    write_off(demand=demand, actor=actor, version=demand.version, today=today, **asked)
 
 
 def most_to_write_off(demand: Demand) -> int:

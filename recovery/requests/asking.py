@@ -12,7 +12,7 @@ from cases.formatting import person
 from cases.history import record
 from cases.imports.selectors import cases_with_waiting_lines
 from cases.inbox.guest_mail import cases_awaiting
-from cases.models import Case, Event, Intermediary, Revision
+from cases.models import Case, Event, Intermediary, Referral, Revision
 from ladder.demands import DemandStatus
 from ladder.periods import spell_date
 from recovery.requests.access import require_asker, visible_requests
@@ -48,6 +48,7 @@ def awaiting_us(cases: list[Case]) -> set[int]:
     revisions = Revision.objects.filter(case__in=case_ids, status=Revision.Status.WAITING)
     return {
         *revisions.values_list("case", flat=True),
+        *Referral.objects.waiting().filter(case__in=case_ids).values_list("case", flat=True),
         *cases_awaiting(case_ids),
         *cases_with_waiting_lines(cases),
     }

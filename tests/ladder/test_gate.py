@@ -37,6 +37,7 @@ def verdict(on=40, approved=(), controls=(), **changes):
         "own_sources": frozenset(),
         "in_another_demand": False,
         "revision_waits": False,
+        "referral_waits": False,
         "guest_mail_waits": False,
         "statement_line_waits": False,
         "statement_day": None,
@@ -88,6 +89,7 @@ BLOCKED = [
         {"facts": facts(claim_window=Fact(kinds.CLAIM_WINDOW, Period(90), basis=Basis.MODEL))},
     ),
     ("revision-waiting", {"revision_waits": True}),
+    ("referral-waiting", {"referral_waits": True}),
     ("guest-mail-waiting", {"guest_mail_waits": True}),
     ("statement-line-waiting", {"statement_line_waits": True}),
     (

@@ -19,6 +19,7 @@ _ON_THE_CASE = {
     Block.IMPORTED_DEMAND_LIVE: "See that demand",
     Block.READING_UNCHECKED: "Check the reading",
     Block.REVISION_WAITING: "See the changed file",
+    Block.REFERRAL_WAITING: "Open the case",
     Block.GUEST_MAIL_WAITING: "Open the case",
     Block.STATEMENT_LINE_WAITING: "Open the case",
 }

@@ -28,14 +28,14 @@ from recovery.demands.reviewing import findings, worth_reviewing
 from recovery.demands.worklist import Unsent, with_sums
 from recovery.models import Demand, DemandItem, OtherPayment, Recovery
 from refunddesk.web.common.http import DeskRequest, download
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.refusals import explain, report
 from refunddesk.web.demands import forms
 from refunddesk.web.demands.checklist import checklist
 from refunddesk.web.demands.lists import viewer
 
 
 class Action(NamedTuple):
-    service: Callable[..., None]
+    service: Callable[..., object]
     form: type[forms.DemandForm]
     done: str
 
@@ -75,12 +75,12 @@ def act(request: DeskRequest, pk: int, name: str) -> HttpResponse:
         messages.error(request, "Nothing was saved. Check the form.")
         return _render(request, pk, name, form, 400)
     try:
-        action.service(
+        result = action.service(
             demand=demand, actor=request.user, today=timezone.localdate(), **form.cleaned_data
         )
     except Refused as refusal:
         return _render(request, pk, name, form, explain(request, refusal))
-    messages.success(request, action.done)
+    report(request, result, action.done)
     return redirect("demands" if _BACK_TO_THE_LIST in request.POST else demand)
 
 
@@ -178,6 +178,7 @@ def _sent(demand: Demand, today: date) -> dict[str, Any]:
         "disputes": demand.disputes.order_by("-pk"),
         "letter": demand.letter and Content.from_json(demand.letter.content),
         "owed": owed,
+        "referrals": following_up.referred_write_offs(demand),
         "open": sum(owed.values()),
         "offers": offers,
     }

@@ -9,7 +9,7 @@ from cases.access import in_scope, is_supervisor, oversees_every_property, requi
 from cases.errors import Refused
 from cases.imports.actions import set_going
 from cases.models import Referral
-from cases.referrals import agree, decline
+from recovery.referrals import agree, decline
 from refunddesk.web.common.forms import LONGEST_NOTE
 from refunddesk.web.common.http import DeskRequest, page_of
 from refunddesk.web.common.refusals import explain

@@ -9,11 +9,11 @@ from cases.desk.documents import add_document, remove_document
 from cases.errors import NotAllowed, Refused, Stale
 from cases.files.archives import Entry
 from cases.models import Case, CaseDocument, Original
-from cases.referrals import agree
 from cases.tasks import work_off
 from ladder import kinds
 from ladder.states import State
 from recovery.receipts import verify_history, write_receipt
+from recovery.referrals import agree
 from tests.support.agreements import NO_TERMS, agreement_text, as_proposed, draft
 from tests.support.documents import SCANNED_PAGE, make_docx, make_eml, make_msg, make_pdf
 from tests.support.house_format import LEGAL_THREAT, TODAY, case_text

@@ -12,11 +12,11 @@ from cases.inbox.guest_mail import file_mail
 from cases.models import Case, CaseDocument, Import, Line, Property, Referral, Revision
 from cases.models.imports import Stage
 from cases.reading.letters import offers_in
-from cases.referrals import agree, decline
 from cases.register.ceiling import rolling_total
 from ladder import kinds
 from ladder.values import Credit
 from recovery.receipts import verify_history
+from recovery.referrals import agree, decline
 from tests.support import papers, spreadsheets
 from tests.support.agreements import agreement_text, draft, terms
 from tests.support.demands import correct

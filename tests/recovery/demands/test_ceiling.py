@@ -8,13 +8,14 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from cases.errors import NotAllowed, Refused
-from cases.models import Case, Intermediary
+from cases.errors import Refused
+from cases.models import Case, Intermediary, Referral
 from cases.register.ceiling import rolling_total
 from ladder import kinds
 from ladder.values import Credit
 from recovery.demands import approving, following_up
 from recovery.models import Demand, Stage
+from recovery.referrals import agree
 from tests.support.demands import act, approve, codes, correct, drafted, sent
 from tests.support.planted_facts import eur
 
@@ -56,15 +57,30 @@ def test_the_same_money_counts_once(file_case, recoverer, teammate):
     assert total() == 50000
 
 
-def test_a_write_off_above_it_needs_a_supervisor(cases, recoverer, supervisor, clock):
+def test_a_write_off_above_it_waits_for_a_supervisor(
+    cases, recoverer, supervisor, clock, signed_in
+):
     demand = sent(recoverer, supervisor, *cases)
     clock.shift(timedelta(days=60))
     *five, last = demand.items.all()
     act(following_up.write_off, demand, recoverer, items=five, reason="Insolvent.")
-    with pytest.raises(NotAllowed, match="which needs a supervisor"):
+    for _ in range(2):
         act(following_up.write_off, demand, recoverer, items=[last], reason="Insolvent.")
-    act(following_up.write_off, demand, supervisor, items=[last], reason="Insolvent.")
-    assert demand.stage == Stage.WRITTEN_OFF
+    referral = Referral.objects.waiting().get()
+    assert (demand.stage, total()) == (Stage.SENT, 250000)
+    assert referral.summary == f"Wrote off 500.00 EUR of {demand}"
+    assert referral.get_absolute_url() in signed_in(recoverer).get(demand.get_absolute_url()).text
+
+    agree(referral=referral, actor=supervisor, today=timezone.localdate())
+    assert Demand.objects.get().stage == Stage.WRITTEN_OFF
+
+
+def test_no_demand_goes_while_a_payment_waits_for_a_supervisor(cases, recoverer, teammate):
+    approve(drafted(recoverer, *cases[:5]), teammate)
+    demand = drafted(recoverer, cases[5])
+    assert "referral-waiting" not in codes(demand)
+    correct(cases[5], recoverer, kinds.CREDIT, Credit(eur(500)))
+    assert "referral-waiting" in codes(demand)
 
 
 @pytest.mark.parametrize(

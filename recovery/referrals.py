@@ -18,6 +18,7 @@ from cases.models import Referral
 from cases.models.imports import STANDING
 from cases.register.changes import changing
 from cases.register.locks import lock_register
+from recovery.demands.following_up import WRITTEN_OFF, write_off_as_referred
 
 
 @transaction.atomic
@@ -27,7 +28,9 @@ def agree(*, referral: Referral, actor: User, today: date, reason: str = "") -> 
     by: dict[str, Any] = {"actor": actor, "today": today}
     if referral.took_effect:
         return
-    if referral.file:
+    if referral.action == WRITTEN_OFF:
+        write_off_as_referred(referral=referral, **by)
+    elif referral.file:
         actions.carry_on(file=referral.file, actor=actor)
     elif referral.line and referral.action == choices.TAKEN_BACK:
         choices.take_back(line=referral.line, reason=referral.note, **by)

@@ -68,8 +68,8 @@ def with_sums(demands: QuerySet[Demand]) -> QuerySet[Demand]:
 def worklist(demands: QuerySet[Demand], today: date) -> Worklist:
     unsent = demands.filter(stage__in=UNSENT)
     due = demands.filter(stage__in=AWAITING_PAYMENT, follow_up_on__lte=today)
-    chased = DemandItem.objects.live().filter(demand__in=due).select_related("demand")
     owed = dict.fromkeys(with_sums(due).order_by("follow_up_on", "pk"), 0)
+    chased = DemandItem.objects.live().filter(demand__in=owed).select_related("demand")
     for item, amount in open_on(chased, today).items():
         owed[item.demand] += amount
     work = Worklist(

@@ -76,7 +76,7 @@ class Command(DatabaseCommand):
             print_table(
                 self.stdout,
                 ["Figure", "Cases", "Amount"],
-                map(_cells, currency.balance + currency.live),
+                map(_cells, currency.live),
                 title=f"{currency.overall.currency}: what really happened",
                 right=["Cases", "Amount"],
             )

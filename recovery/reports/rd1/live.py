@@ -85,14 +85,27 @@ class LiveTally:
     amount: Money
 
 
-def balance_figures(owed: list[Entry], currency: str) -> list[LiveTally]:
-    cases, sums = Counter[Part](), Counter[Part]()
-    for (their_currency, *_), count, balance in owed:
-        for part in PARTS if their_currency == currency else ():
+def live_figures(
+    cases: Cases, owed: list[Entry], currencies: list[str], today: date
+) -> dict[str, list[LiveTally]]:
+    """Per currency: the balance, then what no demand from here covers."""
+    counts, sums = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for (currency, *_), count, balance in owed:
+        for part in PARTS:
             if minor := part.of(balance):
-                cases[part] += count
-                sums[part] += minor
-    return [LiveTally(part, cases[part], Money(sums[part], currency)) for part in PARTS]
+                counts[currency, part.key] += count
+                sums[currency, part.key] += minor
+    for key, line in LIVE_LINES.items():
+        groups = line.cases(cases, today).order_by().values_list("currency")
+        for currency, count, minor in groups.annotate(Count("pk"), Sum("amount")):
+            counts[currency, key], sums[currency, key] = count, int(minor)
+    return {
+        code: [
+            LiveTally(line, counts[code, line.key], Money(sums[code, line.key], code))
+            for line in (*PARTS, *LIVE_LINES.values())
+        ]
+        for code in currencies
+    }
 
 
 def amounts_by_case(
@@ -105,18 +118,6 @@ def amounts_by_case(
         if (minor := part.of(balance)) and its == (currency or its)
     ]
     return sorted(found, key=lambda each: (-each[1].minor, each[0]))
-
-
-def live_figures(cases: Cases, currencies: list[str], today: date) -> dict[str, list[LiveTally]]:
-    figures: dict[str, list[LiveTally]] = {currency: [] for currency in currencies}
-    for line in LIVE_LINES.values():
-        groups = line.cases(cases, today).order_by().values_list("currency")
-        sums = groups.annotate(Count("pk"), Sum("amount"))
-        found = {currency: (count, minor) for currency, count, minor in sums}
-        for currency, tallies in figures.items():
-            count, minor = found.get(currency, (0, 0))
-            tallies.append(LiveTally(line, count, Money(int(minor), currency)))
-    return figures
 
 
 def due_to_property(cases: Cases) -> list[LiveTally]:

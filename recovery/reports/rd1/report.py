@@ -16,14 +16,7 @@ from cases.models.imports import Line
 from ladder.balance import Balance
 from ladder.facts import Json
 from recovery.accounts.balances import balances, entries
-from recovery.reports.rd1.live import (
-    LAPSING_DAYS,
-    LiveTally,
-    balance_figures,
-    lapsing,
-    live_figures,
-    live_json,
-)
+from recovery.reports.rd1.live import LAPSING_DAYS, LiveTally, lapsing, live_figures, live_json
 from recovery.reports.rd1.totals import Totals, add_up
 from recovery.reports.rd1.undetermined import Undetermined, undetermined_money
 
@@ -68,7 +61,6 @@ class Section:
 
     overall: Totals
     periods: list[Totals]
-    balance: list[LiveTally]
     live: list[LiveTally]
     undetermined: list[Undetermined]
 
@@ -102,10 +94,7 @@ class Report:
                 }
                 for case in self.lapsing
             ],
-            "live": {
-                each.overall.currency: live_json(each.balance + each.live)
-                for each in self.currencies
-            },
+            "live": {each.overall.currency: live_json(each.live) for each in self.currencies},
             "undetermined": {
                 each.overall.currency: [money.to_json() for money in each.undetermined]
                 for each in self.currencies
@@ -135,18 +124,12 @@ def build_report(today: date, viewer: User | None = None) -> Report:
     soon = lapsing(cases, today)
     owed = list(entries(cases, today, "period", "figure"))
     totals = add_up(cases, owed)
-    live = live_figures(cases, list(totals), today)
+    live = live_figures(cases, owed, list(totals), today)
     undetermined = undetermined_money(cases, today)
     return Report(
         as_of=today,
         currencies=[
-            Section(
-                overall,
-                periods,
-                balance_figures(owed, currency),
-                live[currency],
-                undetermined[currency],
-            )
+            Section(overall, periods, live[currency], undetermined[currency])
             for currency, (overall, *periods) in totals.items()
         ],
         lapsing=list(soon[:LAPSING_SHOWN]),

@@ -50,7 +50,7 @@ ACTIONS = {
     "withdraw": Action(
         following_up.withdraw, forms.GiveUpForm, "Withdrawn. Let the intermediary know."
     ),
-    "write-off": Action(following_up.write_off, forms.WriteOffForm, "Given up."),
+    "write-off": Action(following_up.write_off, forms.WriteOffForm, "Recorded as given up."),
     "confirm": Action(recovering.confirm_credit, forms.ConfirmCreditForm, "Recovery confirmed."),
     "returned": Action(
         recovering.record_return, forms.ReturnForm, "Recorded. The guest is still owed this money."

@@ -54,7 +54,7 @@ def report(request: DeskRequest) -> HttpResponse:
         totals = by_period.get(request.GET.get("period"), currency.overall)
         context |= {
             "section": currency,
-            "live_scale": max(tally.amount.minor for tally in currency.balance + currency.live),
+            "live_scale": max(tally.amount.minor for tally in currency.live),
             "ages": AGES.values(),
             "totals": totals,
             "scale": max(tally.amount.minor for tally in (*totals.figures, *totals.screen_costs)),

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Count, F, Q
 
 
-def record_write_offs(apps, schema_editor):
+def record_write_offs(apps: Any, schema_editor: Any) -> None:
     """Each sum written off gets its dated record, and a mixed outcome its own name."""
     alias = schema_editor.connection.alias
     WriteOff = apps.get_model("recovery", "WriteOff")

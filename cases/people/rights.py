@@ -136,12 +136,14 @@ def _everyone() -> dict[User, Rights]:
 
 
 def _release_tasks(user: User, actor: User | None) -> None:
-    """Those that they can no longer work, which nobody else could take."""
-    held = Task.objects.open().filter(owner=user)
-    lock_cases(list(held.values_list("case", flat=True)))
+    """Those that they can no longer work, with any earlier one that an undo could bring back."""
+    held = Task.objects.filter(owner=user, outcome="")
+    lock_cases(list(held.open().values_list("case", flat=True)))
     for task in held.select_related("case"):
-        if not (may_work(user, task.queue) and sees_property(user, task.case.property_id)):
-            held.filter(pk=task.pk).update(owner=None)
+        if may_work(user, task.queue) and sees_property(user, task.case.property_id):
+            continue
+        held.filter(pk=task.pk).update(owner=None)
+        if task.is_open:
             Case.objects.filter(pk=task.case_id).update(version=F("version") + 1)
             summary = f"Released the task, which {person(user)} can no longer work"
             history.record(task.case, "task.released", summary, actor=actor)

@@ -5,6 +5,7 @@ Demands, write-offs and changes that cut a claim all add to it, once their cases
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from datetime import date, timedelta
 from operator import attrgetter
 from typing import Any
@@ -111,13 +112,15 @@ def claims_cut(before: Iterable[Case], today: date) -> dict[tuple[int | None, st
         then, after = decided[case.determination_id], decided.get(now.get(case.pk))
         # A claim that has arisen since the last ageing run is a claim too.
         was = decide(then.facts, active_policy().policy, today) if is_stale(case) else then.decision
-        if lost := _lost(was, after.decision if after else None):
+        if lost := _lost(was, after.decision if after else None, today):
             cut[case.intermediary_id, lost.currency][case.pk] = lost.minor
     return cut
 
 
-def _lost(before: Decision, after: Decision | None) -> Money | None:
+def _lost(before: Decision, after: Decision | None, today: date) -> Money | None:
     """Shrinking counts, or a claim could go by steps. With no `after`, the case has gone."""
+    if after and (after.claim_deadline or today) < today <= (before.claim_deadline or today):
+        after = replace(after, shortfall=None)  # a claim that is made to lapse is ended
 
     def drop(amount: Callable[[Decision], Money | None]) -> int:
         was, left = amount(before), amount(after) if after else None

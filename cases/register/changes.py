@@ -6,7 +6,7 @@ beyond a member of staff is then rolled back, and referred to the supervisors.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -112,15 +112,20 @@ def _write(change: Change) -> dict[int, Case]:
     retracted.update(retracted_at=timezone.now())
     for source in change.adds:
         source.created_at, source.retracted_at = timezone.now(), None
-        (put_on_file if source.type == Source.Type.CASE_FILE else Source.save)(source)
+        if source.type == Source.Type.CASE_FILE:
+            put_on_file(source)
+        else:
+            source.save()
     save_choices(change.choices)
     retract_lines(change.undoes)
     case_ids = change.case_ids | {each.case_id for each in (*change.adds, *change.retracts)}
     if case and case.pk in case_ids and case.determination_id:
         before[case.pk] = copy(case)
-        # The software cannot be told to try again, so on a clash the case keeps its references.
-        with suppress(*() if change.actor else (Refused,)):
+        try:
             refresh_identity(case)
+        except Refused:
+            if change.actor:  # with nobody to tell of the clash, the case keeps its references
+                raise
     lines = [*change.lines, *change.undoes, *change.choices]
     return rebuild(change.today, lines=lines, case_ids=case_ids, back_to=change.back_to) | before
 

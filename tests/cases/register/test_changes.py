@@ -11,6 +11,7 @@ from cases.imports import actions, choices
 from cases.inbox.guest_mail import file_mail
 from cases.models import Case, CaseDocument, Import, Line, Property, Referral, Revision
 from cases.models.imports import Stage
+from cases.people.rights import changing_rights
 from cases.reading.letters import offers_in
 from cases.register.ceiling import rolling_total
 from ladder import kinds
@@ -263,6 +264,25 @@ def test_an_undo_that_is_declined_half_way_is_put_back(clock, recoverer, supervi
     answer(decline, supervisor)
     assert (Case.objects.count(), Line.objects.standing().count(), claimed()) == (8, 8, 400_000)
     assert Import.objects.get().stage == Stage.APPLIED
+
+
+def test_making_a_claim_lapse_ends_it(clock, recoverer, supervisor):
+    imported(supervisor, large_refund(Authorised_on=ago(200)))
+    assert correct(Case.objects.get(), recoverer, kinds.REMITTED_ON, ago(190))
+    assert not correct(Case.objects.get(), recoverer, kinds.REMITTED_ON, ago(50))
+
+
+def test_an_undo_gives_no_task_back_to_someone_who_has_left(clock, recoverer, supervisor):
+    imported(supervisor, refund())
+    case = Case.objects.get()
+    tasks.take(case=case, actor=recoverer, version=case.version)
+    statement = import_statement(credit())
+    with changing_rights(supervisor):
+        recoverer.is_active = False
+        recoverer.save()
+    actions.undo(file=statement, actor=supervisor, reason="Another hotel's.")
+    actions.work_on(statement, TODAY)
+    assert list(case.tasks.open().values_list("queue", "owner")) == [("agency-recovery", None)]
 
 
 def test_ending_what_is_due_to_the_property_counts_too(clock, supervisor, make_user):

@@ -99,10 +99,11 @@ def live_figures(
         groups = line.cases(cases, today).order_by().values_list("currency")
         for currency, count, minor in groups.annotate(Count("pk"), Sum("amount")):
             counts[currency, key], sums[currency, key] = count, int(minor)
+    lines: list[Part | LiveLine] = [*PARTS, *LIVE_LINES.values()]
     return {
         code: [
             LiveTally(line, counts[code, line.key], Money(sums[code, line.key], code))
-            for line in (*PARTS, *LIVE_LINES.values())
+            for line in lines
         ]
         for code in currencies
     }

@@ -11,6 +11,8 @@ from cases.files.errors import Unreadable
 _LIKELY = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252")
 # Programs put these labels on Windows-1252 and UTF-8 alike.
 _EMPTY_LABELS = (None, "ascii", "iso8859-1", "utf-8")
+# chardet takes a text that begins with "BM" or "OTTO" for a picture or a font.
+_FIRST_WORD = re.compile(rb"\A[A-Za-z]{2,}")
 _LINE_ENDS = ("\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029")
 _COLOUR_CODE = r"\x1b\[[0-9;]*m"
 _UNSTORABLE = re.compile(_COLOUR_CODE + "|[\x00-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -22,7 +24,7 @@ def decode(content: bytes, label: str = "") -> str:
     likely = _LIKELY if declared in _EMPTY_LABELS else ("utf-8", str(declared))
     # All of the file is examined: its only £ may be on the last line.
     encoding = chardet.detect(
-        content,
+        _FIRST_WORD.sub(b"", content),
         include_encodings=likely,
         no_match_encoding=likely[-1],
         max_bytes=len(content) or 1,

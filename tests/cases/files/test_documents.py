@@ -7,6 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from cases.files import limits
 from cases.files.documents import read_document
 from cases.files.errors import Unreadable
+from cases.files.text import decode
 from tests.support.documents import (
     SCANNED_PAGE,
     make_compound_file,
@@ -187,3 +188,10 @@ def test_a_page_is_read_in_the_charset_that_it_declares():
 @pytest.mark.parametrize("opening", ["RIFF Travel", "P4", "I I Ltd"])
 def test_a_first_word_that_is_also_a_pictures_signature_is_text(opening):
     assert read_document("case.txt", f"{opening}\nWe paid.".encode()).text.startswith(opening)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("title", ["OTTO Reisen", "BMW Travel", "MZ-1001", "ID3"])
+def test_a_text_may_begin_like_a_binary_file(title, encoding):
+    text = f"{title}: Erstattung für Jürgen Müller, 500,00 €\n"
+    assert decode(text.encode(encoding)) == text

@@ -29,7 +29,7 @@ class DeskFigures:
 
 
 def desk_figures(today: date, since: datetime) -> list[DeskFigures]:
-    """The backlog is today's; the rest is about rows opened `since`."""
+    """The backlog is today's; the rest is about tasks opened `since`."""
     is_open, recent = Q(closed_at=None), Q(opened_at__gte=since)
     groups = (
         Task.objects.filter(is_open | recent, is_watch=False)
@@ -45,15 +45,15 @@ def desk_figures(today: date, since: datetime) -> list[DeskFigures]:
         )
     )
     by_queue: dict[object, Any] = {group.pop("queue"): group for group in map(dict, groups)}
-    corrected = dict(corrected_rows(since).values_list("queue").annotate(Count("pk")))
+    corrected = dict(corrected_tasks(since).values_list("queue").annotate(Count("pk")))
     return [
         DeskFigures(queue, corrected_away=corrected.get(queue, 0), **by_queue.get(queue, {}))
         for queue in Queue
     ]
 
 
-def corrected_rows(since: datetime) -> TaskQuerySet:
-    """Rows whose case a person's correction sent to another queue."""
+def corrected_tasks(since: datetime) -> TaskQuerySet:
+    """Tasks whose case a person's correction sent to another queue."""
     moves = Event.objects.filter(action=CORRECTED_AWAY, created_at__gte=since)
     left = moves.values_list("details__previous_row", flat=True)
     return Task.objects.filter(pk__in=list(left), opened_at__gte=since, is_watch=False)

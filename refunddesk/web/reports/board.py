@@ -50,7 +50,7 @@ def board(request: DeskRequest) -> HttpResponse:
 def corrected(request: DeskRequest, queue: Queue) -> HttpResponse:
     require_whole_view(request.user, "the board")
     days, since = _span(request)
-    rows = figures.corrected_rows(since).filter(queue=queue).for_display().order_by("-pk")
+    rows = figures.corrected_tasks(since).filter(queue=queue).for_display().order_by("-pk")
     return render(
         request,
         "reports/board/corrected.html",

@@ -236,7 +236,7 @@ def test_an_advice_in_a_pdf_gives_its_credit_notes():
 
 
 def test_the_manual_lists_every_ready_layout_with_its_basis(settings):
-    manual = (settings.ASSETS / "docs" / "importing.md").read_text("utf-8")
+    manual = (settings.ASSETS / "docs" / "inbox.md").read_text("utf-8")
 
     assert [
         each.name

@@ -2,6 +2,10 @@
 queued by one release still runs on the next. A reading that outlasts its claim has hung, and its
 time limit frees the process."""
 
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
 from celery import current_app, shared_task
 from django.utils import timezone
 
@@ -28,54 +32,32 @@ from cases.models.imports import Import, Rebuild
 from cases.register.retrying import carry_out
 
 
-@shared_task(time_limit=UploadedFile.lease().total_seconds())
-def read_file(*, job_id: int, **_: object) -> None:
-    jobs.run(UploadedFile, job_id, lambda file: sort_file(file, timezone.localdate()))
+def _task(model: type[jobs.J], work: Callable[[jobs.J], None], *, may_hang: bool = False) -> Any:
+    """Register the task that the model names."""
+
+    @shared_task(
+        name=model.task_name, time_limit=model.lease().total_seconds() if may_hang else None
+    )
+    def run(*, job_id: int, **_: object) -> None:
+        jobs.run(model, job_id, work)
+
+    return run
 
 
-@shared_task(time_limit=CaseDocument.lease().total_seconds())
-def read_case_document(*, job_id: int, **_: object) -> None:
-    jobs.run(CaseDocument, job_id, lambda job: documents.read(job, timezone.localdate()))
+def _today(work: Callable[[jobs.J, date], None]) -> Callable[[jobs.J], None]:
+    return lambda job: work(job, timezone.localdate())
 
 
-@shared_task(time_limit=GuestMail.lease().total_seconds())
-def read_guest_mail(*, job_id: int, **_: object) -> None:
-    jobs.run(GuestMail, job_id, guest_mail.read)
-
-
-@shared_task(time_limit=Paper.lease().total_seconds())
-def read_paper(*, job_id: int, **_: object) -> None:
-    jobs.run(Paper, job_id, versions.read_paper)
-
-
-@shared_task
-def advance_import(*, job_id: int, **_: object) -> None:
-    jobs.run(Import, job_id, lambda file: advance(file, timezone.localdate()))
-
-
-@shared_task
-def run_rebuild(*, job_id: int, **_: object) -> None:
-    jobs.run(Rebuild, job_id, lambda job: carry_out(job, timezone.localdate()))
-
-
-@shared_task
-def preview_terms(*, job_id: int, **_: object) -> None:
-    jobs.run(Preview, job_id, lambda job: terms_preview.work_out(job, timezone.localdate()))
-
-
-@shared_task
-def catch_up(*, job_id: int, **_: object) -> None:
-    jobs.run(CatchUp, job_id, lambda job: versions.catch_up(job, timezone.localdate()))
-
-
-@shared_task
-def call_model(*, job_id: int, **_: object) -> None:
-    jobs.run(ModelCall, job_id, lambda call: consult_model(call, timezone.localdate()))
-
-
-@shared_task
-def send_mail(*, job_id: int, **_: object) -> None:
-    jobs.run(Mail, job_id, deliver)
+read_file = _task(UploadedFile, _today(sort_file), may_hang=True)
+read_case_document = _task(CaseDocument, _today(documents.read), may_hang=True)
+read_guest_mail = _task(GuestMail, guest_mail.read, may_hang=True)
+read_paper = _task(Paper, versions.read_paper, may_hang=True)
+advance_import = _task(Import, _today(advance))
+run_rebuild = _task(Rebuild, _today(carry_out))
+preview_terms = _task(Preview, _today(terms_preview.work_out))
+catch_up = _task(CatchUp, _today(versions.catch_up))
+call_model = _task(ModelCall, _today(consult_model))
+send_mail = _task(Mail, deliver)
 
 
 @shared_task

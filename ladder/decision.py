@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, Final
 
-from pydantic import TypeAdapter
-
 from ladder.demands import DemandStatus
 from ladder.exposure import Exposure
-from ladder.facts import Json, Quote
+from ladder.facts import Quote, StoredAsJson
 from ladder.money import Money
 from ladder.reasons import Reason
 from ladder.rungs import Step
@@ -26,7 +24,7 @@ ROW_FIELDS: Final = (
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Decision:
+class Decision(StoredAsJson):
     """It holds dates, never days elapsed, so it stays true until `changes_on`."""
 
     case: str | None
@@ -102,14 +100,3 @@ class Decision:
             "claimable": claimable or None,
             "claim_deadline": self.claim_deadline and self.claim_deadline.isoformat(),
         }
-
-    def to_json(self) -> Json:
-        data: Json = _ADAPTER.dump_python(self, mode="json")
-        return data
-
-    @staticmethod
-    def from_json(data: Json) -> "Decision":
-        return _ADAPTER.validate_python(data)
-
-
-_ADAPTER = TypeAdapter(Decision)

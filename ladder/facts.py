@@ -1,11 +1,14 @@
 """What is known about a case: each fact with the sentence and the source that state it."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, Self, TypeVar
+
+from pydantic import TypeAdapter
 
 from ladder.kinds import KINDS, Kind
 from ladder.periods import spell_date
@@ -13,6 +16,23 @@ from ladder.reasons import Cause, Reason
 
 T = TypeVar("T")
 Json = dict[str, Any]
+
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+class StoredAsJson:
+    """For a dataclass whose type hints say how each field is written and read."""
+
+    __slots__ = ()
+
+    def to_json(self) -> Json:
+        data: Json = _adapter(type(self)).dump_python(self, mode="json")
+        return data
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        stored: Self = _adapter(cls).validate_python(data)
+        return stored
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,11 +23,11 @@ def mail_draft(
     message["X-Unsent"] = "1"  # Outlook and Thunderbird then open it ready to edit and send
     if address := _address(to.strip()):
         message["To"] = address
-    message["Subject"] = _one_line(subject)
+    message["Subject"] = _header_text(subject)
     message.set_content(body)
     for name, content in attachments:
         maintype, subtype = _media_type(name).split("/")
-        message.add_attachment(content, maintype, subtype, filename=_one_line(name))
+        message.add_attachment(content, maintype, subtype, filename=_header_text(name))
     return message.as_bytes()
 
 
@@ -38,10 +38,10 @@ def _address(text: str) -> str:
         address = f"{mailbox}@{punycode(domain)}"
     except (ValidationError, UnicodeError):
         return ""
-    return address if address.isascii() and address == _one_line(address) else ""
+    return address if address.isascii() and address == _header_text(address) else ""
 
 
-def _one_line(text: str) -> str:
+def _header_text(text: str) -> str:
     """The mail library decodes "=?...?=" in a header, which could bring a line break back."""
     printable = "".join(character if character.isprintable() else " " for character in text)
     return " ".join(printable.split()).replace("=?", "= ?")

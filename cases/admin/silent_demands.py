@@ -50,11 +50,11 @@ class SilentDemandAdmin(CaseSearchAdmin):
         case = get_object_or_404(Case, pk=object_id if object_id.isdecimal() else None)
         form = DecisionForm(request.POST or None)
         if form.is_valid():
-            settle, done = (
+            decide, done = (
                 (ratify, "ratified") if "ratify" in request.POST else (withdraw, "withdrawn")
             )
             try:
-                settle(
+                decide(
                     case=case, actor=actor(request), today=timezone.localdate(), **form.cleaned_data
                 )
             except Refused as refusal:

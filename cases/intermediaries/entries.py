@@ -16,8 +16,8 @@ from pydantic import (
     StrictBool,
 )
 
-from cases.files.text import storable
-from cases.intermediaries.wording import NONE, read_domain, read_period, read_rate, spell_rate, tidy
+from cases.files.text import one_line, storable
+from cases.intermediaries.wording import NONE, read_domain, read_period, read_rate, spell_rate
 from cases.models import Intermediary, Profile
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.models.parties import validate_country
@@ -30,13 +30,13 @@ LONGEST_SOURCE = 2000
 
 
 def _plain(text: object) -> object:
-    return tidy(storable(text)) if isinstance(text, str) else text
+    return one_line(storable(text)) if isinstance(text, str) else text
 
 
 def _choice(text: object) -> object:
     if not isinstance(text, str):
         return text
-    return None if (word := tidy(text).lower()) in ("", NONE) else word
+    return None if (word := one_line(text).lower()) in ("", NONE) else word
 
 
 def _read_by(read: Callable[[str], T]) -> BeforeValidator:

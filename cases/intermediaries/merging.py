@@ -10,16 +10,16 @@ from django.db import models, transaction
 from django.db.models import F
 
 from cases.access import require_supervisor
-from cases.agreements.versions import decide_again, take_out_of_force
+from cases.agreements.versions import take_out_of_force
 from cases.errors import Refused
 from cases.history import record
 from cases.intermediaries.names import AnyParty, with_aliases
 from cases.intermediaries.repointing import every_row, fold_into
-from cases.intermediaries.setting_up import PROFILE
+from cases.intermediaries.setting_up import PROFILE, decide_cases_of
 from cases.intermediaries.terms import TYPED_IN, terms_on_file
 from cases.models import AgreementVersion, Case, Event, Intermediary, Preview, Profile, Property
 from cases.register.changes import changing
-from cases.register.deciding import BATCH_SIZE, decide_soon
+from cases.register.deciding import BATCH_SIZE
 from cases.register.identity import refresh_all
 from cases.register.locks import lock_cases, lock_register
 from cases.register.retrying import try_new_names
@@ -71,10 +71,7 @@ def merge(*, winner: P, loser: P, actor: User, today: date, note: str = "") -> i
         with changing(actor=actor, today=today) as change:
             change.case_ids = set(batch)
     # The winner's own cases may have gained terms, a profile or a country.
-    if isinstance(winner, Intermediary):
-        decide_again(winner, today)
-    else:
-        decide_soon(winner.case_set.all(), today)
+    decide_cases_of(winner, today)
     try_new_names(today)
     return len(moved)
 

@@ -195,16 +195,19 @@ def _assign(row: models.Model, values: dict[str, Any]) -> list[str]:
     return changed
 
 
+def decide_cases_of(party: AnyParty, today: date) -> None:
+    if isinstance(party, Intermediary):
+        decide_again(party, today)
+    else:
+        decide_soon(party.case_set.all(), today)
+
+
 def _follow(changes: Collection[Change], actor: User | None, today: date) -> None:
     for change in (each for each in changes if each.changed):
         party, kind = change.party, change.party._meta.model_name
         action = f"{kind}.{'added' if change.is_new else 'changed'}"
         record(None, action, str(change), actor=actor, party=party.pk, changed=change.changed)
-        if change.is_new or _DECIDING.isdisjoint(change.changed):
-            continue
-        if isinstance(party, Intermediary):
-            decide_again(party, today)
-        else:
-            decide_soon(party.case_set.all(), today)
+        if not change.is_new and _DECIDING.intersection(change.changed):
+            decide_cases_of(party, today)
     if any(_NAMING.intersection(change.changed) for change in changes):
         try_new_names(today)

@@ -6,6 +6,7 @@ Each reader raises a ValueError whose text can be shown to that person.
 import re
 from decimal import Decimal
 
+from cases.files.text import one_line
 from cases.values.mentions.periods import period_mentions
 from cases.values.percentages import read_percentage
 from ladder.periods import LONGEST_COUNT, Period
@@ -15,13 +16,9 @@ NONE = "none"
 _DOMAIN = re.compile(r"(?:[^\W_](?:[\w-]*[^\W_])?\.)+[^\W\d_][\w-]+")
 
 
-def tidy(text: str) -> str:
-    return " ".join(text.split())
-
-
 def read_period(text: str) -> Period | None:
     """The whole text must be the period, so that no qualification is dropped."""
-    if (text := tidy(text)).lower() in ("", NONE):
+    if (text := one_line(text)).lower() in ("", NONE):
         return None
     match period_mentions(text):
         case [only] if (only.start, only.end) == (0, len(text)):
@@ -33,7 +30,7 @@ def read_period(text: str) -> Period | None:
 
 
 def read_rate(text: str) -> Decimal | None:
-    if (text := tidy(text)).lower() in ("", NONE):
+    if (text := one_line(text)).lower() in ("", NONE):
         return None
     rate, _ = read_percentage(text) or (None, False)
     if rate is None or rate > 100 or rate != round(rate, 4):
@@ -46,6 +43,6 @@ def spell_rate(per_cent: Decimal) -> str:
 
 
 def read_domain(text: str) -> str:
-    if not _DOMAIN.fullmatch(domain := tidy(text).lower().removeprefix("@")):
+    if not _DOMAIN.fullmatch(domain := one_line(text).lower().removeprefix("@")):
         raise ValueError(f"“{text}” is not a mail domain. Write it like agency.example.")
     return domain

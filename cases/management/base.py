@@ -1,6 +1,7 @@
 """What the commands share."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from cases.errors import Refused
 from cases.files.archives import Entry, unpack
 from cases.files.entries import refused_entry, safe_name
 from cases.files.limits import MAX_FILE_BYTES
@@ -24,6 +26,17 @@ def require_database() -> None:
         raise CommandError(
             f"The database cannot be reached. Check DATABASE_URL.\n{error}"
         ) from None
+
+
+@contextmanager
+def explaining(file: Path, verb: str) -> Iterator[None]:
+    """End the command with the reason if a service refuses, or the file cannot be used."""
+    try:
+        yield
+    except Refused as refusal:
+        raise CommandError(str(refusal)) from None
+    except OSError as error:
+        raise CommandError(f"{file} cannot be {verb}: {error.strerror}.") from None
 
 
 class DatabaseCommand(BaseCommand):

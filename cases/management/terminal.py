@@ -1,12 +1,16 @@
-"""Tables for the terminal."""
+"""Tables and progress bars for the terminal."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import TypeVar
 
 from django.core.management.base import OutputWrapper
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.progress import track
 from rich.table import Table
 from rich.text import Text
+
+T = TypeVar("T")
 
 PIPED_WIDTH = 200
 
@@ -27,7 +31,16 @@ def print_table(
         table.add_column(name, justify="right" if name in right else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
+    out.write(drawn(table, out))
+
+
+def drawn(content: RenderableType, out: OutputWrapper) -> str:
     console = Console(width=None if out.isatty() else PIPED_WIDTH, force_terminal=out.isatty())
     with console.capture() as printed:
-        console.print(table)
-    out.write(printed.get())
+        console.print(content)
+    return printed.get()
+
+
+def with_progress(work: Iterable[T], label: str) -> Iterable[T]:
+    errors = Console(stderr=True)
+    return track(work, label, console=errors, transient=True, disable=not errors.is_terminal)

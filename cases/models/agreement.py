@@ -9,13 +9,12 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from pydantic import TypeAdapter
 
 from cases.models.base import REFERENCE_LENGTH, USER, Job
 from cases.models.parties import Intermediary, Property
 from cases.models.reading import ModelCall, Original
 from ladder import kinds
-from ladder.facts import Basis, Fact, Facts, Json, Quote
+from ladder.facts import Basis, Fact, Facts, Quote, StoredAsJson
 from ladder.kinds import Kind
 from ladder.periods import Period, spell_date
 from ladder.values import CommissionRate, CommissionTerm
@@ -32,7 +31,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(StoredAsJson):
     """All that a supervisor confirms. With no `properties` it covers all."""
 
     commission_term: Answer = field(default_factory=Answer)
@@ -62,17 +61,6 @@ class Terms:
             if answer.value
         )
         return Facts((*stated, Fact(kinds.AGREEMENT_VERSION, version)))
-
-    def to_json(self) -> Json:
-        data: Json = _TERMS.dump_python(self, mode="json")
-        return data
-
-    @staticmethod
-    def from_json(data: Json) -> "Terms":
-        return _TERMS.validate_python(data)
-
-
-_TERMS = TypeAdapter(Terms)
 
 
 class Agreement(models.Model):

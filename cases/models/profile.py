@@ -15,13 +15,11 @@ class Profile(models.Model):
         MONTHLY = "monthly"
         QUARTERLY = "quarterly"
 
+    PRICINGS = {Pricing.COMMISSION.value: "Commission", Pricing.NET.value: "Net rate"}
+
     intermediary = models.ForeignKey(Intermediary, models.CASCADE, related_name="profiles")
     property = models.ForeignKey(Property, models.CASCADE, null=True, blank=True, related_name="+")
-    pricing = models.CharField(
-        max_length=20,
-        blank=True,
-        choices=[(Pricing.COMMISSION.value, "Commission"), (Pricing.NET.value, "Net rate")],
-    )
+    pricing = models.CharField(max_length=20, blank=True, choices=PRICINGS)
     confirms_payments = models.BooleanField(null=True, blank=True)
     files_come = models.CharField(
         max_length=20,

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from cases.reading.builtin.terms import read_terms
 from cases.reading.classifier import classifier
 from cases.reading.document import Document, Sentence
@@ -18,7 +16,7 @@ from cases.values.mentions.dates import date_mentions
 from cases.values.mentions.periods import periods_in
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_ROUTE
-from ladder.facts import Basis, Facts, Json, Quote
+from ladder.facts import Basis, Facts, Quote, StoredAsJson
 from ladder.kinds import Kind, Part
 from ladder.periods import Period
 from ladder.values import CommissionTerm
@@ -59,23 +57,12 @@ class Amendment:
 
 
 @dataclass(frozen=True)
-class Proposal:
+class Proposal(StoredAsJson):
     suggestions: dict[str, Suggestion] = field(default_factory=dict)
     amendment: Amendment | None = None
 
     def __getitem__(self, kind: Kind[Any]) -> Suggestion:
         return self.suggestions.get(kind.name, Suggestion())
-
-    def to_json(self) -> Json:
-        data: Json = _PROPOSAL.dump_python(self, mode="json")
-        return data
-
-    @staticmethod
-    def from_json(data: Json) -> "Proposal":
-        return _PROPOSAL.validate_python(data)
-
-
-_PROPOSAL = TypeAdapter(Proposal)
 
 
 def read_agreement(text: str, reply: str | None = None) -> Proposal:

@@ -6,8 +6,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from cases.errors import Refused
-from cases.management.base import DatabaseCommand
+from cases.management.base import DatabaseCommand, explaining
 from cases.models import Determination
 from recovery.receipts import Claim, Receipt, open_receipt, verify_history
 
@@ -18,12 +17,8 @@ class VerifyingCommand(DatabaseCommand):
         parser.add_argument("--sha256", required=True, metavar="HASH", help="the hash you kept")
 
     def check_receipt(self, file: Path, sha256: str) -> Determination:
-        try:
+        with explaining(file, "opened"):
             determination, sealed = open_receipt(Receipt(file.read_bytes()), sha256)
-        except OSError as error:
-            raise CommandError(f"{file} cannot be opened: {error.strerror}.") from None
-        except Refused as refusal:
-            raise CommandError(str(refusal)) from None
         self.require(verify_history(determination, sealed))
         return determination
 

@@ -9,7 +9,7 @@ from cases.files.documents.webpage import visible_text
 from cases.files.entries import Entry, checked_entry, refused_entry
 from cases.files.errors import Unreadable
 from cases.files.formats import WINMAIL_REFUSAL, Format, outer_format
-from cases.files.text import storable
+from cases.files.text import one_line, storable
 
 SEALED_REFUSAL = (
     "The mail is encrypted or sealed with a certificate. "
@@ -33,7 +33,7 @@ def attachment(name: str, content: bytes) -> Entry:
 def headers(sender: str, subject: str, date: datetime | None) -> MailHeaders:
     if date and date.tzinfo is None:
         date = date.replace(tzinfo=UTC)
-    return MailHeaders(_one_line(sender), _one_line(subject), date)
+    return MailHeaders(one_line(storable(sender)), one_line(storable(subject)), date)
 
 
 def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> DocumentText:
@@ -48,7 +48,3 @@ def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> Docu
     if attachments and all(entry.error for entry in attachments):
         raise Unreadable(attachments[0].error)
     return DocumentText("", tuple(attachments), mail)
-
-
-def _one_line(header: str) -> str:
-    return " ".join(storable(header).split())

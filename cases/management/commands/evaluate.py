@@ -6,8 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
-from rich.console import Console, Group
-from rich.progress import track
+from rich.console import Group
 
 from cases.background import model_settings
 from cases.evaluation.keys import BadFolder, KeyedCase, load_cases
@@ -16,7 +15,7 @@ from cases.evaluation.report import ModelRun, evaluate
 from cases.evaluation.tables import render
 from cases.files.errors import Unreadable
 from cases.files.text import decode
-from cases.management.terminal import PIPED_WIDTH
+from cases.management.terminal import drawn, with_progress
 from ladder.policy import InvalidPolicy, Policy, default_policy, parse_policy
 
 
@@ -50,12 +49,9 @@ class Command(BaseCommand):
         report = evaluate(cases, policy, _ask_model(cases, replies, not options["saved_only"]))
         if format == "json":
             self.stdout.write(json.dumps(report, indent=2))
-            return
-        at_terminal = self.stdout.isatty()
-        console = Console(width=None if at_terminal else PIPED_WIDTH, force_terminal=at_terminal)
-        with console.capture() as printed:
-            console.print(Group(*render(report)))
-        self.stdout.write("\n".join(line.rstrip() for line in printed.get().splitlines()))
+        else:
+            tables = drawn(Group(*render(report)), self.stdout)
+            self.stdout.write("\n".join(line.rstrip() for line in tables.splitlines()))
 
 
 def _policy(path: Path | None) -> Policy:
@@ -70,12 +66,8 @@ def _ask_model(cases: list[KeyedCase], folder: Path, may_call: bool) -> ModelRun
     if model is None:
         return None
     saved = SavedReplies(folder, model, may_call)
-    errors = Console(stderr=True)
-    waiting = track(
-        cases, "Asking the model", console=errors, transient=True, disable=not errors.is_terminal
-    )
     try:
-        replies = [saved.reply_for(case.text) for case in waiting]
+        replies = [saved.reply_for(case.text) for case in with_progress(cases, "Asking the model")]
     except OSError as error:
         raise CommandError(
             f"Replies cannot be saved in {folder}: {error.strerror}. "

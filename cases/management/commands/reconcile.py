@@ -7,15 +7,13 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
-from rich.console import Console
-from rich.progress import track
 
 from cases.files.archives import Entry
 from cases.files.errors import Unreadable
 from cases.files.spreadsheets import csv_lines, json_cell
 from cases.management.base import entries_at
 from cases.management.opinions import second_opinion
-from cases.management.terminal import print_table
+from cases.management.terminal import print_table, with_progress
 from cases.reading.case_file import CaseFile, open_file
 from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
@@ -48,14 +46,7 @@ class Command(BaseCommand):
         parser.add_argument("--format", choices=["table", "csv", "jsonl"], default="table")
 
     def handle(self, *, paths: list[Path], as_of: date | None, format: str, **_: Any) -> None:
-        progress = Console(stderr=True)
-        entries = track(
-            entries_at(paths),
-            "Reading",
-            console=progress,
-            transient=True,
-            disable=not progress.is_terminal,
-        )
+        entries = with_progress(entries_at(paths), "Reading")
         self.replies: dict[str, str | None] = {}
         as_of = as_of or timezone.localdate()
         rows = [row for entry in entries for row in self.rows(entry, as_of)]

@@ -11,13 +11,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from cases.formatting import NOTHING
 from ladder import kinds
 from ladder.claims import credited_in_all
 from ladder.evidence import distinct_credits
-from ladder.facts import Facts, Json
+from ladder.facts import Facts, StoredAsJson
 from ladder.kinds import Kind
 from ladder.money import Money
 from ladder.periods import spell_date
@@ -54,7 +52,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Content:
+class Content(StoredAsJson):
     reference: str
     dated: str
     sender: str
@@ -74,17 +72,6 @@ class Content:
     def figures_from(self) -> int:
         """The first column that holds amounts. All those after it do too."""
         return next(n for n, name in enumerate(self.columns) if name in _AMOUNT_COLUMNS)
-
-    def to_json(self) -> Json:
-        data: Json = _ADAPTER.dump_python(self, mode="json")
-        return data
-
-    @staticmethod
-    def from_json(data: Json) -> "Content":
-        return _ADAPTER.validate_python(data)
-
-
-_ADAPTER = TypeAdapter(Content)
 
 
 def compose(

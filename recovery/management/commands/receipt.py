@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.db.models import Q
 
-from cases.management.base import DatabaseCommand
+from cases.management.base import DatabaseCommand, explaining
 from cases.models import Case
 from recovery.receipts import write_receipt
 
@@ -23,10 +23,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *, case: str, out: Path, **_: Any) -> None:
         receipt = write_receipt(_find(case.strip().upper()).current())
-        try:
+        with explaining(out, "written"):
             out.write_bytes(receipt.content)
-        except OSError as error:
-            raise CommandError(f"{out} cannot be written: {error.strerror}.") from None
         self.stdout.write(receipt.sha256)
 
 

@@ -3,11 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 from django.utils import timezone
 
-from cases.errors import Refused
-from cases.management.base import require_database
+from cases.management.base import explaining, require_database
 from refunddesk.backups.writing import back_up
 
 
@@ -23,12 +22,8 @@ class Command(BaseCommand):
         require_database()
         if file.is_dir():
             file /= f"refunddesk-{timezone.now():%Y%m%dT%H%M%SZ}.zip"
-        try:
+        with explaining(file, "written"):
             manifest = back_up(file)
-        except Refused as refusal:
-            raise CommandError(refusal) from None
-        except OSError as error:
-            raise CommandError(f"{file} cannot be written: {error.strerror}.") from None
         self.stdout.write(f"Wrote {file}: {manifest.summary()}.")
         if any(contents.is_sealed for contents in manifest.tables.values()):
             key = (

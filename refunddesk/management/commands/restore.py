@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
-from cases.errors import Refused
-from cases.management.base import require_database
+from cases.management.base import explaining, require_database
 from cases.models import Mail
 from refunddesk.backups.restoring import MAIL_HELD, restore
 from refunddesk.people.accounts import close_demo_accounts
@@ -24,12 +23,8 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, without_second_factors: bool, **_: Any) -> None:
         require_database()
-        try:
+        with explaining(file, "read"):
             manifest = restore(file, second_factors=not without_second_factors)
-        except Refused as refusal:
-            raise CommandError(refusal) from None
-        except OSError as error:
-            raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
         self.stdout.write(f"Restored {manifest.summary()}.")
         if Mail.objects.filter(error=MAIL_HELD, gave_up=True).exists():
             self.stdout.write("Waiting mail is held. Send or dismiss it on the Status page.")

@@ -22,7 +22,7 @@ from ladder.values import CommissionBase, CommissionRate, CommissionTerm
 from refunddesk.web.agreements.clauses import QUESTIONS, Clause, clauses_for
 from refunddesk.web.common.fact_forms import date_field
 from refunddesk.web.common.file_fields import DocumentField
-from refunddesk.web.common.forms import VersionedForm, note_field
+from refunddesk.web.common.forms import ReasonForm, note_field
 from refunddesk.web.intermediaries.fields import BASES, RateField
 
 STATES_NONE = "none"
@@ -54,9 +54,7 @@ class RetireForm(forms.Form):
     reason = note_field("What was wrong with it?")
 
 
-class ChooseAgreementForm(VersionedForm):
-    reason = note_field("Reason", help_text="Say how you know. It goes into the case's history.")
-
+class ChooseAgreementForm(ReasonForm):
     def __init__(self, agreements: QuerySet[Agreement], data: Any = None) -> None:
         super().__init__(data, auto_id="agreement-%s")
         self.fields["agreement"] = forms.ModelChoiceField(agreements, empty_label="Choose…")

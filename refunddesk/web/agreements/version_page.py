@@ -12,12 +12,11 @@ from django_htmx.http import HttpResponseClientRefresh
 from cases.access import is_auditor, is_supervisor, oversees, require_oversight, require_supervisor
 from cases.agreements import versions
 from cases.agreements.proposed import proposed
-from cases.errors import Refused
 from cases.models import AgreementVersion, Preview
 from refunddesk.web.agreements.clauses import marked, terms_of
 from refunddesk.web.agreements.forms import RetireForm, TermsForm
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.http import DeskRequest
-from refunddesk.web.common.refusals import explain
 
 _DECIDED = {
     True: "Its cases have been decided again.",
@@ -26,19 +25,16 @@ _DECIDED = {
 
 
 def version(request: DeskRequest, pk: int) -> HttpResponse:
-    version = _find(request, pk)
     if request.method != "POST":
-        return _render(request, version)
+        return _render(request, pk)
+    version = _find(request, pk)
     require_supervisor(request.user, "set an agreement's terms")
     opened_with = proposed(version, versions.visible_versions(request.user))
     form = TermsForm(version, opened_with, request.POST, request.FILES)
-    if not form.is_valid():
-        messages.error(request, "Nothing was saved. Check the answers.")
-        return _render(request, version, 400, form=form)
-    try:
+    with Attempt(request) as attempt:
+        attempt.cleaned(form, "Nothing was saved. Check the answers.")
         return _save(request, version, form)
-    except Refused as refusal:
-        return _render(request, _find(request, pk), explain(request, refusal), form=form)
+    return _render(request, pk, attempt.status, form=form)
 
 
 def _save(request: DeskRequest, version: AgreementVersion, form: TermsForm) -> HttpResponse:
@@ -69,11 +65,7 @@ def reading(request: DeskRequest, pk: int) -> HttpResponse:
 def preview(request: DeskRequest, pk: int) -> HttpResponse:
     require_oversight(request.user, "see what an agreement would change")
     version = _find(request, pk)
-    context = {
-        "version": version,
-        "preview": _latest_preview(version),
-        "supervising": is_supervisor(request.user),
-    }
+    context = {"version": version, "preview": _latest_preview(version)}
     return render(request, "agreements/preview.html", context)
 
 
@@ -84,28 +76,22 @@ def revise(request: DeskRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def retire(request: DeskRequest, pk: int) -> HttpResponse:
-    version, form = _find(request, pk), RetireForm(request.POST)
-    if not form.is_valid():
-        return _render(request, version, 400, retire_form=form)
-    try:
+    version, form, today = _find(request, pk), RetireForm(request.POST), timezone.localdate()
+    with Attempt(request) as attempt:
         done = versions.retire(
-            version=version, actor=request.user, today=timezone.localdate(), **form.cleaned_data
+            version=version, actor=request.user, today=today, **attempt.cleaned(form)
         )
-    except Refused as refusal:
-        return _render(request, version, explain(request, refusal))
-    messages.success(request, f"Retired {version}. {_DECIDED[done]}")
-    return redirect(version)
+        return attempt.done(f"Retired {version}. {_DECIDED[done]}", version)
+    return _render(request, pk, attempt.status, retire_form=form)
 
 
 @require_POST
 def discard(request: DeskRequest, pk: int) -> HttpResponse:
     version = _find(request, pk)
-    try:
+    with Attempt(request) as attempt:
         versions.discard(version=version, actor=request.user)
-    except Refused as refusal:
-        return _render(request, version, explain(request, refusal))
-    messages.success(request, f"Discarded the draft of {version}.")
-    return redirect("agreements")
+        return attempt.done(f"Discarded the draft of {version}.", "agreements")
+    return _render(request, pk, attempt.status)
 
 
 def _find(request: DeskRequest, pk: int) -> AgreementVersion:
@@ -118,10 +104,8 @@ def _latest_preview(version: AgreementVersion) -> Preview | None:
     return version.previews.order_by("pk").last() if is_draft else None
 
 
-def _render(
-    request: DeskRequest, version: AgreementVersion, status: int = 200, **sent: Any
-) -> HttpResponse:
-    user = request.user
+def _render(request: DeskRequest, pk: int, status: int = 200, **sent: Any) -> HttpResponse:
+    version, user = _find(request, pk), request.user
     opens_with = proposed(version, versions.visible_versions(user))
     papers, terms = opens_with.papers, list(terms_of(opens_with))
     is_draft = version.status == AgreementVersion.Status.DRAFT
@@ -129,7 +113,6 @@ def _render(
         "version": version,
         "is_draft": is_draft,
         "is_reading": is_draft and not version.terms_json and any(p.is_pending for p in papers),
-        "supervising": is_supervisor(user),
         "may_discard": is_supervisor(user)
         or (version.proposed_by == user and not is_auditor(user)),
         "proposed": opens_with,

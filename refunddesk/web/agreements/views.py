@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from cases.access import is_auditor, visible_cases
+from cases.access import visible_cases
 from cases.agreements.versions import (
     agreements_in_force,
     choose_agreement,
@@ -45,7 +45,6 @@ def index(request: DeskRequest) -> HttpResponse:
         "intermediary": intermediary,
         "page": page_of(live.order_by(*order), request),
         "lacking": lacking.order_by("-undetermined", "-cases")[:LACKING_SHOWN],
-        "may_add": not is_auditor(request.user),
     }
     return render(request, "agreements/index.html", context)
 
@@ -66,11 +65,7 @@ def new(request: DeskRequest) -> HttpResponse:
         intermediary = party(Intermediary, details.pop("intermediary"), "")
         assert intermediary
         return redirect(propose(intermediary=intermediary, actor=request.user, **details))
-    context = {
-        "form": form,
-        "intermediaries": Intermediary.objects.values_list("name", flat=True),
-        "may_add": not is_auditor(request.user),
-    }
+    context = {"form": form, "intermediaries": Intermediary.objects.values_list("name", flat=True)}
     status = 400 if form.is_bound else 200
     return render(request, "agreements/new.html", context, status=status)
 

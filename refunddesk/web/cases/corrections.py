@@ -7,14 +7,13 @@ from django.utils import timezone
 
 from cases.access import is_supervisor, require_desk, require_supervisor
 from cases.desk.corrections import correct_fact
-from cases.errors import Refused
 from refunddesk.web.cases.fact_sheet import CORRECTABLE, entry_for
 from refunddesk.web.cases.page import find_case
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.fact_forms import value_form
 from refunddesk.web.common.forms import ReasonForm
-from refunddesk.web.common.highlights import highlight
+from refunddesk.web.common.highlights import highlighted
 from refunddesk.web.common.http import DeskRequest
-from refunddesk.web.common.refusals import explain, report
 
 
 def correct(request: DeskRequest, pk: int, name: str, position: int | None = None) -> HttpResponse:
@@ -40,38 +39,29 @@ def correct(request: DeskRequest, pk: int, name: str, position: int | None = Non
     data = request.POST or None
     form = value_form(kind, None if removing else data, current=current, currency=case.currency)
     why = ReasonForm(data)
-    status = 400 if data else 200
-    if why.is_valid() and (removing or form.is_valid()):
-        try:
-            referral = correct_fact(
-                case=case,
-                actor=request.user,
-                today=timezone.localdate(),
-                kind=kind,
-                value=None if removing else form.value(),
-                instead_of=chosen,
-                **why.cleaned_data,
-            )
-        except Refused as refusal:
-            case, status = find_case(request, pk), explain(request, refusal)
-        else:
-            report(request, referral, f"Saved. The case is now: {case.get_state_display()}.")
-            return redirect(case)
+    with Attempt(request) as attempt:
+        reasons = attempt.cleaned(why)
+        if not removing:
+            attempt.cleaned(form)
+        referral = correct_fact(
+            case=case,
+            actor=request.user,
+            today=timezone.localdate(),
+            kind=kind,
+            value=None if removing else form.value(),
+            instead_of=chosen,
+            **reasons,
+        )
+        news = f"Saved. The case is now: {case.get_state_display()}."
+        return attempt.done(news, case, result=referral)
     context = {
-        "case": case,
+        "case": find_case(request, pk) if data else case,  # a refusal may have found it changed
         "entry": entry,
         "position": position,
         "form": form,
         "why": why,
         "is_new": current is None and (kind.repeats or not values),
         "can_remove": bool(chosen or entry.doubts or (values and not kind.repeats)),
-        "documents": [
-            (
-                source.reading,
-                highlight(source.reading.text, determination.facts, determination.decision),
-            )
-            for source in sources
-            if source.reading
-        ],
+        "documents": highlighted(sources, determination),
     }
-    return render(request, "cases/correct.html", context, status=status)
+    return render(request, "cases/correct.html", context, status=attempt.status)

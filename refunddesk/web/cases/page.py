@@ -20,7 +20,7 @@ from refunddesk.web.cases.fact_sheet import CORRECTABLE, fact_sheet
 from refunddesk.web.cases.own_money import why_due
 from refunddesk.web.cases.timeline import draw_timeline
 from refunddesk.web.common.forms import ConfirmForm, FinishForm, HandOverForm, NoteForm, ReasonForm
-from refunddesk.web.common.highlights import highlight
+from refunddesk.web.common.highlights import highlighted
 from refunddesk.web.common.http import DeskRequest
 
 
@@ -35,7 +35,6 @@ def case(request: DeskRequest, pk: int) -> HttpResponse:
         return render_case(request, pk)
     context = {
         "case": case,
-        "supervising": is_supervisor(request.user),
         "alerts": case.alerts.select_related("acknowledged_by"),
         "events": case.events.select_related("actor").order_by("-pk"),
     }
@@ -69,7 +68,6 @@ def render_case(
         "determination": determination,
         "decision": decision,
         "task": task,
-        "supervising": supervising,
         "paid": facts.agreed(kinds.GUEST_PAID),
         "authorised": facts.agreed(kinds.AUTHORISED),
         "money_left": facts.agreed(kinds.MONEY_LEFT),
@@ -79,7 +77,7 @@ def render_case(
         "why_due": why_due(facts, decision),
         "silent_demands": silent_demands(facts),
         "timeline": draw_timeline(facts, decision, screen_days, timezone.localdate()),
-        "documents": [(each, highlight(each.text, facts, decision)) for each in readings],
+        "documents": highlighted(sources, determination),
         "fact_sheet": fact_sheet(facts, labels, supervising),
         "correctable": [
             name

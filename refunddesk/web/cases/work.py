@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -12,9 +11,9 @@ from django.views.decorators.http import require_POST
 
 from cases import history
 from cases.desk import corrections, tasks
-from cases.errors import Refused
-from cases.models import Case, Task
+from cases.models import Case
 from refunddesk.web.cases.page import find_case, render_case
+from refunddesk.web.common.attempts import CHECK_THE_FORM, Attempt
 from refunddesk.web.common.forms import (
     ConfirmForm,
     FinishForm,
@@ -24,7 +23,6 @@ from refunddesk.web.common.forms import (
     VersionedForm,
 )
 from refunddesk.web.common.http import DeskRequest
-from refunddesk.web.common.refusals import explain, report
 
 
 def act(
@@ -32,19 +30,10 @@ def act(
 ) -> HttpResponse:
     """Run a service with the one form in `sent`, which is named as the template knows it."""
     (form,) = sent.values()
-    if not form.is_valid():
-        messages.error(request, "Nothing was saved. Check the form.")
-        return render_case(request, case.pk, 400, **sent)
-    try:
-        result = service(case=case, actor=request.user, **form.cleaned_data)
-    except Refused as refusal:
-        return render_case(request, case.pk, explain(request, refusal), **sent)
-    report(request, result, done)
-    return redirect(case)
-
-
-def _task(case: Case) -> Task:
-    return case.tasks.latest()
+    with Attempt(request) as attempt:
+        result = service(case=case, actor=request.user, **attempt.cleaned(form, CHECK_THE_FORM))
+        return attempt.done(done, case, result=result)
+    return render_case(request, case.pk, attempt.status, **sent)
 
 
 @require_POST
@@ -62,14 +51,14 @@ def release(request: DeskRequest, pk: int) -> HttpResponse:
 @require_POST
 def hand_over(request: DeskRequest, pk: int) -> HttpResponse:
     case = find_case(request, pk)
-    form = HandOverForm(_task(case), request.POST, auto_id="hand-over-%s")
+    form = HandOverForm(case.tasks.latest(), request.POST, auto_id="hand-over-%s")
     return act(request, case, tasks.hand_over, "Task handed over.", hand_over_form=form)
 
 
 @require_POST
 def finish(request: DeskRequest, pk: int) -> HttpResponse:
     case = find_case(request, pk)
-    task = _task(case)
+    task = case.tasks.latest()
     form = FinishForm(task, request.POST, auto_id="finish-%s")
     response = act(request, case, tasks.finish, f"Finished {case}.", finish_form=form)
     if response.status_code == 302 and "next" in request.POST:

@@ -11,14 +11,11 @@ class SheetConverter(StringConverter):
     regex = "|".join(WRITERS)
 
 
-class QueueConverter:
+class QueueConverter(StringConverter):
     regex = "|".join(Queue.values)
 
     def to_python(self, value: str) -> Queue:
         return Queue(value)
-
-    def to_url(self, value: str) -> str:
-        return str(value)
 
 
 register_converter(QueueConverter, "queue")

@@ -57,14 +57,14 @@ class _ByCase(django_filters.FilterSet):  # type: ignore[misc]
     property = _party("Property", _properties)
     intermediary = _party("Intermediary", Intermediary.objects.all())
 
-    def search(self, rows: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
-        return rows.filter(matching.search(words, self.through))
+    def search(self, listed: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
+        return listed.filter(matching.search(words, self.through))
 
-    def in_state(self, rows: QuerySet[Any], _: str, state: str) -> QuerySet[Any]:
-        return rows.filter(state__in=RECOVERABLE if state == ANY_RECOVERABLE else [state])
+    def in_state(self, listed: QuerySet[Any], _: str, state: str) -> QuerySet[Any]:
+        return listed.filter(state__in=RECOVERABLE if state == ANY_RECOVERABLE else [state])
 
-    def with_party(self, rows: QuerySet[Any], name: str, party: object) -> QuerySet[Any]:
-        return rows.filter(**{self.through + name: party})
+    def with_party(self, listed: QuerySet[Any], name: str, party: object) -> QuerySet[Any]:
+        return listed.filter(**{self.through + name: party})
 
 
 class CaseFilter(_ByCase):
@@ -107,10 +107,10 @@ class QueueFilter(_ByCase):
         "marked",
     )
 
-    def owned_by(self, rows: QuerySet[Task], _: str, who: str) -> QuerySet[Task]:
-        return rows.filter(owner=self.request.user if who == "me" else None)
+    def owned_by(self, tasks: QuerySet[Task], _: str, who: str) -> QuerySet[Task]:
+        return tasks.filter(owner=self.request.user if who == "me" else None)
 
-    def marked(self, rows: QuerySet[Task], _: str, mark: str) -> QuerySet[Task]:
+    def marked(self, tasks: QuerySet[Task], _: str, mark: str) -> QuerySet[Task]:
         conditions = {
             "urgent": Q(is_urgent=True),
             "overdue": Q(due_on__lt=timezone.localdate()),
@@ -120,8 +120,13 @@ class QueueFilter(_ByCase):
             "silent": Q(case__demand_status=DemandStatus.SILENT),
             "screen": ~Q(case__face_reading=F("state")),
         }
-        return rows.filter(conditions[mark])
+        return tasks.filter(conditions[mark])
 
 
-class SearchForm(forms.Form):
+class _SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
+
+
+def words_sought(request: DeskRequest) -> str:
+    form = _SearchForm(request.GET)
+    return form.cleaned_data["q"] if form.is_valid() else ""

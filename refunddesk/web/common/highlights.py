@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from cases.models import Determination, Reading, Source
 from cases.reading.recheck.places import overlap
 from ladder import kinds
 from ladder.decision import Decision
@@ -25,8 +26,11 @@ class Stretch:
     mark: Mark | None = None
 
 
-def highlight(text: str, facts: Facts, decision: Decision) -> list[Stretch]:
-    return cut(text, _candidates(facts, decision))
+def highlighted(
+    sources: Iterable[Source], determination: Determination
+) -> list[tuple[Reading, list[Stretch]]]:
+    marks = list(_candidates(determination.facts, determination.decision))
+    return [(each.reading, cut(each.reading.text, marks)) for each in sources if each.reading]
 
 
 def holds(text: str, quote: Quote) -> bool:
@@ -49,7 +53,7 @@ def cut(text: str, marks: Iterable[Mark]) -> list[Stretch]:
 
 def _candidates(facts: Facts, decision: Decision) -> Iterator[Mark]:
     if decision.evidence_quote:
-        yield Mark(decision.evidence_quote, "decides", "This sentence settles the state", "decides")
+        yield Mark(decision.evidence_quote, "decides", "This sentence decides the state", "decides")
     for doubt in facts.doubts:
         if doubt.quote:
             yield Mark(doubt.quote, "doubt", str(doubt.reason))

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, HttpRequest, QueryDict
 from django_htmx.middleware import HtmxDetails
 
 from cases.files.spreadsheets import WRITERS, Row
@@ -27,8 +27,14 @@ class DeskRequest(HttpRequest):
     htmx: HtmxDetails
 
 
-def page_of(rows: QuerySet[Any] | list[Any], request: HttpRequest) -> Page[Any]:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def page_of(
+    rows: QuerySet[Any] | list[Any], request: HttpRequest, size: int = PAGE_SIZE
+) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def ids_among(values: Iterable[str]) -> list[int]:

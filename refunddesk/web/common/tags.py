@@ -35,12 +35,11 @@ def state_badge(state: str) -> dict[str, Any]:
 def navigation(context: RequestContext) -> dict[str, Any]:
     request = context["request"]
     queues = queues_of(request.user)
-    rows = Task.objects.open().filter(in_scope(request.user, "case__"), queue__in=queues)
-    counts = dict(rows.values_list("queue").annotate(open=Count("*")))
+    tasks = Task.objects.open().filter(in_scope(request.user, "case__"), queue__in=queues)
+    counts = dict(tasks.values_list("queue").annotate(open=Count("*")))
     supervising = is_supervisor(request.user)
     return {
         "request": request,
-        "csrf_token": context.get("csrf_token"),
         "queues": [(queue, counts.get(queue, 0)) for queue in queues],
         "supervising": supervising,
         "overseeing": oversees_every_property(request.user),

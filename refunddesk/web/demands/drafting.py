@@ -3,35 +3,33 @@
 from datetime import date
 from functools import partial
 
-from django.contrib import messages
 from django.db.models import BooleanField, Count, F, Min, Q, QuerySet, Sum
 from django.db.models.expressions import ExpressionWrapper
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from cases.access import visible_cases
 from cases.desk import silent_demands
-from cases.errors import Refused
 from cases.models import Case, Intermediary
 from ladder.demands import DemandStatus
 from recovery.demands.drafting import MOST_CASES, draft, undemanded
 from recovery.demands.following_up import note_other_payment
-from recovery.models import Demand, LetterKind
+from recovery.models import LetterKind
+from recovery.requests.access import require_follower
 from recovery.requests.models import Check, Question
 from recovery.requests.selectors import escalation_grounds
 from refunddesk.web.cases.page import find_case, render_case
 from refunddesk.web.cases.work import act
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.http import DeskRequest, ids_among, page_of
-from refunddesk.web.common.refusals import explain
 from refunddesk.web.demands.forms import CloseImportedForm, OtherPaymentForm
-from refunddesk.web.demands.lists import viewer
 
 
 def intermediaries(request: DeskRequest) -> HttpResponse:
-    context, today = viewer(request.user), timezone.localdate()
-    kind = _kind(request)
+    require_follower(request.user)
+    kind, today = _kind(request), timezone.localdate()
     rows = (
         _candidates(visible_cases(request.user), kind, today)[0]
         .values("intermediary", "intermediary__name", "currency")
@@ -44,21 +42,18 @@ def intermediaries(request: DeskRequest) -> HttpResponse:
         .order_by(F("deadline").asc(nulls_last=True), "intermediary__name", "currency")
     )
     page = page_of(rows, request)
-    return render(request, "demands/intermediaries.html", {**context, "page": page, "kind": kind})
+    return render(request, "demands/intermediaries.html", {"page": page, "kind": kind})
 
 
 def choose_cases(request: DeskRequest, pk: int) -> HttpResponse:
-    context, today = viewer(request.user), timezone.localdate()
-    intermediary, kind = get_object_or_404(Intermediary, pk=pk), _kind(request)
+    require_follower(request.user)
+    intermediary = get_object_or_404(Intermediary, pk=pk)
     theirs = visible_cases(request.user).filter(intermediary=intermediary)
-    ticked, status = None, 200
-    if request.method == "POST":
-        ticked = ids_among(request.POST.getlist("case"))
-        try:
-            cases = list(theirs.filter(pk__in=ticked))
-            return _drafted(request, draft(cases=cases, actor=request.user, today=today, kind=kind))
-        except Refused as refusal:
-            status = explain(request, refusal)
+    kind, today, ticked = _kind(request), timezone.localdate(), None
+    with Attempt(request) as attempt:
+        if request.method == "POST":
+            ticked = ids_among(request.POST.getlist("case"))
+            return _draft(request, attempt, list(theirs.filter(pk__in=ticked)))
     candidates, grounds = _candidates(theirs, kind, today)
     lapsed = Q(claim_deadline__lt=today, claim_deadline__isnull=False)
     ordered = (
@@ -74,20 +69,21 @@ def choose_cases(request: DeskRequest, pk: int) -> HttpResponse:
         )
         for case in ordered[:MOST_CASES]
     ]
-    more = {"intermediary": intermediary, "kind": kind, "rows": rows, "count": candidates.count()}
-    return render(request, "demands/choose.html", {**context, **more}, status=status)
+    context = {
+        "intermediary": intermediary,
+        "kind": kind,
+        "rows": rows,
+        "count": candidates.count(),
+    }
+    return render(request, "demands/choose.html", context, status=attempt.status)
 
 
 @require_POST
 def draft_one(request: DeskRequest, pk: int) -> HttpResponse:
     case = find_case(request, pk)
-    try:
-        demands = draft(
-            cases=[case], actor=request.user, today=timezone.localdate(), kind=_kind(request)
-        )
-    except Refused as refusal:
-        return render_case(request, pk, explain(request, refusal))
-    return _drafted(request, demands)
+    with Attempt(request) as attempt:
+        return _draft(request, attempt, [case])
+    return render_case(request, pk, attempt.status)
 
 
 @require_POST
@@ -130,10 +126,11 @@ def _looks_clear(case: Case, today: date) -> bool:
     return not (has_lapsed or was_demanded or case.requires_human or case.claimable is None)
 
 
-def _drafted(request: DeskRequest, demands: list[Demand]) -> HttpResponse:
+def _draft(request: DeskRequest, attempt: Attempt, cases: list[Case]) -> HttpResponse:
+    demands = draft(
+        cases=cases, actor=request.user, today=timezone.localdate(), kind=_kind(request)
+    )
     if len(demands) == 1:
-        messages.success(request, f"Drafted {demands[0]}.")
-        return redirect(demands[0])
+        return attempt.done(f"Drafted {demands[0]}.", demands[0])
     names = ", ".join(map(str, demands))
-    messages.success(request, f"Drafted {names}: one for each property and currency.")
-    return redirect("demands")
+    return attempt.done(f"Drafted {names}: one for each property and currency.", "demands")

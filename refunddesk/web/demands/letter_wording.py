@@ -10,7 +10,6 @@ from recovery.demands.letters.wording import PLACEHOLDERS, shipped_wording, word
 from recovery.models import LetterKind
 from refunddesk.web.common.http import DeskRequest
 from refunddesk.web.demands.forms import WordingForm
-from refunddesk.web.demands.lists import viewer
 
 
 def edit(request: DeskRequest, kind: str) -> HttpResponse:
@@ -26,7 +25,6 @@ def edit(request: DeskRequest, kind: str) -> HttpResponse:
         messages.success(request, "Saved. Letters approved from now on use this wording.")
         return redirect("demand-wording", kind)
     context = {
-        **viewer(request.user),
         "form": form,
         "kind": LetterKind(kind),
         "kinds": list(LetterKind),

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from cases.access import is_supervisor, oversees, visible_cases
+from cases.access import visible_cases
 from cases.register import matching
-from recovery.demands.demand_work import may_demand, visible_demands
+from recovery.demands.demand_work import visible_demands
 from recovery.demands.worklist import with_sums, worklist
 from recovery.models import DemandItem
 from recovery.requests.access import require_follower
@@ -18,19 +18,9 @@ from refunddesk.web.common.http import PAGE_SIZE, DeskRequest, page_of
 from refunddesk.web.demands.forms import DemandFilter
 
 
-def viewer(user: User) -> dict[str, bool]:
-    """Who may open these pages, and which buttons they get."""
-    require_follower(user)
-    return {
-        "acting": may_demand(user),
-        "supervising": is_supervisor(user),
-        "overseeing": oversees(user),
-    }
-
-
 def needing_a_person(request: DeskRequest) -> HttpResponse:
+    require_follower(request.user)
     context = {
-        **viewer(request.user),
         "work": worklist(visible_demands(request.user), timezone.localdate()),
         "shown": f":{PAGE_SIZE}",
     }
@@ -38,7 +28,7 @@ def needing_a_person(request: DeskRequest) -> HttpResponse:
 
 
 def every_demand(request: DeskRequest) -> HttpResponse:
-    context = viewer(request.user)
+    require_follower(request.user)
     form, demands = DemandFilter(request.GET), visible_demands(request.user)
     wanted = form.cleaned_data if form.is_valid() else {}
     if stage := wanted.get("stage"):
@@ -46,7 +36,7 @@ def every_demand(request: DeskRequest) -> HttpResponse:
     if words := wanted.get("q"):
         demands = demands.filter(_naming(words, request.user))
     page = page_of(with_sums(demands).order_by("-pk"), request)
-    return render(request, "demands/all.html", {**context, "page": page, "filter": form})
+    return render(request, "demands/all.html", {"page": page, "filter": form})
 
 
 def _naming(words: str, user: User) -> Q:

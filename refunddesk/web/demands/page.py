@@ -4,15 +4,13 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any, NamedTuple
 
-from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from cases.access import is_supervisor
-from cases.errors import Refused
 from cases.formatting import person
 from cases.models import Event
 from ladder.blockers import Block
@@ -27,11 +25,11 @@ from recovery.demands.letters.wording import wording_for
 from recovery.demands.reviewing import findings, worth_reviewing
 from recovery.demands.worklist import Unsent, with_sums
 from recovery.models import Demand, DemandItem, OtherPayment, Recovery
+from recovery.requests.access import require_follower
+from refunddesk.web.common.attempts import CHECK_THE_FORM, Attempt
 from refunddesk.web.common.http import DeskRequest, download
-from refunddesk.web.common.refusals import explain, report
 from refunddesk.web.demands import forms
 from refunddesk.web.demands.checklist import checklist
-from refunddesk.web.demands.lists import viewer
 
 
 class Action(NamedTuple):
@@ -71,34 +69,30 @@ def act(request: DeskRequest, pk: int, name: str) -> HttpResponse:
         raise Http404
     action = ACTIONS[name]
     form = action.form(demand, request.POST, auto_id=f"{name}-%s")
-    if not form.is_valid():
-        messages.error(request, "Nothing was saved. Check the form.")
-        return _render(request, pk, name, form, 400)
-    try:
+    with Attempt(request) as attempt:
+        given = attempt.cleaned(form, CHECK_THE_FORM)
         result = action.service(
-            demand=demand, actor=request.user, today=timezone.localdate(), **form.cleaned_data
+            demand=demand, actor=request.user, today=timezone.localdate(), **given
         )
-    except Refused as refusal:
-        return _render(request, pk, name, form, explain(request, refusal))
-    report(request, result, action.done)
-    return redirect("demands" if _BACK_TO_THE_LIST in request.POST else demand)
+        to = "demands" if _BACK_TO_THE_LIST in request.POST else demand
+        return attempt.done(action.done, to, result=result)
+    return _render(request, pk, name, form, attempt.status)
 
 
 def download_part(request: DeskRequest, pk: int, part: str) -> HttpResponseBase:
     demand = _find(request, pk)
-    try:
+    with Attempt(request) as attempt:
         letter = approving.letter_of(demand, timezone.localdate())
-    except Refused as refusal:
-        return _render(request, pk, status=explain(request, refusal))
-    if part == "mail":
-        return download(f"{demand}.eml", as_mail(letter, demand.intermediary.email))
-    if part not in (files := attachments(letter)):
-        raise Http404
-    return download(*files[part])
+        if part == "mail":
+            return download(f"{demand}.eml", as_mail(letter, demand.intermediary.email))
+        if part not in (files := attachments(letter)):
+            raise Http404
+        return download(*files[part])
+    return _render(request, pk, status=attempt.status)
 
 
 def _find(request: DeskRequest, pk: int) -> Demand:
-    viewer(request.user)
+    require_follower(request.user)
     demands = with_sums(visible_demands(request.user))
     return get_object_or_404(demands.prefetch_related("drafted_by", "approved_by"), pk=pk)
 
@@ -114,7 +108,6 @@ def _render(
     demand, today = _find(request, pk), timezone.localdate()
     items = demand.items.exclude(status=DemandItem.Status.DROPPED).order_by("pk")
     context: dict[str, Any] = {
-        **viewer(request.user),
         "demand": demand,
         "items": items.select_related("case", "passed_by"),
         "other_payments": OtherPayment.objects.filter(case__in=items.values("case"))
@@ -130,7 +123,7 @@ def _render(
         if refused and name == opened
         else ACTIONS[name].form(demand, initial=dict(initial), auto_id=f"{name}-%s")
         for name, is_offered in context["offers"].items()
-        if is_offered and context["acting"]
+        if is_offered and may_demand(request.user)
     }
     return render(request, "demands/demand.html", context, status=status)
 

@@ -58,7 +58,6 @@ def demands_panel(context: RequestContext, case: Case) -> dict[str, Any]:
     refused = context.get("close_form")
     return {
         "case": case,
-        "csrf_token": context.get("csrf_token"),
         "acting": acting,
         "supervising": is_supervisor(user),
         **_our_demands(case, user, today),

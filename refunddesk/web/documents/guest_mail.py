@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,17 +9,16 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.access import is_auditor, is_supervisor, visible_cases
-from cases.errors import Refused
+from cases.access import visible_cases
 from cases.inbox import guest_mail
 from cases.inbox.guest_mail import MOST_SUGGESTED, suggest_cases
 from cases.models import Case, GuestMail, Original
 from cases.reading.letters import Offer, offers_in
 from cases.register import matching
 from ladder.facts import Facts
-from refunddesk.web.common.filters import SearchForm
-from refunddesk.web.common.http import DeskRequest, page_of
-from refunddesk.web.common.refusals import explain, report
+from refunddesk.web.common.attempts import Attempt
+from refunddesk.web.common.filters import words_sought
+from refunddesk.web.common.http import DeskRequest, page_of, posted
 from refunddesk.web.documents.forms import FileMailForm, PastedMailForm, SetAsideForm
 from refunddesk.web.documents.statements import marked
 
@@ -30,7 +28,7 @@ PASTED = "Pasted mail.txt"
 
 
 def inbox(request: DeskRequest) -> HttpResponse:
-    pasted = PastedMailForm(request.POST if request.method == "POST" else None)
+    pasted = PastedMailForm(posted(request))
     if pasted.is_valid():
         return _paste(request, pasted.cleaned_data["text"])
     shown = request.GET.get("show", "")
@@ -46,7 +44,6 @@ def inbox(request: DeskRequest) -> HttpResponse:
         "status": status,
         "statuses": list(Status),
         "pasted": pasted,
-        "may_add": not is_auditor(request.user),
     }
     template = (
         "documents/guest_mail/rows.html" if request.htmx else "documents/guest_mail/inbox.html"
@@ -60,8 +57,19 @@ def _paste(request: DeskRequest, text: str) -> HttpResponse:
     return redirect(_mails(request).filter(pk=mail.pk).first() or "guest-mail")
 
 
-def letter(request: DeskRequest, pk: int) -> HttpResponse:
-    return _render(request, _find(request, pk))
+def letter(request: DeskRequest, pk: int, status: int = 200, **sent: Any) -> HttpResponse:
+    mail = _find(request, pk)
+    offers, reading = _offers(mail), mail.reading
+    context = {
+        "mail": mail,
+        "stretches": reading and marked(reading.text, Facts.from_json(reading.facts), offers),
+        "alerts": mail.alerts.select_related("acknowledged_by"),
+        "file_form": FileMailForm(offers),
+        "aside_form": SetAsideForm(),
+        **({} if mail.case else _candidates(request, mail)),
+        **sent,
+    }
+    return render(request, "documents/guest_mail/letter.html", context, status=status)
 
 
 def reading(request: DeskRequest, pk: int) -> HttpResponse:
@@ -76,34 +84,24 @@ def file(request: DeskRequest, pk: int) -> HttpResponse:
     if case is None:
         raise Http404
     form = FileMailForm(_offers(mail), request.POST)
-    if not form.is_valid():
-        return _render(request, mail, 400, file_form=form)
-    try:
+    with Attempt(request) as attempt:
+        today, given = timezone.localdate(), attempt.cleaned(form)
         referral = guest_mail.file_mail(
-            mail=mail,
-            case=case,
-            actor=request.user,
-            today=timezone.localdate(),
-            **form.cleaned_data,
+            mail=mail, case=case, actor=request.user, today=today, **given
         )
-    except Refused as refusal:
-        return _render(request, _find(request, pk), explain(request, refusal), file_form=form)
-    case.refresh_from_db()
-    report(request, referral, f"Mail added. The case is now: {case.get_state_display()}.")
-    return redirect(case)
+        case.refresh_from_db()
+        news = f"Mail added. The case is now: {case.get_state_display()}."
+        return attempt.done(news, case, result=referral)
+    return letter(request, pk, attempt.status, file_form=form)
 
 
 @require_POST
 def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
     mail, form = _find(request, pk), SetAsideForm(request.POST)
-    if not form.is_valid():
-        return _render(request, mail, 400, aside_form=form)
-    try:
-        guest_mail.set_aside(mail=mail, actor=request.user, **form.cleaned_data)
-    except Refused as refusal:
-        return _render(request, _find(request, pk), explain(request, refusal), aside_form=form)
-    messages.success(request, "The mail is set aside.")
-    return redirect("guest-mail")
+    with Attempt(request) as attempt:
+        guest_mail.set_aside(mail=mail, actor=request.user, **attempt.cleaned(form))
+        return attempt.done("The mail is set aside.", "guest-mail")
+    return letter(request, pk, attempt.status, aside_form=form)
 
 
 def _mails(request: DeskRequest) -> QuerySet[GuestMail]:
@@ -123,26 +121,10 @@ def _named_case(request: DeskRequest) -> Case | None:
     return visible_cases(request.user).filter(pk=named).first() if named.isdecimal() else None
 
 
-def _render(request: DeskRequest, mail: GuestMail, status: int = 200, **sent: Any) -> HttpResponse:
-    offers, reading = _offers(mail), mail.reading
-    context = {
-        "mail": mail,
-        "stretches": reading and marked(reading.text, Facts.from_json(reading.facts), offers),
-        "alerts": mail.alerts.select_related("acknowledged_by"),
-        "supervising": is_supervisor(request.user),
-        "may_add": not is_auditor(request.user),
-        "file_form": FileMailForm(offers),
-        "aside_form": SetAsideForm(),
-        **({} if mail.case else _candidates(request, mail)),
-        **sent,
-    }
-    return render(request, "documents/guest_mail/letter.html", context, status=status)
-
-
 def _candidates(request: DeskRequest, mail: GuestMail) -> dict[str, Any]:
     """The cases searched for, or else those suggested. A lone one is offered at once."""
-    cases, search = visible_cases(request.user), SearchForm(request.GET)
-    if words := search.cleaned_data["q"] if search.is_valid() else "":
+    cases = visible_cases(request.user)
+    if words := words_sought(request):
         found = cases.filter(matching.search(words)).order_by("-pk")[:MOST_SUGGESTED]
         matches = [matching.Match(case) for case in found]
     else:

@@ -5,7 +5,7 @@ from refunddesk.web.documents import guest_mail, views
 urlpatterns = [
     path("cases/<int:pk>/documents/", views.add, name="document-add"),
     path("cases/<int:pk>/documents/reading/", views.reading, name="documents-reading"),
-    path("documents/<int:pk>/", views.document, name="document"),
+    path("documents/<int:pk>/", views.show, name="document"),
     path("documents/<int:pk>/remove/", views.remove, name="document-remove"),
     path("originals/<int:pk>/", views.original, name="original"),
     path("guest-mail/", guest_mail.inbox, name="guest-mail"),

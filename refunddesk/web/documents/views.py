@@ -2,20 +2,19 @@
 
 from django import forms
 from django.http import FileResponse, Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.access import in_scope, is_supervisor, may_work
+from cases.access import in_scope, may_work
 from cases.desk import documents
-from cases.errors import Refused
 from cases.inbox.originals import may_download
 from cases.models import CaseDocument, Original
 from refunddesk.web.cases.page import find_case
 from refunddesk.web.cases.work import act
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.http import DeskRequest, download
-from refunddesk.web.common.refusals import explain, report
 from refunddesk.web.documents.forms import MAY_SUPPLY, DocumentForm, RemoveDocumentForm
 from refunddesk.web.documents.statements import marked, supplied_by
 
@@ -33,24 +32,34 @@ def reading(request: DeskRequest, pk: int) -> HttpResponse:
     return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
 
 
-def document(request: DeskRequest, pk: int) -> HttpResponse:
-    return _render(request, _find(request, pk))
+def show(request: DeskRequest, pk: int, status: int = 200, **sent: forms.Form) -> HttpResponse:
+    document = _find(request, pk)
+    facts = supplied_by(document)
+    context = {
+        "case": document.case,
+        "document": document,
+        "facts": facts,
+        "may_supply": MAY_SUPPLY.get(document.role),
+        "stretches": document.reading and marked(document.reading.text, facts),
+        "referrals": document.referrals.waiting(),
+        "may_remove": may_work(request.user, document.case.tasks.latest().queue),
+        "remove_form": RemoveDocumentForm(),
+        **sent,
+    }
+    return render(request, "documents/document.html", context, status=status)
 
 
 @require_POST
 def remove(request: DeskRequest, pk: int) -> HttpResponse:
     document, form = _find(request, pk), RemoveDocumentForm(request.POST)
-    if not form.is_valid():
-        return _render(request, document, 400, remove_form=form)
     case, today = document.case, timezone.localdate()
-    try:
+    with Attempt(request) as attempt:
         referral = documents.remove_document(
-            case=case, document=document, actor=request.user, today=today, **form.cleaned_data
+            case=case, document=document, actor=request.user, today=today, **attempt.cleaned(form)
         )
-    except Refused as refusal:
-        return _render(request, _find(request, pk), explain(request, refusal), remove_form=form)
-    report(request, referral, f"Document taken off. The case is now: {case.get_state_display()}.")
-    return redirect(case)
+        news = f"Document taken off. The case is now: {case.get_state_display()}."
+        return attempt.done(news, case, result=referral)
+    return show(request, pk, attempt.status, remove_form=form)
 
 
 def original(request: DeskRequest, pk: int) -> FileResponse:
@@ -63,22 +72,3 @@ def original(request: DeskRequest, pk: int) -> FileResponse:
 def _find(request: DeskRequest, pk: int) -> CaseDocument:
     theirs = CaseDocument.objects.filter(in_scope(request.user, "case__"), removed_at=None)
     return get_object_or_404(theirs.select_related("case", "reading", "source", "added_by"), pk=pk)
-
-
-def _render(
-    request: DeskRequest, document: CaseDocument, status: int = 200, **sent: forms.Form
-) -> HttpResponse:
-    facts = supplied_by(document)
-    context = {
-        "case": document.case,
-        "document": document,
-        "facts": facts,
-        "may_supply": MAY_SUPPLY.get(document.role),
-        "stretches": document.reading and marked(document.reading.text, facts),
-        "supervising": is_supervisor(request.user),
-        "referrals": document.referrals.waiting(),
-        "may_remove": may_work(request.user, document.case.tasks.latest().queue),
-        "remove_form": RemoveDocumentForm(),
-        **sent,
-    }
-    return render(request, "documents/document.html", context, status=status)

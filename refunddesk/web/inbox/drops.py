@@ -23,9 +23,9 @@ from cases.models import Intermediary, Upload, UploadedFile
 from cases.models.imports import Contents, Import, Stage
 from refunddesk.demo.files import TO_TRY, file_to_try
 from refunddesk.people.accounts import is_demo_database
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.file_fields import entries_in
 from refunddesk.web.common.http import DeskRequest, download, download_sheet, ids_among, page_of
-from refunddesk.web.common.refusals import explain
 from refunddesk.web.inbox.first_steps import HIDING_COOKIE
 from refunddesk.web.inbox.questions import QuestionsForm, SortForm
 
@@ -53,7 +53,6 @@ def inbox(request: DeskRequest) -> HttpResponse:
             tables.alias(waits=Q(stage=Stage.PREVIEW)).order_by("-waits", "-pk"), request
         ),
         "recent": [(upload, counts.get(upload.pk)) for upload in recent],
-        "may_add": not is_auditor(request.user),
         "templates": list(TEMPLATES),
         "to_try": is_demo_database() and TO_TRY,
         "max_bytes": MAX_FILE_BYTES,
@@ -91,27 +90,25 @@ def import_all(request: DeskRequest, pk: int) -> HttpResponse:
     upload = _find(request, pk)
     shown = set(ids_among(request.POST.getlist("table")))
     files = _tables_of(request, upload).filter(pk__in=shown)
-    try:
+    with Attempt(request) as attempt:
         count = import_ready(files=files, actor=request.user, today=timezone.localdate())
-    except Refused as refusal:
-        return _render(request, upload, status=explain(request, refusal))
-    if left := len(shown) - count:
-        why = "changed since you looked, or not yours to import"
-        messages.error(request, f"Left {left} file{pluralize(left)} alone: {why}.")
-    return redirect(upload)
+        if left := len(shown) - count:
+            why = "changed since you looked, or not yours to import"
+            messages.error(request, f"Left {left} file{pluralize(left)} alone: {why}.")
+        return redirect(upload)
+    return _render(request, upload, status=attempt.status)
 
 
 @require_POST
 def sort(request: DeskRequest, pk: int) -> HttpResponse:
     file = get_object_or_404(UploadedFile, pk=pk, upload__in=visible_uploads(request.user))
     form = SortForm(file, request.POST)
-    try:
+    with Attempt(request) as attempt:
         if not form.is_valid():
             raise Refused("Say what the file is.")
         sort_again(file=file, actor=request.user, hints=form.hints())
-    except Refused as refusal:
-        return _render(request, file.upload, status=explain(request, refusal))
-    return redirect(file.upload)
+        return redirect(file.upload)
+    return _render(request, file.upload, status=attempt.status)
 
 
 def template(request: DeskRequest, contents: str, format: str) -> FileResponse:

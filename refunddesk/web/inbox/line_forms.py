@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from cases.access import visible_properties
-from cases.models import Case, Intermediary, Property
+from cases.models import Case, Intermediary
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.models.imports import Line
 from ladder.money import Money
@@ -43,7 +43,6 @@ class SplitForm(forms.Form):
 
 
 class AuthorisationForm(forms.Form):
-    hotel = forms.ModelChoiceField(Property.objects.all(), label="Property")
     intermediary = forms.ModelChoiceField(Intermediary.objects.all())
     booking = forms.CharField(label="Booking reference", max_length=REFERENCE_LENGTH)
     guest = forms.CharField(max_length=NAME_LENGTH, required=False)
@@ -61,6 +60,7 @@ class AuthorisationForm(forms.Form):
         super().__init__(data, initial=initial, auto_id="authorise-%s")
         self.currency = line.currency
         self.fields["hotel"] = forms.ModelChoiceField(visible_properties(user), label="Property")
+        self.order_fields(["hotel"])
 
     def clean_authorised(self) -> Money:
         if not self.cleaned_data["authorised"]:

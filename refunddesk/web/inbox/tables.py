@@ -1,6 +1,7 @@
 """One table: checking how it is read, and importing or undoing it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -13,7 +14,6 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_supervisor, queues_of, visible_properties
-from cases.errors import NotAllowed, Refused
 from cases.imports import actions
 from cases.imports.downloads import refused_rows
 from cases.imports.selectors import visible_imports
@@ -23,6 +23,7 @@ from cases.models import AgreementVersion, Case, Intermediary, Queue, Task
 from cases.models.imports import STANDING, Import, Line, Stage
 from ladder.booking.outcome import Fate
 from ladder.states import State
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.http import DeskRequest, download, download_sheet, page_of
 from refunddesk.web.inbox.questions import QuestionsForm
 from refunddesk.web.inbox.table_forms import MappingForm, RereadForm, UndoForm
@@ -36,6 +37,7 @@ FATES = {
     Fate.OTHER: "About no refund",
 }
 _ALWAYS_SHOWN = (Fate.NEW, Fate.CHANGED, Fate.UNCHANGED)
+_NEEDING_A_PERSON = (Fate.WAITING, Fate.UNEXPLAINED)
 
 
 def detail(request: DeskRequest, pk: int) -> HttpResponse:
@@ -53,7 +55,7 @@ def reread(request: DeskRequest, pk: int) -> HttpResponse:
     form = RereadForm(file, request.POST)
     if not form.is_valid():
         return _render(request, file, 400, reread_form=form)
-    return _act(request, file, actions.reread, **form.cleaned_data)
+    return _act(request, file, partial(actions.reread, **form.cleaned_data))
 
 
 @require_POST
@@ -63,7 +65,7 @@ def answer(request: DeskRequest, pk: int) -> HttpResponse:
     if not (form.is_valid() and form.answers()):
         messages.error(request, "Choose an answer.")
         return _render(request, file, 400, questions_form=form)
-    return _act(request, file, actions.answer, {"questions_form": form}, answers=form.answers())
+    return _act(request, file, partial(actions.answer, answers=form.answers()), questions_form=form)
 
 
 @require_POST
@@ -80,14 +82,14 @@ def confirm(request: DeskRequest, pk: int) -> HttpResponse:
         if form.mapping() == form.previewed:
             return _act(request, file, actions.apply)
         messages.info(request, "You changed how the file is read, so check the new preview first.")
-    return _act(request, file, actions.remap, mapping=form.mapping())
+    return _act(request, file, partial(actions.remap, mapping=form.mapping()))
 
 
 @require_POST
 def undo(request: DeskRequest, pk: int) -> HttpResponse:
     file, form = _find(request, pk), UndoForm(request.POST)
     if form.is_valid():
-        return _act(request, file, actions.undo, {"undo_form": form}, **form.cleaned_data)
+        return _act(request, file, partial(actions.undo, **form.cleaned_data), undo_form=form)
     return _render(request, file, 400, undo_form=form)
 
 
@@ -99,12 +101,10 @@ def carry_on(request: DeskRequest, pk: int) -> HttpResponse:
 @require_POST
 def discard(request: DeskRequest, pk: int) -> HttpResponse:
     file = _find(request, pk)
-    try:
+    with Attempt(request) as attempt:
         actions.discard(file=file, actor=request.user)
-    except Refused as refusal:
-        return _refused(request, file, refusal)
-    messages.success(request, f"Discarded {file}. Nothing was imported.")
-    return redirect(file.upload or "inbox")
+        return attempt.done(f"Discarded {file}. Nothing was imported.", file.upload or "inbox")
+    return _render(request, file, attempt.status)
 
 
 def original(request: DeskRequest, pk: int) -> FileResponse:
@@ -125,48 +125,26 @@ def _find(request: DeskRequest, pk: int) -> Import:
 
 
 def _act(
-    request: DeskRequest,
-    file: Import,
-    service: Callable[..., None],
-    sent: dict[str, forms.Form] | None = None,
-    /,
-    **arguments: Any,
+    request: DeskRequest, file: Import, service: Callable[..., None], **sent: forms.Form
 ) -> HttpResponse:
-    try:
-        service(file=file, actor=request.user, **arguments)
-    except Refused as refusal:
-        return _refused(request, file, refusal, **sent or {})
-    actions.set_going(file, timezone.localdate())
-    return redirect(file)
-
-
-def _refused(
-    request: DeskRequest, file: Import, refusal: Refused, **sent: forms.Form
-) -> HttpResponse:
-    if isinstance(refusal, NotAllowed):
-        raise refusal
-    messages.error(request, str(refusal))
-    return _render(request, file, 409, **sent)
+    with Attempt(request) as attempt:
+        service(file=file, actor=request.user)
+        actions.set_going(file, timezone.localdate())
+        return redirect(file)
+    return _render(request, file, attempt.status, **sent)
 
 
 def _render(
     request: DeskRequest, file: Import, status: int = 200, **sent: forms.Form
 ) -> HttpResponse:
     tally = Tally(**file.summary)
+    theirs = Q() if is_supervisor(request.user) else Q(author=request.user)
     context: dict[str, Any] = {
         "file": file,
-        "supervising": (supervising := is_supervisor(request.user)),
-        "referrals": file.referrals.waiting().filter(
-            Q() if supervising else Q(author=request.user)
-        ),
+        "referrals": file.referrals.waiting().filter(theirs),
         "tally": file.summary and tally,
         "fates": [
-            (
-                label,
-                tally.counts[fate],
-                tally.examples.get(fate),
-                fate in (Fate.WAITING, Fate.UNEXPLAINED),
-            )
+            (label, tally.counts[fate], tally.examples.get(fate), fate in _NEEDING_A_PERSON)
             for fate, label in FATES.items()
             if tally.counts[fate] or fate in _ALWAYS_SHOWN
         ],

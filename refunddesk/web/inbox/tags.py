@@ -34,11 +34,6 @@ def tally(file: Import) -> Tally:
 
 
 @register.filter
-def counted(tally: Tally) -> str:
-    return tally.in_words or "No refunds"
-
-
-@register.filter
 def whose(file: Import) -> str:
     names = ("ready_layout", "intermediary_name", "property_name")
     return ", ".join(filter(None, map(file.mapping.get, names)))

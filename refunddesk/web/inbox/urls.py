@@ -23,7 +23,7 @@ urlpatterns = [
     path("inbox/tables/<int:pk>/refused.xlsx", tables.refused, name="import-refused"),
     # Lines that need a person
     path("inbox/lines/", lines.waiting, name="lines"),
-    path("inbox/lines/<int:pk>/", lines.line, name="line"),
+    path("inbox/lines/<int:pk>/", lines.show, name="line"),
     path("inbox/lines/<int:pk>/match/", lines.match, name="line-match"),
     path("inbox/lines/<int:pk>/split/", lines.split, name="line-split"),
     path("inbox/lines/<int:pk>/authorise/", lines.authorise, name="line-authorise"),

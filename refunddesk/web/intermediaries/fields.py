@@ -5,7 +5,8 @@ from typing import Any
 
 from django import forms
 
-from cases.intermediaries.wording import read_period, read_rate, tidy
+from cases.files.text import one_line
+from cases.intermediaries.wording import read_period, read_rate
 from cases.models.base import NAME_LENGTH
 from ladder.values import CommissionBase
 
@@ -37,7 +38,7 @@ class RateField(_ReadField):
 
 def split_aliases(text: str) -> list[str]:
     """By semicolons, as a company's name may hold a comma."""
-    aliases = [alias for alias in map(tidy, text.split(";")) if alias]
+    aliases = [alias for alias in map(one_line, text.split(";")) if alias]
     if any(len(alias) > NAME_LENGTH for alias in aliases):
         raise ValueError("That is too long for one name. Put a semicolon between two.")
     return aliases

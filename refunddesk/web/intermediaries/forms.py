@@ -8,11 +8,9 @@ from cases.intermediaries.entries import ExceptionEntry
 from cases.intermediaries.names import AnyParty
 from cases.intermediaries.setting_up import PROFILE
 from cases.models import Profile, Property
-from ladder.values import Pricing
 from refunddesk.web.common.forms import note_field
 
 UNANSWERED = {"": "–"}
-_PRICINGS = {Pricing.COMMISSION.value: "Commission", Pricing.NET.value: "Net rate"}
 
 
 class PartyField(forms.ModelChoiceField[Any]):
@@ -21,7 +19,7 @@ class PartyField(forms.ModelChoiceField[Any]):
 
 
 class ProfileForm(forms.Form):
-    pricing = forms.ChoiceField(choices=UNANSWERED | _PRICINGS, required=False)
+    pricing = forms.ChoiceField(choices=UNANSWERED | Profile.PRICINGS, required=False)
     confirms_payments = forms.TypedChoiceField(
         choices=UNANSWERED | {"True": "Yes", "False": "No"},
         coerce="True".__eq__,

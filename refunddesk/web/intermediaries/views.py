@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -15,8 +15,8 @@ from cases.intermediaries.names import AnyParty
 from cases.intermediaries.setting_up import Edit, save_intermediaries
 from cases.models import Intermediary
 from ladder.names import fold
-from refunddesk.web.common.http import DeskRequest, ids_among
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.attempts import Attempt
+from refunddesk.web.common.http import DeskRequest, ids_among, page_of, posted
 from refunddesk.web.intermediaries.forms import ExceptionForm, MergeNoteForm, PairForm
 from refunddesk.web.intermediaries.grid import BLANK_ROWS, BLANK_ROWS_AT_FIRST, PAGE_SIZE, Grid
 
@@ -26,7 +26,7 @@ _WHERE_TO_GO = {"intermediary": "intermediaries", "property": "admin:cases_prope
 def grid(request: DeskRequest) -> HttpResponse:
     words = fold(request.GET.get("q", "")).split()
     found = [each for each in Intermediary.objects.order_by("name", "pk") if _has(each, words)]
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(found, request, PAGE_SIZE)
     if request.method != "POST":
         blanks = BLANK_ROWS if found or words else BLANK_ROWS_AT_FIRST
         rows = Grid(request.user, list(page), blanks if is_supervisor(request.user) else 0)
@@ -39,14 +39,13 @@ def grid(request: DeskRequest) -> HttpResponse:
     try:
         _save(request, rows.edits())
     except Refused as refusal:
-        status = explain(request, Refused(f"Nothing was saved. {refusal}"))
-        return _render(request, rows, page, status)
+        messages.error(request, f"Nothing was saved. {refusal}")
+        return _render(request, rows, page, 409)
     return redirect(request.get_full_path())
 
 
 def _render(request: DeskRequest, rows: Grid, page: Page[Any], status: int = 200) -> HttpResponse:
-    context = {"grid": rows, "page": page, "supervising": is_supervisor(request.user)}
-    return render(request, "intermediaries/grid.html", context, status=status)
+    return render(request, "intermediaries/grid.html", {"grid": rows, "page": page}, status=status)
 
 
 def _has(intermediary: Intermediary, words: list[str]) -> bool:
@@ -75,16 +74,12 @@ def _save(request: DeskRequest, edits: list[Edit]) -> None:
 def exceptions(request: DeskRequest, pk: int) -> HttpResponse:
     require_supervisor(request.user, "change an intermediary's profile")
     intermediary = get_object_or_404(Intermediary, pk=pk)
-    form = ExceptionForm(request.POST if request.method == "POST" else None)
-    status = 400 if form.is_bound else 200
-    if form.is_valid():
+    form = ExceptionForm(posted(request))
+    with Attempt(request) as attempt:
+        attempt.cleaned(form)
         entry = IntermediaryEntry(name=intermediary.name, exception=[form.entry()])
-        try:
-            _save(request, [Edit(intermediary, entry)])
-        except Refused as refusal:
-            status = explain(request, refusal)
-        else:
-            return redirect(request.path)
+        _save(request, [Edit(intermediary, entry)])
+        return redirect(request.path)
     profiles = intermediary.profiles.select_related("property").order_by("property__name")
     context = {
         "intermediary": intermediary,
@@ -92,28 +87,19 @@ def exceptions(request: DeskRequest, pk: int) -> HttpResponse:
         "exceptions": profiles.exclude(property=None),
         "form": form,
     }
-    return render(request, "intermediaries/exceptions.html", context, status=status)
+    return render(request, "intermediaries/exceptions.html", context, status=attempt.status)
 
 
 def merge(request: DeskRequest, model: type[AnyParty]) -> HttpResponse:
     """The address names the two, so the page shows what a post to it would do."""
     require_supervisor(request.user, f"merge two {model._meta.verbose_name_plural}")
-    pair = PairForm(model, request.GET or None)
-    why = MergeNoteForm(request.POST if request.method == "POST" else None)
-    back, status = _WHERE_TO_GO[str(model._meta.model_name)], 400 if why.is_bound else 200
-    if pair.is_valid() and why.is_valid():
-        details = pair.cleaned_data | why.cleaned_data
-        try:
-            moved = merging.merge(actor=request.user, today=timezone.localdate(), **details)
-        except Refused as refusal:
-            status = explain(request, refusal)
-        else:
-            messages.success(
-                request,
-                f"Merged {details['loser']} into {details['winner']}, "
-                f"with {moved:,} case{pluralize(moved)}.",
-            )
-            return redirect(back)
+    why, back = MergeNoteForm(posted(request)), _WHERE_TO_GO[str(model._meta.model_name)]
+    pair = PairForm(model, request.GET if request.GET or why.is_bound else None)
+    with Attempt(request) as attempt:
+        details = attempt.cleaned(why) | attempt.cleaned(pair)
+        moved = merging.merge(actor=request.user, today=timezone.localdate(), **details)
+        news = f"Merged {details['loser']} into {details['winner']}"
+        return attempt.done(f"{news}, with {moved:,} case{pluralize(moved)}.", back)
     context = {
         "kinds": model._meta.verbose_name_plural,
         "back": back,
@@ -121,7 +107,7 @@ def merge(request: DeskRequest, model: type[AnyParty]) -> HttpResponse:
         "why": why,
         **(_effect(**pair.cleaned_data) if pair.is_valid() else {}),
     }
-    return render(request, "intermediaries/merge.html", context, status=status)
+    return render(request, "intermediaries/merge.html", context, status=attempt.status)
 
 
 def _effect(winner: AnyParty, loser: AnyParty) -> dict[str, Any]:

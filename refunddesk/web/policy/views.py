@@ -1,7 +1,6 @@
 """The policy in force, and proposing, previewing and activating another."""
 
 from django import forms
-from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -12,6 +11,7 @@ from cases.models import Event, PolicyProposal, PolicyVersion
 from cases.models.policy import active_policy
 from cases.policy import proposals
 from ladder.policy_changes import changes
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.forms import note_field
 from refunddesk.web.common.http import DeskRequest, download
 
@@ -64,21 +64,15 @@ def proposal(request: DeskRequest, pk: int) -> HttpResponse:
     require_oversight(request.user, "see the policy")
     proposal, today = get_object_or_404(PolicyProposal, pk=pk), timezone.localdate()
     form = ActivateForm(request.POST or None)
-    try:
+    with Attempt(request) as attempt:
         if "discard" in request.POST:
             proposals.discard(proposal=proposal, actor=request.user)
-            messages.success(request, "Proposal discarded.")
-            return redirect("policy")
-        if form.is_valid():
-            proposals.activate(
-                proposal=proposal, actor=request.user, today=today, **form.cleaned_data
-            )
-            messages.success(
-                request, f"{proposal} is in force. Every case is being decided again under it."
-            )
-            return redirect("policy")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
+            return attempt.done("Proposal discarded.", "policy")
+        proposals.activate(
+            proposal=proposal, actor=request.user, today=today, **attempt.cleaned(form)
+        )
+        news = f"{proposal} is in force. Every case is being decided again under it."
+        return attempt.done(news, "policy")
     before = proposal.compared_with()
     is_waiting = proposal.status == PolicyProposal.Status.WAITING
     moves = proposals.moves(before.policy, proposal.policy, today) if is_waiting else ()

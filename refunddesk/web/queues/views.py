@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST
 
 from cases.access import in_scope, may_work, oversees, require_desk
 from cases.desk.bulk import assign_many, finish_many, register_mark
-from cases.errors import Refused
 from cases.files.spreadsheets import Row, major_units
 from cases.formatting import person
 from cases.models import Queue, Revision, Task
 from cases.models.policy import active_policy
 from cases.models.task import TaskQuerySet
+from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.filters import QueueFilter
 from refunddesk.web.common.http import DeskRequest, download_sheet, page_by_keys
 from refunddesk.web.queues.forms import BulkForm
@@ -26,7 +26,7 @@ from refunddesk.web.queues.forms import BulkForm
 REVISIONS_SHOWN = 20
 PURPOSES = {
     Queue.AGENCY_RECOVERY: "The guest is out of pocket. Claim before the deadline.",
-    Queue.REFUND_CLERK: "Nothing to claim: settled as agreed, still in time, or a duplicate.",
+    Queue.REFUND_CLERK: "Nothing to claim: paid as agreed, still in time, or a duplicate.",
     Queue.TREASURY: "Authorised, but no money has left the property.",
     Queue.GUEST_RELATIONS: "The guest received more than was owed.",
     Queue.REVIEW: "The file does not decide, or its reading needs a check before a desk acts.",
@@ -74,7 +74,7 @@ def bulk(request: DeskRequest, queue: Queue) -> HttpResponse:
         return back
     selection, data = form.selection(), form.cleaned_data
     chosen = selection.tasks.count()
-    try:
+    with Attempt(request):
         if "finish" in request.POST:
             verb = "Finished"
             done = finish_many(
@@ -83,16 +83,13 @@ def bulk(request: DeskRequest, queue: Queue) -> HttpResponse:
         else:
             verb = "Assigned"
             done = assign_many(selection=selection, actor=request.user, to=data["to"])
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return back
-    messages.success(request, f"{verb} {done:,} task{pluralize(done)}.")
-    if done < chosen:
-        messages.warning(
-            request,
-            f"Left out {chosen - done:,}: urgent, in need of a check, someone else's, "
-            "or changed since you opened the page.",
-        )
+        messages.success(request, f"{verb} {done:,} task{pluralize(done)}.")
+        if done < chosen:
+            messages.warning(
+                request,
+                f"Left out {chosen - done:,}: urgent, in need of a check, someone else's, "
+                "or changed since you opened the page.",
+            )
     return back
 
 

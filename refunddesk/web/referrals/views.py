@@ -1,26 +1,21 @@
 from django import forms
-from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from cases.access import in_scope, is_supervisor, oversees_every_property, require_whole_view
-from cases.errors import Refused
 from cases.imports.actions import set_going
 from cases.models import Referral
 from recovery.referrals import agree, decline
-from refunddesk.web.common.forms import LONGEST_NOTE
-from refunddesk.web.common.http import DeskRequest, page_of
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.attempts import Attempt
+from refunddesk.web.common.forms import note_field
+from refunddesk.web.common.http import DeskRequest, page_of, posted
 
 
 class AnswerForm(forms.Form):
-    reason = forms.CharField(
-        required=False,
-        max_length=LONGEST_NOTE,
-        widget=forms.Textarea({"rows": 2}),
-        help_text="Needed only to decline. It goes into the history.",
+    reason = note_field(
+        "Reason", required=False, help_text="Needed only to decline. It goes into the history."
     )
 
 
@@ -31,19 +26,16 @@ def waiting(request: DeskRequest) -> HttpResponse:
 
 
 def referral(request: DeskRequest, pk: int) -> HttpResponse:
-    referral, status = get_object_or_404(_visible(request), pk=pk), 200
-    form = AnswerForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    referral, form = get_object_or_404(_visible(request), pk=pk), AnswerForm(posted(request))
+    with Attempt(request) as attempt:
         answer, today = decline if "decline" in request.POST else agree, timezone.localdate()
-        try:
-            answer(referral=referral, actor=request.user, today=today, **form.cleaned_data)
-        except Refused as refusal:
-            referral, status = _visible(request).get(pk=pk), explain(request, refusal)
-        else:
-            if referral.file:
-                set_going(referral.file, today)
-            messages.success(request, f"{referral.get_answer_display()}: {referral}.")
-            return redirect(referral.case or referral.file or "referrals")
+        answer(referral=referral, actor=request.user, today=today, **attempt.cleaned(form))
+        if referral.file:
+            set_going(referral.file, today)
+        news = f"{referral.get_answer_display()}: {referral}."
+        return attempt.done(news, referral.case or referral.file or "referrals")
+    if form.is_bound:
+        referral.refresh_from_db()
     entries = referral.entries.filter(in_scope(request.user, "case__"))
     context = {
         "referral": referral,
@@ -51,7 +43,7 @@ def referral(request: DeskRequest, pk: int) -> HttpResponse:
         "form": is_supervisor(request.user) and form,
         "page": page_of(entries.select_related("case", "account").order_by("-amount"), request),
     }
-    return render(request, "referrals/referral.html", context, status=status)
+    return render(request, "referrals/referral.html", context, status=attempt.status)
 
 
 def _visible(request: DeskRequest) -> QuerySet[Referral]:

@@ -9,7 +9,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from cases.access import is_supervisor, require_whole_view
+from cases.access import require_whole_view
 from cases.models import Queue
 from recovery.reports import board as figures
 from recovery.reports.month_end import month_end_workbook
@@ -33,7 +33,6 @@ def board(request: DeskRequest) -> HttpResponse:
         )
     context = {
         "days": days,
-        "supervising": is_supervisor(request.user),
         "spans": SPANS.values(),
         "desks": desks,
         "longest_queue": max(desk.open for desk in desks),
@@ -50,12 +49,9 @@ def board(request: DeskRequest) -> HttpResponse:
 def corrected(request: DeskRequest, queue: Queue) -> HttpResponse:
     require_whole_view(request.user, "the board")
     days, since = _span(request)
-    rows = figures.corrected_tasks(since).filter(queue=queue).for_display().order_by("-pk")
-    return render(
-        request,
-        "reports/board/corrected.html",
-        {"page": page_of(rows, request), "queue": queue, "days": days},
-    )
+    tasks = figures.corrected_tasks(since).filter(queue=queue).for_display().order_by("-pk")
+    context = {"page": page_of(tasks, request), "queue": queue, "days": days}
+    return render(request, "reports/board/corrected.html", context)
 
 
 def month_end(request: DeskRequest) -> HttpResponseBase:

@@ -103,9 +103,8 @@ def nights(request: DeskRequest) -> HttpResponse:
 
 
 def night(request: DeskRequest, pk: int) -> HttpResponse:
-    return render(
-        request, "reports/rd1/night.html", {"night": get_object_or_404(_nights(request), pk=pk)}
-    )
+    night = get_object_or_404(_nights(request), pk=pk)
+    return render(request, "reports/rd1/night.html", {"night": night})
 
 
 @xframe_options_sameorigin

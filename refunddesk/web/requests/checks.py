@@ -13,10 +13,11 @@ from cases.access import in_scope, visible_cases
 from cases.errors import Refused
 from cases.models import Case
 from ladder.states import State
-from recovery.requests.access import may_ask, require_asker, require_follower
+from recovery.requests.access import require_asker, require_follower
 from recovery.requests.checks import record_check, retract_check
 from recovery.requests.models import Check
-from refunddesk.web.common.http import DeskRequest, ids_among
+from refunddesk.web.common.attempts import Attempt
+from refunddesk.web.common.http import DeskRequest, ids_among, posted
 from refunddesk.web.requests.forms import CheckForm, RetractForm
 
 # Each is a tick box, and Django takes 1,000 fields in one form.
@@ -26,14 +27,15 @@ MOST_CASES = 500
 def new(request: DeskRequest) -> HttpResponse:
     """`?case=` repeated or `?intermediary=` lists the cases. Only those left ticked are saved."""
     require_follower(request.user)
-    form, status = CheckForm(), 200
-    ticked = None
-    if request.method == "POST":
+    form, ticked = CheckForm(posted(request)), ids_among(request.POST.getlist("case"))
+    if form.is_bound:
         require_asker(request.user)
-        form, ticked = CheckForm(request.POST), ids_among(request.POST.getlist("case"))
-        if form.is_valid() and _record(request, form, ticked):
-            return redirect(_next(request))
-        status = 400
+    with Attempt(request) as attempt:
+        given = attempt.cleaned(form)
+        cases = list(visible_cases(request.user).filter(pk__in=ticked))
+        record_check(cases=cases, actor=request.user, today=timezone.localdate(), **given)
+        news = f"Check recorded on {len(cases):,} case{pluralize(len(cases))}."
+        return attempt.done(news, _next(request))
     offered = _offered(request)
     cases = list(offered[:MOST_CASES])
     groups: dict[object, list[int]] = {}
@@ -42,19 +44,18 @@ def new(request: DeskRequest) -> HttpResponse:
     context = {
         "form": form,
         "cases": cases,
-        "ticked": [case.pk for case in cases] if ticked is None else ticked,
+        "ticked": ticked if form.is_bound else [case.pk for case in cases],
         "left_out": offered.count() - len(cases),
         "groups": list(groups.items()),
         "next": _next(request),
-        "may_ask": may_ask(request.user),
     }
-    return render(request, "requests/check.html", context, status=status)
+    return render(request, "requests/check.html", context, status=400 if form.is_bound else 200)
 
 
 def retract(request: DeskRequest, pk: int) -> HttpResponse:
     require_follower(request.user)
     check = get_object_or_404(Check.objects.filter(in_scope(request.user, "case__")), pk=pk)
-    form = RetractForm(request.POST if request.method == "POST" else None)
+    form = RetractForm(posted(request))
     if form.is_valid():
         try:
             retract_check(check=check, actor=request.user, **form.cleaned_data)
@@ -63,21 +64,8 @@ def retract(request: DeskRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, "The check no longer counts.")
             return redirect(check.case)
-    context = {"check": check, "form": form, "may_ask": may_ask(request.user)}
+    context = {"check": check, "form": form}
     return render(request, "requests/retract.html", context, status=400 if form.errors else 200)
-
-
-def _record(request: DeskRequest, form: CheckForm, case_ids: list[int]) -> bool:
-    cases = list(visible_cases(request.user).filter(pk__in=case_ids))
-    try:
-        record_check(
-            cases=cases, actor=request.user, today=timezone.localdate(), **form.cleaned_data
-        )
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return False
-    messages.success(request, f"Check recorded on {len(cases):,} case{pluralize(len(cases))}.")
-    return True
 
 
 def _offered(request: DeskRequest) -> QuerySet[Case]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,14 +15,14 @@ from cases.access import visible_cases
 from cases.errors import NotAllowed, Refused
 from cases.models import Intermediary
 from recovery.requests import asking
-from recovery.requests.access import may_ask, require_follower, visible_requests
+from recovery.requests.access import require_follower, visible_requests
 from recovery.requests.models import Request
 from recovery.requests.note import as_mail
 from recovery.requests.progress import outstanding, progress_of, tallies
 from recovery.requests.selectors import reply_time
 from recovery.requests.topics import OPEN_STATES
-from refunddesk.web.common.http import PAGE_SIZE, DeskRequest, download, page_of
-from refunddesk.web.common.refusals import explain
+from refunddesk.web.common.attempts import Attempt
+from refunddesk.web.common.http import DeskRequest, download, page_of
 from refunddesk.web.requests.forms import SentForm
 
 
@@ -32,20 +31,22 @@ def overview(request: DeskRequest) -> HttpResponse:
     rows = tallies(request.user, timezone.localdate())
     unchecked = visible_cases(request.user).filter(state__in=OPEN_STATES, requires_human=True)
     context = {
-        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(rows, request),
         "totals": {
             name: sum(getattr(row, name) for row in rows)
             for name in ("open", "to_ask", "waiting", "overdue")
         },
         "unchecked": unchecked.count(),
+        "reply_days": reply_time().days,
     }
-    return _render(request, "overview", context)
+    return render(request, "requests/overview.html", context)
 
 
 def history(request: DeskRequest) -> HttpResponse:
     require_follower(request.user)
     page = page_of(visible_requests(request.user).order_by("-pk"), request)
-    return _render(request, "history", {"page": page, "requests": _summaries(request, page)})
+    context = {"page": page, "requests": _summaries(request, page)}
+    return render(request, "requests/history.html", context)
 
 
 def bookings(request: DeskRequest, pk: int) -> HttpResponse:
@@ -68,11 +69,12 @@ def bookings(request: DeskRequest, pk: int) -> HttpResponse:
         "rows": [(case, progress[case.pk]) for case in page],
         "overdue": len(overdue),
         "only_overdue": only_overdue,
+        "reply_days": reply_time().days,
         "to_ask": cases.filter(asking.due_to_be_asked(today)).count(),
         "draft": requests.filter(sent_on=None).first(),
         "requests": _summaries(request, requests[:5]),
     }
-    return _render(request, "bookings", context)
+    return render(request, "requests/bookings.html", context)
 
 
 @require_POST
@@ -114,7 +116,7 @@ def detail(
         context["summary"] = _summaries(request, [asked])[0]
     else:
         context["overtaken"] = asking.overtaken(asked, request.user)
-    return _render(request, "request", context, status)
+    return render(request, "requests/request.html", context, status=status)
 
 
 def workbook(request: DeskRequest, pk: int) -> FileResponse:
@@ -130,27 +132,21 @@ def mail(request: DeskRequest, pk: int) -> FileResponse:
 @require_POST
 def sent(request: DeskRequest, pk: int) -> HttpResponse:
     asked, form = _find(request, pk), SentForm(request.POST)
-    if not form.is_valid():
-        return detail(request, pk, form, 400)
-    try:
-        asking.record_sent(
-            request=asked, actor=request.user, today=timezone.localdate(), **form.cleaned_data
-        )
-    except Refused as refusal:
-        return detail(request, pk, form, explain(request, refusal))
-    messages.success(request, "Recorded as sent. Each case's history shows it.")
-    return redirect(asked)
+    with Attempt(request) as attempt:
+        given = attempt.cleaned(form)
+        asking.record_sent(request=asked, actor=request.user, today=timezone.localdate(), **given)
+        return attempt.done("Recorded as sent. Each case's history shows it.", asked)
+    return detail(request, pk, form, attempt.status)
 
 
 @require_POST
 def discard(request: DeskRequest, pk: int) -> HttpResponse:
     asked = _find(request, pk)
-    try:
+    with Attempt(request) as attempt:
         asking.discard_draft(request=asked, actor=request.user)
-    except Refused as refusal:
-        return detail(request, pk, status=explain(request, refusal))
-    messages.success(request, "Draft discarded. Its bookings can be asked about again.")
-    return redirect("requests-intermediary", asked.intermediary_id)
+        news = "Draft discarded. Its bookings can be asked about again."
+        return attempt.done(news, "requests-intermediary", asked.intermediary_id)
+    return detail(request, pk, status=attempt.status)
 
 
 def _find(request: DeskRequest, pk: int) -> Request:
@@ -179,10 +175,3 @@ def _summaries(request: DeskRequest, requests: Iterable[Request]) -> list[dict[s
         }
         for each in rows.select_related("intermediary", "prepared_by", "sent_by")
     ]
-
-
-def _render(
-    request: DeskRequest, name: str, context: dict[str, Any], status: int = 200
-) -> HttpResponse:
-    shared = {"may_ask": may_ask(request.user), "reply_days": reply_time().days}
-    return render(request, f"requests/{name}.html", context | shared, status=status)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from cases.access import is_supervisor, require_supervisor, require_whole_view
+from cases.access import require_supervisor, require_whole_view
 from cases.background import jobs, status
 from cases.models import ModelUsage
 from cases.models.base import Job
@@ -37,7 +37,6 @@ def page(request: DeskRequest) -> HttpResponse:
         "usage": ModelUsage.objects.filter(day=now.date()).first() or ModelUsage(),
         "budget": {"calls": settings.MODEL_DAILY_CALLS, "tokens": settings.MODEL_DAILY_TOKENS},
         "mail_is_off": not settings.MAIL_IS_ON,
-        "supervising": is_supervisor(request.user),
     }
     return render(request, "status/page.html", context)
 

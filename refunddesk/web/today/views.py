@@ -8,7 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from cases.access import in_scope, is_supervisor, queues_of, require_oversight, visible_cases
+from cases.access import (
+    in_scope,
+    is_supervisor,
+    queues_of,
+    require_oversight,
+    sees_every_property,
+    supervisors,
+    visible_cases,
+    visible_properties,
+)
 from cases.background.outbox import supervisors_addresses
 from cases.models import Alert, Case, Referral, Task
 from cases.register.alerts import acknowledge
@@ -19,6 +28,8 @@ SHOWN = 8
 
 
 def home(request: DeskRequest) -> HttpResponse:
+    if not (sees_every_property(request.user) or visible_properties(request.user).exists()):
+        return render(request, "today/no_property.html", {"supervisors": supervisors()})
     today = timezone.localdate()
     queues = queues_of(request.user)
     tasks = Task.objects.open().filter(in_scope(request.user, "case__"))
@@ -45,7 +56,6 @@ def home(request: DeskRequest) -> HttpResponse:
     if is_supervisor(request.user):
         waiting = Alert.objects.filter(acknowledged_at=None).select_related("case")
         context |= {
-            "supervising": True,
             "alerts": waiting.order_by("raised_at")[:SHOWN],
             "referrals": Referral.objects.waiting().select_related("author", "case")[:SHOWN],
             "mail_is_off": not settings.MAIL_IS_ON,

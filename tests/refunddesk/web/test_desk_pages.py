@@ -5,6 +5,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from cases.access import ALL_PROPERTIES
 from cases.desk.bulk import register_mark
 from cases.models import Case, Task
 from ladder import kinds
@@ -60,7 +61,7 @@ def test_the_export_follows_the_filter(desk, file_case):
     assert (row["case"], row["guest"], row["shortfall"]) == ("RC-0002", "Anna Dvořák", "100.00")
 
 
-def test_next_walks_the_queue_in_order_and_skips_other_peoples_rows(desk, file_case, teammate):
+def test_next_walks_the_queue_in_order_and_skips_other_peoples_tasks(desk, file_case, teammate):
     first, taken, last = (file_case(n, days_ago=90 - 10 * n) for n in (1, 2, 3))
     taken.tasks.update(owner=teammate)
 
@@ -70,7 +71,7 @@ def test_next_walks_the_queue_in_order_and_skips_other_peoples_rows(desk, file_c
     assert (after(first), after(last)) == (last.get_absolute_url(), first.get_absolute_url())
 
 
-def test_every_matching_row_is_finished_in_one_action(desk, file_case):
+def test_every_matching_task_is_finished_in_one_action(desk, file_case):
     for number in (1, 2):
         file_case(number)
     short = file_case(3, credits=["400.00"])
@@ -153,7 +154,7 @@ def test_editing_a_fact_keeps_what_the_form_does_not_show(kind, value, typed):
     assert form.value() == value
 
 
-def test_words_typed_for_a_row_that_has_gone_are_kept(desk, file_case, teammate):
+def test_words_typed_for_a_task_that_has_gone_are_kept(desk, file_case, teammate):
     case = file_case()
     case.tasks.update(owner=teammate)
     form = {"version": case.version, "outcome": "asked", "note": "Spoke to Ines"}
@@ -170,6 +171,15 @@ def test_a_form_lost_to_a_sign_in_is_explained(desk, file_case):
 def test_a_name_is_found_from_a_plain_keyboard(desk, file_case, guest, typed):
     file_case(guest=guest)
     assert listed(desk.get(QUEUE, {"q": typed})) == ["RC-0001"]
+
+
+def test_today_tells_someone_with_no_property_whom_to_ask(desk, recoverer, supervisor, file_case):
+    case, advice = file_case(), "Ask a supervisor to give you yours: Sam."
+    assert advice not in desk.get(reverse("home")).text
+    recoverer.groups.set(recoverer.groups.exclude(name=ALL_PROPERTIES))
+    assert advice in desk.get(reverse("home")).text
+    recoverer.properties.add(case.property)
+    assert advice not in desk.get(reverse("home")).text
 
 
 def test_the_setup_link_works_once(db, client):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import pdfplumber
 
 from cases.files import limits
-from cases.files.errors import NoTable, Unreadable
+from cases.files.errors import Unreadable
 from cases.files.tables.headings import names_money
 from cases.files.tables.layout import column_names
 from cases.files.tables.pdf.columns import Column, header_columns, measured
@@ -102,7 +102,7 @@ def read(content: bytes) -> list[Table]:
         _read_pages(content, likely, reader)
     drafts = [draft for draft in reader.drafts if draft.records]
     if not drafts:
-        raise NoTable(
+        raise Unreadable(
             "The PDF has no table of amounts under a header, or it is a scan. "
             "If it is a list, ask for it as CSV or XLSX."
         )

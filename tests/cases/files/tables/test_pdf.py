@@ -6,7 +6,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Spacer, Table
 
 from cases.files import limits
-from cases.files.errors import NoTable, Unreadable
+from cases.files.errors import Unreadable
 from cases.files.tables import read_tables
 from cases.files.tables.pdf import document, screening
 from tests.support.documents import SCANNED_PAGE, make_pdf
@@ -175,14 +175,14 @@ def test_each_header_begins_a_table():
     ids=["letter", "scan", "two columns", "contents", "rates", "form"],
 )
 def test_a_pdf_without_a_table_says_so(content):
-    with pytest.raises(NoTable):
+    with pytest.raises(Unreadable, match="no table"):
         document.read(content)
 
 
 def test_prose_is_never_laid_out():
     clause = "4.10 The agent keeps 25.00 EUR of each refund, and pays on the rest in 14 days. " * 9
     assert screening.likely_pages(printed(*[clause] * 24)) == []
-    with pytest.raises(NoTable):
+    with pytest.raises(Unreadable, match="no table"):
         read_tables("terms.pdf", make_pdf(clause))
 
 

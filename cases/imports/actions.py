@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, Min, OuterRef, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q
 from django.db.models.functions import Length
 from django.utils import timezone
 
@@ -131,29 +131,31 @@ def undo(*, file: Import, actor: User, reason: str) -> None:
     _lock(file, actor, even_if_busy=True)
     if file.stage not in STANDING:
         raise Refused("Only an import that stands can be undone.")
-    if demanded := _demanded_cases(file).first():
-        raise Refused(
-            f"A demand has been sent on {demanded}, which this would take off the register. "
-            "Import a corrected file that still lists it, then undo this one."
-        )
+    _require_no_demand(file)
     summary = f"Undid the import of {file}"
     record(None, UNDONE, summary, actor=actor, note=reason, import_id=file.pk)
+    file.outline["was_whole"] = file.stage == Stage.APPLIED
     _begin(
         file, Stage.UNDOING, undone_at=timezone.now(), undone_by=actor, undo_reason=reason.strip()
     )
 
 
-def _demanded_cases(file: Import) -> QuerySet[Case]:
+def _require_no_demand(file: Import) -> None:
     def has(sort: Source.Type) -> Exists:
         return Exists(Source.objects.filter(case=OuterRef("pk"), type=sort, retracted_at=None))
 
     rows = Line.objects.standing().filter(contents=Contents.REGISTER)
-    return Case.objects.filter(
+    demanded = Case.objects.filter(
         has(Source.Type.DEMAND),
         ~has(Source.Type.CASE_FILE),
         ~Exists(rows.filter(case=OuterRef("pk")).exclude(file=file)),
         pk__in=rows.filter(file=file).values("case"),
-    )
+    ).first()
+    if demanded:
+        raise Refused(
+            f"A demand has been sent on {demanded}, which this would take off the register. "
+            "Import a corrected file that still lists it, then undo this one."
+        )
 
 
 @transaction.atomic
@@ -164,6 +166,8 @@ def carry_on(*, file: Import, actor: User) -> None:
         raise Refused("This import has not stopped.")
     if file.waits_for_supervisor:
         raise Refused("It waits for a supervisor to agree.")
+    if file.stage == Stage.UNDOING:
+        _require_no_demand(file)
     _begin(file, Stage(file.stage), done=file.done)
 
 
@@ -171,13 +175,19 @@ def carry_on(*, file: Import, actor: User) -> None:
 def call_off_undo(*, file: Import, actor: User, today: date) -> None:
     """Put back whatever an undo had taken before it stopped for a supervisor."""
     _lock(file, actor)
-    taken = file.lines.filter(stands=False, contents=file.contents)
+    rows = file.lines.filter(contents=file.contents)
+    # A recorded authorisation returns too, unless its deduction's choice was taken back.
+    is_wanted = Q(contents=file.contents) | Q(row__in=rows.exclude(chosen_by=None).values("row"))
+    taken = file.lines.filter(is_wanted, stands=False)
     while ids := list(taken.values_list("pk", flat=True)[:BATCH_SIZE]):
         with changing(actor=actor, today=today) as change:
             file.lines.filter(pk__in=ids).update(stands=True)
             change.choices = list(file.lines.filter(pk__in=ids))  # so that they are indexed again
+            change.back_to = file.undone_at
     not_undone = {"undone_at": None, "undone_by": None, "undo_reason": ""}
-    _begin(file, Stage.APPLYING, done=file.total, **not_undone)
+    done = rows.count()
+    total = done if file.outline["was_whole"] else 0  # or else the rest is read and added
+    _begin(file, Stage.APPLYING, done=done, total=total, **not_undone)
 
 
 def _lock(file: Import, actor: User | None, *, even_if_busy: bool = False) -> None:

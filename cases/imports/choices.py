@@ -74,8 +74,7 @@ def split_line(
         total = sum(shares.values(), Money(0, line.currency))
         if total != line.amount:
             raise Refused(f"The shares come to {total}, and the line to {line.amount}.")
-        parts = (f"{shares[case.pk]} to {case}" for case in Case.objects.filter(pk__in=shares))
-        change.describe("line.placed", f"Split {line}: {', '.join(parts)}")
+        change.describe("line.placed", f"Split {line} among {len(shares)} cases")
         _choose(change, line, Choice(tuple((case, each.minor) for case, each in shares.items())))
     return change.referral
 
@@ -198,6 +197,7 @@ def _choose(change: Change, line: Line, choice: Choice, reason: str = "") -> Non
     if may_be_either(line) and len(earlier.shares) > 1:
         choice = replace(choice, shares=earlier.shares)
     change.choices = [chosen(line, choice, change.actor, reason)]
+    change.to_repeat = line.choice
     change.case_ids |= {case for case, _ in (*earlier.shares, *choice.shares)}
 
 

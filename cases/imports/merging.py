@@ -82,6 +82,8 @@ def _move_papers(case: Case, into: Case) -> list[Source]:
     behind = list(standing.filter(Q(type__in=retracted) | Q(document__original__in=held)))
     standing.exclude(pk__in=[each.pk for each in behind]).update(case=into)
     case.sources.filter(document__in=documents).update(case=into)  # one may wait for a supervisor
+    for referral in case.referrals.filter(document__in=documents):
+        referral.holds.add(into)
     case.referrals.filter(document__in=documents).update(case=into)
     for moved in (
         documents,

@@ -127,7 +127,7 @@ def _apply(file: Import, today: date) -> None:
 def _add_lines(file: Import, today: date) -> None:
     sheet = _read(file, timezone.localdate(file.applied_at))
     tally = Tally(**file.summary) if file.done else _start(file, sheet)
-    mapping = Mapping(**file.mapping)
+    mapping, file.total = Mapping(**file.mapping), len(sheet.lines)
     with _step(file, "intermediary", "property_ids", "summary"):
         file.intermediary, file.property_ids = (
             _sender(file, mapping),
@@ -178,9 +178,15 @@ def _changing(
         else (file.applied_by, APPLIED, f"Imported {file}", "")
     )
     agreed = file.referrals.filter(action=action, answer=Referral.Answer.AGREED, took_effect=False)
+    # A supervisor agreed to the rows that they were shown. What later rows cut is listed for them.
+    if agreed.filter(details__done=file.done).exists():
+        actor = None
     with _step(file, "summary"):
-        with changing(actor=None if agreed else actor, today=today, subject=file) as change:
+        with changing(actor=actor, today=today, subject=file) as change:
             change.describe(action, summary, note)
+            change.to_repeat = {"done": file.done}
+            is_statement = file.contents == Contents.STATEMENT and action == APPLIED
+            change.counts_at_once = is_statement or agreed.exists()
             yield change
         if change.referral:
             jobs.finish(file, error=change.referral.grounds)

@@ -20,7 +20,7 @@ from cases.register.alerts import raise_case_alerts
 from cases.register.case_files import as_source, standing_files
 from cases.register.changes import changing
 from cases.register.identity import describe, find_known
-from cases.register.locks import lock_register
+from cases.register.locks import colleague_on, lock_register
 
 Result = UploadedFile.Result
 
@@ -95,7 +95,8 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
             change.adds = [as_source(case, reading)]
         return case, Result.ROUTED
     revision = Revision.objects.create(case=case, reading=reading)
-    if on_file.exists():
+    # Anyone can send a mail, and a task's holder says what changes on it.
+    if on_file.exists() or file.depth or (sender and colleague_on([case.pk], sender)):
         record(case, "revision.received", f"Sent a changed file, {file.name}", actor=sender)
     else:
         with changing(case, actor=sender, today=today, subject=revision) as change:

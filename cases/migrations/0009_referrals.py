@@ -22,6 +22,8 @@ class Migration(migrations.Migration):
                 ('summary', models.TextField()),
                 ('note', models.TextField(blank=True, help_text="The author's own words.")),
                 ('grounds', models.TextField(help_text='Why it takes a supervisor.')),
+                ('seen', models.CharField(blank=True, help_text='The facts that it rests on.', max_length=64)),
+                ('holds', models.ManyToManyField(blank=True, help_text='It would cut them.', related_name='+', to='cases.case')),
                 ('took_effect', models.BooleanField(default=False, help_text='A statement does not wait.')),
                 ('details', models.JSONField(blank=True, default=dict, help_text='Whatever else it takes.')),
                 ('answer', models.CharField(blank=True, choices=[('agreed', 'Agreed'), ('declined', 'Declined'), ('overtaken', 'Overtaken by a later change')], max_length=10)),

@@ -21,7 +21,7 @@ def refer_waiting_terms(apps: Any, schema_editor: object) -> None:
             retracted_at=document.created_at,
         )
         document.save(update_fields=["source"])
-        apps.get_model("cases", "Referral").objects.create(
+        referral = apps.get_model("cases", "Referral").objects.create(
             created_at=document.created_at,
             author_id=document.added_by_id,
             case_id=document.case_id,
@@ -31,6 +31,7 @@ def refer_waiting_terms(apps: Any, schema_editor: object) -> None:
             source=document.source,
             document=document,
         )
+        referral.holds.add(document.case_id)
 
 
 class Migration(migrations.Migration):

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -24,6 +26,10 @@ class ReferralQuerySet(models.QuerySet["Referral"]):
         unanswered = self.filter(answer="", case__withdrawn_at=None)
         return unanswered.exclude(line__stands=False).order_by("pk")
 
+    def holding(self, case_ids: Collection[int]) -> set[int]:
+        """Those of the cases on which a change waits."""
+        return set(self.waiting().filter(holds__in=case_ids).values_list("holds", flat=True))
+
 
 class Referral(models.Model):
     """A change that was beyond a member of staff, put to the supervisors with all that it needs."""
@@ -40,6 +46,10 @@ class Referral(models.Model):
     summary = models.TextField()
     note = models.TextField(blank=True, help_text="The author's own words.")
     grounds = models.TextField(help_text="Why it takes a supervisor.")
+    seen = models.CharField(max_length=64, blank=True, help_text="The facts that it rests on.")
+    holds = models.ManyToManyField(
+        Case, blank=True, related_name="+", help_text="It would cut them."
+    )
     took_effect = models.BooleanField(default=False, help_text="A statement does not wait.")
 
     source = models.ForeignKey(

@@ -3,7 +3,7 @@
 Demands, write-offs and changes that cut a claim all add to it, once their cases are locked.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
@@ -16,11 +16,15 @@ from django.db.models import Max, Q, Sum
 
 from cases.access import is_supervisor
 from cases.errors import NeedsSupervisor
-from cases.models import Case, CeilingAccount, CeilingEntry, Determination, Referral
+from cases.models import Case, CeilingAccount, CeilingEntry, Determination, Line, Referral
 from cases.models.policy import active_policy
+from ladder.booking.outcome import Fate
 from ladder.decide import decide
 from ladder.decision import Decision
 from ladder.money import Money
+
+Account = tuple[int | None, str]
+"""An intermediary, and a currency."""
 
 _DOES = {
     CeilingEntry.Type.DEMAND: "This demands",
@@ -92,7 +96,19 @@ def add_within_ceiling(
     return total
 
 
-def claims_cut(before: Iterable[Case], today: date) -> dict[tuple[int | None, str], dict[int, int]]:
+def guard_deductions(lines: Iterable[Line]) -> None:
+    """Those that were made due to the property are claims too, with no case to count them on."""
+    due: Counter[str] = Counter()
+    for line in lines:
+        if line.fate == Fate.DUE:
+            due[line.currency] += line.minor or 0
+    for currency, minor in due.items():
+        if minor > active_policy().policy.controls.ceiling(currency).minor:
+            amount = Money(minor, currency)
+            raise NeedsSupervisor(f"This gives up {amount} that is due to the property.")
+
+
+def claims_cut(before: Iterable[Case], today: date) -> dict[Account, dict[int, int]]:
     """What these cases have lost since they were loaded: by account, and in it by case."""
 
     def is_stale(case: Case) -> bool:
@@ -107,7 +123,7 @@ def claims_cut(before: Iterable[Case], today: date) -> dict[tuple[int | None, st
     changed = [case for case in claims.values() if now.get(case.pk) != case.determination_id]
     wanted = [pk for case in changed for pk in (case.determination_id, now.get(case.pk)) if pk]
     decided = Determination.objects.defer("facts_json").in_bulk(wanted)
-    cut: dict[tuple[int | None, str], dict[int, int]] = defaultdict(dict)
+    cut: dict[Account, dict[int, int]] = defaultdict(dict)
     for case in changed:
         then, after = decided[case.determination_id], decided.get(now.get(case.pk))
         # A claim that has arisen since the last ageing run is a claim too.
@@ -119,8 +135,10 @@ def claims_cut(before: Iterable[Case], today: date) -> dict[tuple[int | None, st
 
 def _lost(before: Decision, after: Decision | None, today: date) -> Money | None:
     """Shrinking counts, or a claim could go by steps. With no `after`, the case has gone."""
-    if after and (after.claim_deadline or today) < today <= (before.claim_deadline or today):
-        after = replace(after, shortfall=None)  # a claim that is made to lapse is ended
+    if after and after.claim_deadline and today <= (deadline := before.claim_deadline or date.max):
+        # A deadline brought too near for the desk to meet ends the claim as well.
+        in_time = after.claim_deadline >= min(deadline, today + timedelta(days=after.service_days))
+        after = after if in_time else replace(after, shortfall=None)
 
     def drop(amount: Callable[[Decision], Money | None]) -> int:
         was, left = amount(before), amount(after) if after else None

@@ -5,7 +5,7 @@ locks, writes the sources and their event, works out the booking, decides and ro
 beyond a member of staff is then rolled back, and referred to the supervisors.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
@@ -18,13 +18,12 @@ from django.utils import timezone
 
 from cases.access import is_supervisor
 from cases.errors import NeedsSupervisor, Refused
-from cases.history import record
 from cases.models import Case, CeilingEntry, Event, Import, Line, Queue, Referral, Revision, Source
-from cases.models.imports import Contents, Stage
 from cases.models.referral import Subject, about
+from cases.register.bookings.gathering import lock_bookings
 from cases.register.bookings.rebuilding import rebuild, retract_lines, save_choices
 from cases.register.case_files import put_on_file
-from cases.register.ceiling import add_within_ceiling, claims_cut
+from cases.register.ceiling import Account, add_within_ceiling, claims_cut, guard_deductions
 from cases.register.identity import refresh_identity
 from cases.register.locks import (
     lock_case,
@@ -33,9 +32,11 @@ from cases.register.locks import (
     require_in_scope,
     start_work,
 )
+from cases.register.referring import overtake, overtake_outdated, refer
 from cases.register.terms import guard_terms
+from ladder.claims import claim_digest
 
-_LISTED = "It ended or cut claims beyond the ceiling. Check that it came from the intermediary."
+_LISTED = "It ended or cut claims beyond the ceiling. Check that the file is genuine."
 
 
 @dataclass
@@ -56,6 +57,8 @@ class Change:
     case_ids: set[int] = field(default_factory=set)  # further cases that it names
     back_to: datetime | None = None  # an undo gives back the tasks of this moment
     with_it: Callable[[], object] | None = None  # the door's own writes, which fall if it does
+    to_repeat: dict[str, object] = field(default_factory=dict)  # what a referral must keep
+    counts_at_once: bool = False  # what it cuts beyond the ceiling is only listed
 
     referral: Referral | None = None
 
@@ -81,24 +84,30 @@ def changing(
     with transaction.atomic():
         lock_register()
         if case:
-            if actor and version is not None:
-                reviewers = Queue.REVIEW if isinstance(subject, Revision) else None
-                start_work(case, actor, version, also=reviewers)
-            else:
-                lock_case(case)
-                if actor:
-                    require_in_scope([case.pk], actor)
+            _take_up(case, actor, version, subject)
         change = Change(case, actor, today, subject)
         yield change
-        if change.subject:
-            earlier = Referral.objects.waiting().filter(took_effect=False, **about(change.subject))
-            earlier.update(answer=Referral.Answer.OVERTAKEN)
+        if change.subject and change.event:
+            earlier = Referral.objects.filter(**about(change.subject))
+            overtake(earlier.exclude(took_effect=True, action=change.event.action))
         if actor and not is_supervisor(actor):
             _write_or_refer(change, actor)
         else:
             _write(change)
         if case:
             case.refresh_from_db(from_queryset=Case.with_withdrawn.all())
+
+
+def _take_up(case: Case, actor: User | None, version: int | None, subject: Subject | None) -> None:
+    if case.determination_id:  # nobody else can see a new one
+        lock_bookings([case.pk])
+    if actor and version is not None:
+        reviewers = Queue.REVIEW if isinstance(subject, Revision) else None
+        start_work(case, actor, version, also=reviewers)
+        return
+    lock_case(case)
+    if actor:
+        require_in_scope([case.pk], actor)
 
 
 def _write(change: Change) -> dict[int, Case]:
@@ -127,73 +136,72 @@ def _write(change: Change) -> dict[int, Case]:
             if change.actor:  # with nobody to tell of the clash, the case keeps its references
                 raise
     lines = [*change.lines, *change.undoes, *change.choices]
-    return rebuild(change.today, lines=lines, case_ids=case_ids, back_to=change.back_to) | before
+    before = rebuild(change.today, lines=lines, case_ids=case_ids, back_to=change.back_to) | before
+    overtake_outdated(before)
+    return before
 
 
 def _write_or_refer(change: Change, actor: User) -> None:
     require_in_scope(change.case_ids, actor)
     require_free(change.case_ids, actor)
-    unsaved = [copy(source) for source in change.adds]
+    unsaved, cut = [copy(source) for source in change.adds], {}
+    facts = change.case.current().facts if change.case and change.case.determination_id else None
     try:
         with transaction.atomic():
+            guard_deductions([*change.choices, *change.undoes])
             before = _write(change)
-            if change.case and (was := before.get(change.case.pk)) and was.determination_id:
+            cut = claims_cut(before.values(), change.today)
+            if change.case and facts:
                 moved = "That moves the case to another property, so ask a supervisor."
-                require_in_scope([was.pk], actor, moved)
-                guard_terms(was, change.adds, change.retracts)
-            _apply_ceiling(change, actor, before.values())
+                require_in_scope([change.case.pk], actor, moved)
+                guard_terms(change.case, facts, change.adds, change.retracts)
+            for account, amounts in cut.items():
+                _count(change, actor, account, amounts)
     except NeedsSupervisor as need:
         change.adds = unsaved
-        change.referral = _refer(change, actor, str(need))
+        referral = _referral(change, actor, str(need))
+        if facts and not referral.document:
+            referral.seen = claim_digest(facts)
+            overtake(Referral.objects.filter(case=change.case, source__type=Source.Type.CORRECTION))
+        if change.adds and not referral.revision:  # which keeps its file already
+            (referral.source,) = change.adds
+            referral.source.retracted_at = timezone.now()
+            referral.source.save()
+        holding = {pk for amounts in cut.values() for pk in amounts} | {referral.case_id}
+        change.referral = refer(referral, [pk for pk in holding if pk])
 
 
-def _apply_ceiling(change: Change, actor: User, before: Iterable[Case]) -> None:
-    """A statement is the intermediary's own word, so it counts at once, and is only listed."""
-    file = change.subject if isinstance(change.subject, Import) else None
-    for (intermediary_id, currency), amounts in claims_cut(before, change.today).items():
-        add = partial(
-            add_within_ceiling,
-            type=CeilingEntry.Type.CORRECTION,
-            intermediary_id=intermediary_id,
-            currency=currency,
-            amounts=amounts,
-            actor=actor,
-            today=change.today,
-        )
-        try:
-            add()
-        except NeedsSupervisor:
-            if not (file and (file.contents, file.stage) == (Contents.STATEMENT, Stage.APPLYING)):
-                raise
-            listed = file.referrals.waiting().filter(took_effect=True).first()
-            add(listed_in=listed or _refer(change, actor, _LISTED, took_effect=True))
+def _count(change: Change, actor: User, account: Account, amounts: Mapping[int, int]) -> None:
+    add = partial(
+        add_within_ceiling,
+        type=CeilingEntry.Type.CORRECTION,
+        intermediary_id=account[0],
+        currency=account[1],
+        amounts=amounts,
+        actor=actor,
+        today=change.today,
+    )
+    try:
+        add()
+    except NeedsSupervisor:
+        if not change.counts_at_once:
+            raise
+        listing = _referral(change, actor, _LISTED)
+        listing.took_effect = True
+        listed = Referral.objects.waiting().filter(took_effect=True, **about(change.subject))
+        add(listed_in=listed.first() or refer(listing, holding=()))
 
 
-def _refer(change: Change, actor: User, grounds: str, *, took_effect: bool = False) -> Referral:
-    event, subject = change.event, change.subject
+def _referral(change: Change, actor: User, grounds: str) -> Referral:
+    event = change.event
     assert event
-    named = Case.objects.filter(pk__in=change.case_ids)
-    referral = Referral(
+    return Referral(
         author=actor,
-        case=event.case or named.first(),
+        case=event.case or Case.objects.filter(pk__in=change.case_ids).first(),
         action=event.action,
         summary=event.summary,
         note=event.note,
         grounds=grounds,
-        took_effect=took_effect,
-        details=subject.choice if isinstance(subject, Line) else {},
-        **about(subject),
+        details=change.to_repeat,
+        **about(change.subject),
     )
-    # A changed file is kept as a revision already.
-    if change.adds and not referral.revision:
-        (referral.source,) = change.adds
-        referral.source.retracted_at = timezone.now()
-        referral.source.save()
-    return refer(referral)
-
-
-def refer(referral: Referral) -> Referral:
-    referral.save()
-    summary = f"Referred to a supervisor: {referral}"
-    record(referral.case, "change.referred", summary, actor=referral.author, note=referral.note)
-    return referral

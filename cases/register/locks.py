@@ -71,7 +71,13 @@ def require_in_scope(
         raise NotAllowed(refusal)
 
 
-def require_free(case_ids: Collection[int], actor: User) -> None:
+def colleague_on(case_ids: Collection[int], actor: User) -> User | None:
+    """Whoever else holds one of their tasks. Nobody stands in a supervisor's way."""
     held = Task.objects.open().filter(case__in=case_ids, owner__isnull=False).exclude(owner=actor)
-    if not is_supervisor(actor) and (task := held.first()):
-        raise Refused(f"{person(task.owner)} has this task. Ask them to hand it over.")
+    task = None if is_supervisor(actor) else held.first()
+    return task.owner if task else None
+
+
+def require_free(case_ids: Collection[int], actor: User) -> None:
+    if colleague := colleague_on(case_ids, actor):
+        raise Refused(f"{person(colleague)} has this task. Ask them to hand it over.")

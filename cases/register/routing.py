@@ -71,13 +71,14 @@ def _tasks_as_they_were(
     then = Determination.objects.filter(case__in=ids, created_at__lte=moment)
     last = then.values("case").annotate(last=Max("pk")).values("last")
     before = {each.case_id: _work_in(each.decision) for each in then.filter(pk__in=last)}
-    same = [
-        each.case_id
+    same = {
+        each.case_id: each.decision.state
         for each in determinations
         if before.get(each.case_id) == _work_in(each.decision)
-    ]
-    tasks = Task.objects.filter(case__in=same, opened_at__lte=moment)
-    return {task.case_id: task for task in tasks.order_by("turn", "pk")}
+    }
+    # Another undo may since have given an older task a later turn.
+    tasks = Task.objects.filter(case__in=same, opened_at__lte=moment).order_by("turn", "pk")
+    return {task.case_id: task for task in tasks if task.state == same[task.case_id]}
 
 
 def _work_in(decision: Decision) -> tuple[object, ...]:

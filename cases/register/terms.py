@@ -50,7 +50,9 @@ def terms_on_file(cases: Iterable[Case]) -> TermsOnFile:
     )
 
 
-def guard_terms(was: Case, added: Sequence[Source], retracted: Sequence[Source]) -> None:
+def guard_terms(
+    case: Case, before: Facts, added: Sequence[Source], retracted: Sequence[Source]
+) -> None:
     """Staff change no term and drop no demand. A case's first file may bring what it lacks."""
     documents = [Facts.from_json(each.facts) for each in added if each.type == Source.Type.DOCUMENT]
     if any(facts.of(kind) or facts.unread(kind) for facts in documents for kind in kinds.TERMS):
@@ -59,8 +61,8 @@ def guard_terms(was: Case, added: Sequence[Source], retracted: Sequence[Source])
         raise NeedsSupervisor("It gives a term or a demand, which only a supervisor may take off.")
     if not any(each.type == Source.Type.CASE_FILE for each in added):
         return
-    before, after = was.current().facts, Case.with_withdrawn.get(pk=was.pk).current().facts
-    had_file = was.sources.filter(type=Source.Type.CASE_FILE).count() > 1
+    after = Case.with_withdrawn.get(pk=case.pk).current().facts
+    had_file = case.sources.filter(type=Source.Type.CASE_FILE).count() > 1
     for kind in SUPERVISORS_ONLY:
         old, new = set(before.values(kind)), set(after.values(kind))
         if old - new or (kind in kinds.TERMS and new - old and (old or had_file)):

@@ -64,7 +64,7 @@ def assess(items: Sequence[DemandItem], today: date) -> list[Assessed]:
     lines, mail = cases_with_waiting_lines(cases), cases_awaiting(ids)
     waiting = Revision.objects.filter(case__in=ids, status=Revision.Status.WAITING)
     revised = set(waiting.values_list("case", flat=True))
-    referred = set(Referral.objects.waiting().filter(case__in=ids).values_list("case", flat=True))
+    referred = Referral.objects.holding(ids)
     held_by = dict(DemandItem.objects.live().filter(case__in=ids).values_list("case", "pk"))
     own = Source.objects.filter(case__in=ids, type=Source.Type.DEMAND).values_list("pk", flat=True)
     own_sources, earlier = frozenset(own), demanded(ids)

@@ -9,7 +9,8 @@ from django.utils import timezone
 from cases.access import in_scope, may_work, require_desk, sees_every_property
 from cases.errors import NotAllowed, Refused
 from cases.models import Event, Queue
-from cases.register.locks import lock_cases, lock_register
+from cases.register.bookings.gathering import lock_bookings
+from cases.register.locks import lock_register
 from recovery.models import Demand, DemandItem
 
 
@@ -44,7 +45,7 @@ def start(demand: Demand, actor: User, version: int | None, stages: Collection[s
         raise DemandChanged
     if demand.stage not in stages:
         raise Refused(f"That cannot be done while {demand} is “{demand.get_stage_display()}”.")
-    lock_cases(demand.items.values_list("case", flat=True))
+    lock_bookings(list(demand.items.values_list("case", flat=True)))
     demand.version += 1
     demand.save(update_fields=["version"])
 

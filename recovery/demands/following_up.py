@@ -14,8 +14,8 @@ from cases.formatting import money
 from cases.history import record, require_reason
 from cases.models import Case, CeilingEntry, Queue, Referral
 from cases.register.ceiling import add_within_ceiling
-from cases.register.changes import refer
 from cases.register.locks import lock_cases
+from cases.register.referring import overtake, refer
 from ladder.money import Money
 from ladder.outcomes import Finding, Turn
 from ladder.periods import spell_date
@@ -122,7 +122,8 @@ def write_off(
         if amount := min(item.outstanding, left):
             amounts[item], left = amount, left - amount
     summaries, verb = {}, "Conceded" if is_conceded else "Wrote off"
-    referred_write_offs(demand).update(answer=Referral.Answer.OVERTAKEN)
+    case_ids = [item.case_id for item in items]
+    overtake(referred_write_offs(demand).filter(holds__in=case_ids).distinct())
     try:
         add_within_ceiling(
             type=CeilingEntry.Type.WRITE_OFF,
@@ -144,7 +145,7 @@ def write_off(
             grounds=str(need),
             details={"demand": demand.pk, "at_most": total, **asked},
         )
-        return refer(referral)
+        return refer(referral, case_ids)
     for item, amount in amounts.items():
         item.write_offs.create(amount=amount, is_conceded=is_conceded, made_on=today)
         add_up(item, today)

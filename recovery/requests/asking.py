@@ -48,7 +48,7 @@ def awaiting_us(cases: list[Case]) -> set[int]:
     revisions = Revision.objects.filter(case__in=case_ids, status=Revision.Status.WAITING)
     return {
         *revisions.values_list("case", flat=True),
-        *Referral.objects.waiting().filter(case__in=case_ids).values_list("case", flat=True),
+        *Referral.objects.holding(case_ids),
         *cases_awaiting(case_ids),
         *cases_with_waiting_lines(cases),
     }

@@ -10,6 +10,7 @@ from cases.models import Case, Source
 from cases.models.imports import Import, Line, Reference
 from cases.register.bookings.observations import as_papers
 from cases.register.deciding import standing_sources
+from cases.register.locks import lock_cases
 from ladder.booking import lines as booking
 from ladder.booking.references import ROUNDED, key_of, keys_in, rounds_to
 
@@ -67,6 +68,11 @@ def gather(lines: Sequence[Line], case_ids: Collection[int]) -> Bookings:
         }
         new_cases -= found.cases.keys()
     return found
+
+
+def lock_bookings(case_ids: Collection[int]) -> None:
+    """These cases and all that a change to them may move, at once and so in order."""
+    lock_cases(gather((), case_ids).cases)
 
 
 def _add_shares(found: Bookings, lines: Sequence[Line]) -> set[int]:

@@ -39,6 +39,7 @@ def referral(request: DeskRequest, pk: int) -> HttpResponse:
     entries = referral.entries.filter(in_scope(request.user, "case__"))
     context = {
         "referral": referral,
+        "held": referral.holds.filter(in_scope(request.user)).order_by("pk"),
         "is_waiting": Referral.objects.waiting().filter(pk=pk).exists(),
         "form": is_supervisor(request.user) and form,
         "page": page_of(entries.select_related("case", "account").order_by("-amount"), request),

@@ -1,178 +1,49 @@
 """One large change, sent through every door. The ceiling is 2,500 EUR and the claim 5,000."""
 
-import pytest
+from concurrent.futures import ThreadPoolExecutor
 
-from cases.agreements import versions
+import pytest
+from django.db import connection
+
 from cases.desk import tasks
-from cases.desk.documents import remove_document
 from cases.desk.revisions import accept_revision
 from cases.errors import NotAllowed, Refused
 from cases.imports import actions, choices
-from cases.inbox.guest_mail import file_mail
 from cases.models import Case, CaseDocument, Import, Line, Property, Referral, Revision
 from cases.models.imports import Stage
 from cases.people.rights import changing_rights
-from cases.reading.letters import offers_in
+from cases.register import changes
 from cases.register.ceiling import rolling_total
+from cases.register.deciding import age_cases, decide_soon
 from ladder import kinds
-from ladder.values import Credit
 from recovery.receipts import verify_history
 from recovery.referrals import agree, decline
-from tests.support import papers, spreadsheets
-from tests.support.agreements import agreement_text, draft, terms
+from tests.support import spreadsheets
 from tests.support.demands import correct
+from tests.support.documents import make_eml
+from tests.support.doors import (
+    AT_A_TASK,
+    DOORS,
+    LARGE,
+    accepting_a_changed_file,
+    answer,
+    at_the,
+    at_work,
+    claimed,
+    imported,
+    large_refund,
+    undoing_an_import,
+)
 from tests.support.house_format import TODAY, case_text
+from tests.support.inbox import deduction, payout
 from tests.support.planted_facts import eur
-from tests.support.spreadsheets import ago, credit, import_register, import_statement, refund
-
-LARGE = "5000.00"
-
-
-def large(text):
-    return text.replace("500.00", LARGE)
-
-
-def large_refund(number=1, **changes):
-    sums = dict.fromkeys(("Guest_paid", "Authorised", "Amount_remitted"), LARGE)
-    return refund(number, **sums | changes)
-
-
-def send(text, actor=None):
-    return spreadsheets.add(large(text).encode(), "case.txt", actor=actor).files.get()
-
-
-def at_work(actor):
-    case = Case.objects.get()
-    return {"case": case, "actor": actor, "version": case.version, "today": TODAY}
-
-
-def claimed():
-    return sum(Case.objects.values_list("shortfall", flat=True))
-
-
-def imported(supervisor, *rows, actor=None):
-    import_register(*rows or [large_refund()], actor=actor)
-    version = draft(Case.objects.first().intermediary, supervisor, agreement_text())
-    versions.confirm(version=version, actor=supervisor, today=TODAY, terms=terms())
-
-
-# Each door sets its scene, yields, and then sends the change.
-
-
-def correcting(actor, supervisor):
-    send(case_text())
-    yield
-    correct(Case.objects.get(), actor, kinds.CREDIT, Credit(eur(LARGE)))
-
-
-def adding_a_document(actor, supervisor):
-    send(case_text())
-    yield
-    papers.add(Case.objects.get(), actor, "evidence", large(papers.ADVICE))
-
-
-def taking_a_document_off(actor, supervisor):
-    imported(supervisor, large_refund(Amount_remitted=None, Remitted_on=None))
-    text = f"We remitted {LARGE} EUR to Larkspur Travel on {ago(40)} for booking BK-7001."
-    document = papers.add(Case.objects.get(), supervisor, "settlement", text)
-    yield
-    remove_document(document=document, reason="Another booking's.", **at_work(actor))
-
-
-def accepting_a_changed_file(actor, supervisor):
-    send(case_text())
-    send(case_text(credits=["500.00"]))
-    yield
-    accept_revision(revision=Revision.objects.get(), **at_work(actor))
-
-
-def filing_a_guests_mail(actor, supervisor):
-    send(case_text())
-    mail = papers.drop(actor, f"Thank you, I received {LARGE} EUR for BK-7001.")
-    yield
-    file_mail(mail=mail, received=offers_in(mail.reading.text)[0], **at_work(actor))
-
-
-def matching_a_line(actor, supervisor):
-    send(case_text())
-    file = import_statement(credit(Booking="ZZ-1", Amount_credited=f"{LARGE} EUR"), actor=actor)
-    yield
-    choices.match_line(line=file.lines.get(), case=Case.objects.get(), actor=actor, today=TODAY)
-
-
-def splitting_a_line(actor, supervisor):
-    send(case_text())
-    file = import_statement(credit(Booking="ZZ-1", Amount_credited=f"{LARGE} EUR"), actor=actor)
-    shares = {Case.objects.get().pk: eur(LARGE)}
-    yield
-    choices.split_line(line=file.lines.get(), shares=shares, actor=actor, today=TODAY)
-
-
-def taking_a_match_back(actor, supervisor):
-    imported(supervisor, large_refund(Amount_remitted=None, Remitted_on=None))
-    row = spreadsheets.remittance(Authorisation="ZZ-1", Amount=f"{LARGE} EUR")
-    line = spreadsheets.import_remittances(row, actor=actor).lines.get()
-    choices.match_line(line=line, case=Case.objects.get(), actor=supervisor, today=TODAY)
-    yield
-    choices.take_back(line=line, actor=actor, today=TODAY, reason="Not this one.")
-
-
-def sending_a_first_case_file(actor, supervisor):
-    imported(supervisor)
-    yield
-    send(case_text(credits=["500.00"]), actor)
-
-
-def importing_a_register(actor, supervisor):
-    imported(supervisor)
-    yield
-    import_register(large_refund(Remitted_on=ago(1)), name="corrected.csv", actor=actor)
-
-
-def importing_remittances(actor, supervisor):
-    imported(supervisor)
-    yield
-    row = spreadsheets.remittance(Amount=f"{LARGE} EUR", Date=ago(40), Status="Returned")
-    spreadsheets.import_remittances(row, actor=actor)
-
-
-def undoing_an_import(actor, supervisor):
-    imported(supervisor, actor=actor)
-    yield
-    file = Import.objects.get()
-    actions.undo(file=file, actor=actor, reason="The wrong month.")
-    actions.work_on(file, TODAY)
-
-
-AT_A_TASK = [
-    *(correcting, adding_a_document, taking_a_document_off, accepting_a_changed_file),
-    *(filing_a_guests_mail, matching_a_line, splitting_a_line, taking_a_match_back),
-]
-DOORS = [
-    *AT_A_TASK,
-    *(sending_a_first_case_file, importing_a_register, importing_remittances, undoing_an_import),
-]
+from tests.support.servers import eventually
+from tests.support.spreadsheets import ago, credit, import_statement, refund
 
 
 @pytest.fixture
 def before(clock, supervisor):
-    """Sets a door's scene, and returns what sends the change."""
-
-    def prepare(door, actor):
-        steps = door(actor, supervisor)
-        next(steps)
-        assert claimed() == 500_000
-        return lambda: next(steps, None)
-
-    return prepare
-
-
-def answer(how, supervisor):
-    referral = Referral.objects.waiting().get()
-    how(referral=referral, actor=supervisor, today=TODAY, reason="Checked with the bank.")
-    if referral.file:
-        actions.work_on(referral.file, TODAY)
-    assert not Referral.objects.waiting().exists()
+    return lambda door, actor: at_the(door, actor, supervisor)
 
 
 @pytest.mark.parametrize("door", DOORS)
@@ -188,7 +59,7 @@ def test_staff_end_a_large_claim_only_once_a_supervisor_agrees(
     assert signed_in(recoverer).get(referral.get_absolute_url()).status_code == 200
 
     answer(agree, supervisor)
-    assert claimed() == 0
+    assert (claimed(), Referral.objects.waiting().count()) == (0, 0)
     for determination in Case.with_withdrawn.get().determinations.all():
         assert not verify_history(determination).faults
 
@@ -199,7 +70,7 @@ def test_a_declined_change_leaves_the_claim_and_nothing_half_done(
 ):
     before(door, recoverer)()
     answer(decline, supervisor)
-    assert claimed() == 500_000
+    assert (claimed(), Referral.objects.waiting().count()) == (500_000, 0)
     assert not Revision.objects.filter(status="waiting").exists()
     assert not Import.objects.exclude(stage__in=[Stage.APPLIED, Stage.UNDONE], error="").exists()
     assert not CaseDocument.objects.filter(removed_at=None, source__retracted_at__isnull=False)
@@ -269,6 +140,7 @@ def test_an_undo_that_is_declined_half_way_is_put_back(clock, recoverer, supervi
 def test_making_a_claim_lapse_ends_it(clock, recoverer, supervisor):
     imported(supervisor, large_refund(Authorised_on=ago(200)))
     assert correct(Case.objects.get(), recoverer, kinds.REMITTED_ON, ago(190))
+    assert correct(Case.objects.get(), recoverer, kinds.REMITTED_ON, ago(89))
     assert not correct(Case.objects.get(), recoverer, kinds.REMITTED_ON, ago(50))
 
 
@@ -316,3 +188,62 @@ def test_a_later_change_to_the_same_thing_overtakes_a_referral(before, recoverer
     accept_revision(revision=Revision.objects.get(), **at_work(supervisor))
     with pytest.raises(Refused, match="no longer waits"):
         agree(referral=Referral.objects.get(), actor=supervisor, today=TODAY)
+
+
+def test_a_case_file_that_came_by_mail_waits_for_a_person(clock, supervisor):
+    imported(supervisor, refund())
+    attached = {"case.txt": case_text(credits=["500.00"]).encode()}
+    spreadsheets.add(make_eml("See attached.", attachments=attached), "mail.eml", actor=supervisor)
+    assert (claimed(), Revision.objects.get().status) == (50_000, "waiting")
+
+
+def test_a_first_case_file_waits_for_whoever_holds_the_task(clock, recoverer, teammate, supervisor):
+    imported(supervisor, refund())
+    case = Case.objects.get()
+    tasks.take(case=case, actor=teammate, version=case.version)
+    spreadsheets.add(case_text(credits=["500.00"]).encode(), "case.txt", actor=recoverer)
+    assert (claimed(), Revision.objects.get().status) == (50_000, "waiting")
+
+
+@pytest.mark.parametrize("drop", [choices.take_back, choices.set_aside])
+def test_staff_drop_no_large_deduction_that_was_made_due(drop, clock, recoverer, supervisor):
+    imported(supervisor, refund())
+    report = payout(deduction(8, 5000))
+    line = spreadsheets.import_remittances(report, intermediary_name="Larkspur Travel").lines.get()
+    choices.make_due(line=line, actor=supervisor, today=TODAY, reason="Not ours.")
+    drop(line=line, actor=recoverer, today=TODAY, reason="Never mind.")
+    assert Line.objects.get(pk=line.pk).fate == "due"
+    answer(agree, supervisor)
+    assert Line.objects.get(pk=line.pk).fate != "due"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_correction_and_the_ageing_run_take_turns(clock, supervisor, monkeypatch):
+    imported(supervisor, refund(1), refund(2, Booking="BK-7001"))
+    decide_soon(Case.objects.all(), TODAY)
+    write, ageing = changes._write, []
+
+    def age():
+        try:
+            age_cases(TODAY)
+        finally:
+            connection.close()
+
+    def is_blocked():
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT 1 FROM pg_locks WHERE NOT granted "
+                "AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+            )
+            return cursor.fetchone()
+
+    def write_while_ageing(change):
+        ageing.append(pool.submit(age))
+        if connection.vendor == "postgresql":  # SQLite has one writer anyway
+            eventually(is_blocked, "the ageing run to wait for a case")
+        return write(change)
+
+    monkeypatch.setattr(changes, "_write", write_while_ageing)
+    with ThreadPoolExecutor(1) as pool:
+        correct(Case.objects.latest("pk"), supervisor, kinds.GUEST_NAME, "Anna Dvorak")
+    assert ageing[0].exception() is None

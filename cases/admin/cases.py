@@ -80,7 +80,7 @@ class CaseAdmin(CaseSearchAdmin):
         ),
         ("Demand", {"fields": ["demand_status", "once_silent", "wrongfully_demanded"]}),
         (
-            "Particulars",
+            "Details",
             {
                 "fields": [
                     *("guest_name", "property", "intermediary", "agreement", "period"),

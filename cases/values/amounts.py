@@ -52,7 +52,7 @@ def parse_money(
             raise BadCell("is not an amount: write it like 1240.50 or 1240.50 EUR")
         currency = currency_of(parts.unit, currencies[position] if currencies else "")
         if (number := parts.size(currency, marks)) is None:
-            number = numerals.settle(cell, parts.readings, marks, answers)
+            number = numerals.choose(cell, parts.readings, marks, answers)
         if parts.negative or _is_negative_side(cell, parts.ledger_side, answers):
             number = -number
         if in_minor_units:

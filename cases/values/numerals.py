@@ -58,7 +58,7 @@ def marks_shown(column: Iterable[Readings]) -> set[str]:
     return {mark for options in column if len(options) == 1 for mark in options}
 
 
-def settle(cell: str, options: Readings, marks: Collection[str], answers: Answers) -> Decimal:
+def choose(cell: str, options: Readings, marks: Collection[str], answers: Answers) -> Decimal:
     """By the one decimal mark that is used nearby, or else by asking. Raises NeedsAnswer."""
     if len(set(options.values())) == 1:
         return min(options.values())

@@ -19,7 +19,7 @@ def parse_rates(
 
     def parse(_position: int, cell: str) -> Decimal:
         options = numerals.readings(cell)
-        rate = numerals.settle(cell, options, marks, answers) if options else None
+        rate = numerals.choose(cell, options, marks, answers) if options else None
         if rate is None or (rate and not _RANGE[0] <= rate <= _RANGE[1]):
             raise BadCell("is not an exchange rate")
         return rate

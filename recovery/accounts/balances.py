@@ -70,6 +70,12 @@ def balances(cases: QuerySet[Case], today: date, *columns: str) -> dict[tuple[An
     return totals
 
 
+def open_by_case(case_ids: Iterable[int], today: date) -> dict[int, int]:
+    """For a list of cases. Those that never had a claim are left out."""
+    found = balances(Case.objects.filter(pk__in=list(case_ids)), today, "pk", "currency")
+    return {pk: each.open for (sent_in, pk, own), each in found.items() if sent_in == own}
+
+
 def open_on(items: Iterable[DemandItem], today: date) -> dict[DemandItem, int]:
     """What is open of the amount that each one asked for."""
     items = list(items)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
+from cases.assets import fixture
 from cases.imports.sheets.fields import FIELDS
 from cases.imports.sheets.mapping import Ask
 from cases.imports.sheets.rows import Record, Rows
@@ -13,34 +14,6 @@ from cases.values.vocabulary import plain, words
 # A column with more unknown words than this is the wrong column, and not worth asking about.
 MOST_QUESTIONS = 12
 
-_UNKNOWN = {"unknown": "Neither: treat it as unknown"}
-_OFFERED = {
-    "type": {
-        "refund": "A refund",
-        "returned": "A refund that was taken back",
-        "other": "Something else: leave those rows out",
-    },
-    "booking_model": {
-        "property-collect": "The property took the guest's money",
-        "agency-collect": "The intermediary took the guest's money",
-        **_UNKNOWN,
-    },
-    "money_left": {
-        "yes": "The money has left the property",
-        "no": "It has not left yet",
-        "returned": "It failed, or came back",
-        **_UNKNOWN,
-    },
-    "outcome": {
-        "paid": "The guest was credited",
-        "reversed": "A credit failed, or was taken back",
-        "not_money": "The guest got a voucher or the like",
-        "nothing": "It is only announced: leave those rows out",
-    },
-    "method": {"money": "Money, to the guest", "not_money": "A voucher, points or the like"},
-    "direction": {"out": "A debit", "in": "A credit"},
-    "not_paid": {"yes": "The guest has not been paid yet", "no": "It does not say that"},
-}
 _AS_REMITTANCE = {
     **{"paid": "yes", "unsent": "no"},
     **dict.fromkeys(("returned", "rejected", "cancelled"), "returned"),
@@ -102,7 +75,7 @@ def _question(field: str, cell: str) -> Question:
         topic=f"{field}:{plain(cell)}",
         text=f"What does “{cell[:60]}” mean?",
         example=cell[:60],
-        choices=tuple(Choice(*offer) for offer in _OFFERED[field].items()),
+        choices=tuple(Choice(*offer) for offer in fixture("imports/answers.toml")[field].items()),
     )
 
 

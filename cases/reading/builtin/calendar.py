@@ -67,13 +67,13 @@ class Calendar:
         return proven.pop() if len(proven) == 1 else _only(filter(self._makes_sense, Order))
 
     def _makes_sense(self, order: Order) -> bool:
-        opening, settled, as_at = (
+        opening, remitted, as_at = (
             {day for mention in mentions for day in mention.readings(self.near, order)}
             for mentions in (self._opening, self._mentions(Part.SETTLEMENT), self._as_at)
         )
-        if self.counted_from and settled:
-            return not settled.isdisjoint(self.counted_from)
-        steps = [min(days) for days in (opening, settled, as_at) if days]
+        if self.counted_from and remitted:
+            return not remitted.isdisjoint(self.counted_from)
+        steps = [min(days) for days in (opening, remitted, as_at) if days]
         return steps == sorted(steps)
 
     @cached_property

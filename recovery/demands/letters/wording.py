@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 
+from cases.assets import fixture
 from cases.values.mentions.periods import periods_in
-from recovery.models import LetterKind, LetterTemplate
+from recovery.models import LetterTemplate
 
 CASES = "{cases}"
 PLACEHOLDERS = {
@@ -19,46 +20,6 @@ PLACEHOLDERS = {
 }
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
-_SUBJECTS = {
-    LetterKind.DEMAND: "Demand for {amount}: {refunds} not passed on in full",
-    LetterKind.ESCALATION: "Escalation: {amount} unaccounted for on {refunds}",
-}
-_BODIES = {
-    LetterKind.DEMAND: """\
-Dear {intermediary},
-
-We remitted {refunds} to you for payment to the guest, as set out below. On the records that \
-we hold, {amount} remains due under our agreement.
-
-{cases}
-
-Please credit each guest with the amount claimed, and send us the date and trace number of the \
-payment. If you cannot reach a guest, please return the amount to us, quoting {reference}.
-
-If you have already paid, or your records differ from ours, please send us the evidence and we \
-will review this demand. Our own evidence is enclosed.
-
-Yours faithfully,
-
-{approver}
-for {property}""",
-    LetterKind.ESCALATION: """\
-Dear {intermediary},
-
-We remitted {refunds} to you for payment to the guest, as set out below, and cannot account for \
-{amount}. Our enquiries have not resolved this, so we ask you to refer it to a manager.
-
-{cases}
-
-Please send us the amount, date and trace number of each payment. Where a guest has not been \
-paid, please pay them, or return the amount to us, quoting {reference}. Our records are enclosed.
-
-Yours faithfully,
-
-{approver}
-for {property}""",
-}
-
 
 def wording_for(kind: str) -> LetterTemplate:
     """The newest saved, or else the one that ships, which is not stored."""
@@ -67,8 +28,7 @@ def wording_for(kind: str) -> LetterTemplate:
 
 
 def shipped_wording(kind: str) -> LetterTemplate:
-    kind = LetterKind(kind)
-    return LetterTemplate(kind=kind, subject=_SUBJECTS[kind], body=_BODIES[kind])
+    return LetterTemplate(kind=kind, **fixture("letters.toml")[kind])
 
 
 def fill(text: str, values: Mapping[str, str]) -> str:

@@ -1,15 +1,18 @@
 """Template tags for the desk pages."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import template
 from django.db.models import Count
 from django.template import RequestContext
 from django.urls import reverse
+from django.utils import timezone
 
 from cases.access import in_scope, is_supervisor, oversees_every_property, queues_of
-from cases.models import Alert, Queue, Task
+from cases.models import Alert, Case, Queue, Task
 from ladder.states import State
+from recovery.accounts.balances import open_by_case
 
 register = template.Library()
 
@@ -29,6 +32,17 @@ _TONES = {
 @register.inclusion_tag("common/state.html")
 def state_badge(state: str) -> dict[str, Any]:
     return {"state": State(state), "tone": _TONES[State(state)]}
+
+
+@register.simple_tag
+def open_amounts(listed: Iterable[Case | Task]) -> dict[int, int]:
+    ids = (each.case_id if isinstance(each, Task) else each.pk for each in listed)
+    return open_by_case(ids, timezone.localdate())
+
+
+@register.inclusion_tag("common/money_cell.html")
+def money_cell(case: Case, open_amounts: Mapping[int, int]) -> dict[str, Any]:
+    return {"case": case, "open": open_amounts.get(case.pk, 0)}
 
 
 @register.inclusion_tag("common/navigation.html", takes_context=True)

@@ -15,9 +15,10 @@ from cases.access import in_scope, may_work, oversees, require_desk
 from cases.desk.bulk import assign_many, finish_many, register_mark
 from cases.files.spreadsheets import Row, major_units
 from cases.formatting import person
-from cases.models import Queue, Revision, Task
+from cases.models import Case, Queue, Revision, Task
 from cases.models.policy import active_policy
 from cases.models.task import TaskQuerySet
+from recovery.accounts.balances import balances
 from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.filters import QueueFilter
 from refunddesk.web.common.http import DeskRequest, download_sheet, page_by_keys
@@ -35,6 +36,7 @@ EXPORT_HEADER = [
     *("case", "guest", "booking", "property", "intermediary", "state", "face_reading"),
     *("currency", "authorised", "shortfall", "claimable", "claim_deadline", "due_on", "owner"),
     *("demand_status", "date_promised", "flags", "requires_human", "outcome", "due_to_property"),
+    "open",
 ]
 
 
@@ -131,6 +133,7 @@ def _listing(request: DeskRequest, queue: Queue) -> QueueFilter:
 
 
 def _export_tasks(tasks: QuerySet[Task]) -> Iterator[Row]:
+    owed = balances(Case.objects.filter(pk__in=tasks.values("case")), timezone.localdate(), "pk")
     for task in tasks.iterator(chunk_size=2000):
         case = task.case
         amounts = (case.authorised, case.shortfall, case.claimable)
@@ -142,4 +145,5 @@ def _export_tasks(tasks: QuerySet[Task]) -> Iterator[Row]:
             *(case.claim_deadline, task.due_on, person(task.owner), case.demand_status),
             *(case.has_promise, " ".join(case.flags), case.requires_human, task.outcome),
             major_units(case.due_to_property, case.currency),
+            major_units(owed[case.currency, case.pk].open, case.currency),
         ]

@@ -1,3 +1,4 @@
+from csv import DictReader
 from datetime import timedelta
 
 import pytest
@@ -151,3 +152,14 @@ def test_a_letter_names_commission_apart_from_what_came_back(file_case, recovere
     assert list(zip(letter.columns, letter.rows[0], strict=True))[-3:] == [
         *(("Commission", "50.00"), ("Repaid or waived", "200.00"), ("Claimed", "250.00"))
     ]
+
+
+def test_lists_and_a_queues_export_show_what_is_open(file_case, recoverer, supervisor, signed_in):
+    demand = sent(recoverer, supervisor, file_case())
+    give_back(demand, recoverer, "120.00")
+    client = signed_in(recoverer)
+    for page in ("/cases/", "/queues/agency-recovery/"):
+        assert "380.00 EUR open" in client.get(page).text
+    export = client.get(reverse("queue-export", args=["agency-recovery", "csv"])).getvalue()
+    (row,) = DictReader(export.decode("utf-8-sig").splitlines())
+    assert (row["claimable"], row["open"]) == ("500.00", "380.00")

@@ -68,15 +68,15 @@ def _last_word(entries: list[Entry], *, seems_sent: bool) -> Entry | None:
     last = None
     for entry in entries:
         if last is None:
-            settles_it = entry.left or entry.stayed
+            decides = entry.left or entry.stayed
         elif last.stayed:
             is_dated_payment = entry.says is Says.SENT and bool(entry.meaning.dates)
             is_borne_out = seems_sent or entry.tells_of_paying
-            settles_it = entry.says is Says.RESENT or (is_dated_payment and is_borne_out)
+            decides = entry.says is Says.RESENT or (is_dated_payment and is_borne_out)
         else:
             was_paid = seems_sent or last.tells_of_paying
-            settles_it = entry.stayed and (entry.meaning.affirms("fail", "return") or not was_paid)
-        if settles_it:
+            decides = entry.stayed and (entry.meaning.affirms("fail", "return") or not was_paid)
+        if decides:
             last = entry
     return last
 

@@ -150,7 +150,7 @@ def record_authorisation(
     if refund.case_id is None:
         raise Refused("This file does not speak for that property.")
     with _changing(line, actor, today) as change:
-        change.choices = [chosen(line, Choice(((refund.case_id, None),)), actor, reason)]
+        _choose(change, line, Choice(((refund.case_id, None),)), reason)
         change.describe("line.placed", f"Put {line} on {refund.case}: {line.in_words}")
     return change.referral
 

@@ -35,6 +35,7 @@ from cases.register.locks import (
 from cases.register.referring import overtake, overtake_outdated, refer
 from cases.register.terms import guard_terms
 from ladder.claims import claim_digest
+from ladder.facts import Facts
 
 _LISTED = "It ended or cut claims beyond the ceiling. Check that the file is genuine."
 
@@ -159,16 +160,22 @@ def _write_or_refer(change: Change, actor: User) -> None:
                 _count(change, actor, account, amounts)
     except NeedsSupervisor as need:
         change.adds = unsaved
-        referral = _referral(change, actor, str(need))
-        if facts and not referral.document:
-            referral.seen = claim_digest(facts)
-            overtake(Referral.objects.filter(case=change.case, source__type=Source.Type.CORRECTION))
-        if change.adds and not referral.revision:  # which keeps its file already
-            (referral.source,) = change.adds
-            referral.source.retracted_at = timezone.now()
-            referral.source.save()
-        holding = {pk for amounts in cut.values() for pk in amounts} | {referral.case_id}
-        change.referral = refer(referral, [pk for pk in holding if pk])
+        holding = {pk for amounts in cut.values() for pk in amounts}
+        change.referral = _hold_back(change, _referral(change, actor, str(need)), facts, holding)
+
+
+def _hold_back(
+    change: Change, referral: Referral, facts: Facts | None, holding: set[int]
+) -> Referral:
+    """Keep what it takes to make the change later. `facts` are its case's, as they still are."""
+    if facts and not referral.document:
+        referral.seen = claim_digest(facts)
+        overtake(Referral.objects.filter(case=change.case, source__type=Source.Type.CORRECTION))
+    if change.adds and not referral.revision:  # which keeps its file already
+        (referral.source,) = change.adds
+        referral.source.retracted_at = timezone.now()
+        referral.source.save()
+    return refer(referral, holding | {referral.case_id} if referral.case_id else holding)
 
 
 def _count(change: Change, actor: User, account: Account, amounts: Mapping[int, int]) -> None:

@@ -22,6 +22,8 @@ from ladder.names import fold
 
 P = TypeVar("P", Property, Intermediary)
 
+INDEXED = ("reference", "authorisation_reference", "booking_reference")
+
 IDENTITY = [
     "property",
     "intermediary",
@@ -214,7 +216,7 @@ def same_authorisation(one: Case, other: Case) -> bool:
 def sharing_a_reference(cases: QuerySet[Case], described: Iterable[Case]) -> QuerySet[Case]:
     described = list(described)
     shares = Q()
-    for name in ("reference", "authorisation_reference", "booking_reference"):
+    for name in INDEXED:
         shares |= Q(**{f"{name}__in": {getattr(case, name) for case in described} - {""}})
     return cases.filter(shares).order_by("pk")
 

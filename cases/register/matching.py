@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from email.utils import parseaddr
 from enum import StrEnum
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -16,6 +17,7 @@ from django.db.models.functions import Coalesce
 from cases.models import Case, GuestMail, Line
 from cases.models.base import NAME_LENGTH
 from cases.models.imports import Reference
+from cases.register.identity import INDEXED
 from ladder.booking.references import key_of, words_in
 from ladder.names import fold, name_words
 
@@ -25,8 +27,6 @@ _FEWEST_DIGITS = 4
 _AT_ONCE = 50
 _MOST_SCANNED_FOR = 10
 _MOST_LOOKALIKES = 50
-
-_INDEXED = ("reference", "authorisation_reference", "booking_reference")
 
 
 class Shared(StrEnum):
@@ -67,10 +67,11 @@ class Clues:
 
     @classmethod
     def in_case(cls, case: Case) -> "Clues":
-        references = (*(getattr(case, name) for name in _INDEXED), case.confirmation_reference)
+        references = (*(getattr(case, name) for name in INDEXED), case.confirmation_reference)
         amounts = tuple((each, case.currency) for each in (case.owed, case.authorised) if each)
         return cls(references, case.guest_name, True, amounts, case.intermediary_id, case.pk)
 
+    @cached_property
     def marks(self) -> set[tuple[Shared, object]]:
         """Two sets of clues with no mark in common are not alike."""
         marks = {
@@ -112,21 +113,25 @@ def find(wanted: Sequence[Clues], among: QuerySet[Case]) -> Iterator[list[Match]
 
 def compare(wanted: Sequence[Clues], cases: Iterable[Case]) -> Iterator[list[Match]]:
     """The same among cases that are already at hand."""
-    marked = defaultdict(list)
-    for case in cases:
-        for mark in Clues.in_case(case).marks():
+    known, marked = {case: Clues.in_case(case) for case in cases}, defaultdict(list)
+    for case, its in known.items():
+        for mark in its.marks:
             marked[mark].append(case)
     rank = list(Shared).index
     for clues in wanted:
-        near = {case for mark in clues.marks() for case in marked.get(mark, ())}
-        found = [match for case in near if (match := weigh(clues, case)).shared]
+        near = {case for mark in clues.marks for case in marked.get(mark, ())}
+        found = [match for case in near if (match := _weigh(clues, case, known[case])).shared]
         yield sorted(
             found, key=lambda each: (rank(each.shared[0]), -len(each.shared), -each.case.pk)
         )
 
 
 def weigh(clues: Clues, case: Case) -> Match:
-    common = clues.marks() & Clues.in_case(case).marks()
+    return _weigh(clues, case, Clues.in_case(case))
+
+
+def _weigh(clues: Clues, case: Case, its: Clues) -> Match:
+    common = clues.marks & its.marks
     shared = {each for each, _ in common}
     theirs, ours = set(name_words(clues.guest)), set(name_words(case.guest_name))
     if not (theirs == ours or (len(theirs & ours) > 1 and (theirs < ours or ours < theirs))):
@@ -150,7 +155,7 @@ def _named_by(batch: Sequence[Clues]) -> Q:
     holders = Reference.objects.filter(key__in=set(map(key_of, written)), is_own=True)
     ids = {*holders.values_list(Coalesce("case", "line__case"), flat=True)}
     ids |= {clues.case_number for clues in batch}
-    return Q(*((f"{name}__in", written) for name in _INDEXED), pk__in=ids - {None}, _connector=Q.OR)
+    return Q(*((f"{name}__in", written) for name in INDEXED), pk__in=ids - {None}, _connector=Q.OR)
 
 
 def _lookalikes(batch: Sequence[Clues]) -> tuple[Q, Q, Q]:

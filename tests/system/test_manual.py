@@ -2,8 +2,10 @@
 
 import re
 import shutil
+from contextlib import suppress
 from importlib.util import find_spec
 from itertools import pairwise
+from urllib.error import HTTPError
 
 import pytest
 from django.utils import timezone
@@ -14,6 +16,7 @@ from tests.support.documents import make_pdf
 from tests.support.house_format import case_text
 from tests.support.install import ROOT, Install, fetch
 from tests.support.manual import PAGES, blocks, commands
+from tests.support.servers import eventually
 from tests.support.spreadsheets import credit, refund, remittance, sheet
 
 # These set a machine up, so they are not run. Only the project's files that they name are checked.
@@ -94,7 +97,8 @@ class Reader:
             install.env["REFUNDDESK_HOME"] += f"-{command}"  # each needs an empty one
         if command in ("demo", "serve"):
             server = install.start(ROOT / "manage.py", *arguments, "--port", "0")
-            fetch(server.says(r"is at (http://\S+)/")[1] + "/healthz")
+            address = server.says(r"is at (http://\S+)/")[1]
+            eventually(lambda: is_healthy(address), "the server to be healthy")
             server.kill()
         else:
             self.printed += install.run(*arguments)
@@ -135,6 +139,12 @@ class Reader:
                 return make_pdf(text)
             case ".txt":
                 return text.encode()
+
+
+def is_healthy(address):
+    """It answers 503 until its worker has given a first sign of life."""
+    with suppress(HTTPError):
+        return fetch(f"{address}/healthz")
 
 
 def is_setting(name):

@@ -92,7 +92,7 @@ class Decision(StoredAsJson):
             "guest_date_promise": self.guest_date_promise,
             "confidence": self.confidence,
             "why": self.why,
-            "reasons": [reason.code for reason in self.reasons],
+            "reasons": list(dict.fromkeys(reason.code for reason in self.reasons)),
             "flags": [flag.value for flag in self.flags],
             "requires_human": self.requires_human,
             "shortfall": shortfall,

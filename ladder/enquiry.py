@@ -13,8 +13,11 @@ T = TypeVar("T")
 class Undecided(Exception):
     """RP-7: the file does not decide."""
 
-    def __init__(self, cause: Cause, kind: Kind[Any] | None = None, detail: str = "") -> None:
-        self.reason = Reason(cause, kind.name if kind else "")
+    def __init__(
+        self, cause: Cause | Reason, kind: Kind[Any] | None = None, detail: str = ""
+    ) -> None:
+        name = kind.name if kind else ""
+        self.reason = cause if isinstance(cause, Reason) else Reason(cause, name)
         super().__init__(f"{str(self.reason)[:-1]}: {detail}." if detail else str(self.reason))
 
 
@@ -27,7 +30,7 @@ class Enquiry:
         """All statements of a kind, provided that none was left unread."""
         self.asked.append(kind)
         for doubt in self.facts.unread(kind):
-            raise Undecided(doubt.cause, kind)
+            raise Undecided(doubt.reason)
         return self.facts.of(kind)
 
     def find(self, kind: Kind[T]) -> Fact[T] | None:

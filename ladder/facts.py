@@ -112,10 +112,11 @@ class Doubt:
     kind: Kind[Any] | None = None
     quote: Quote | None = None
     source: int | None = None
+    detail: str = ""
 
     @property
     def reason(self) -> Reason:
-        return Reason(self.cause, self.kind.name if self.kind else "")
+        return Reason(self.cause, self.kind.name if self.kind else "", self.detail)
 
     @property
     def statement(self) -> tuple[Reason, str]:
@@ -127,7 +128,7 @@ class Doubt:
             "kind": self.kind and self.kind.name,
             "quote": self.quote and self.quote.to_json(),
             "source": self.source,
-        }
+        } | ({"detail": self.detail} if self.detail else {})
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
@@ -136,6 +137,7 @@ class Doubt:
             data["kind"] and KINDS[data["kind"]],
             data["quote"] and Quote(**data["quote"]),
             data["source"],
+            data.get("detail", ""),
         )
 
 

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from operator import not_
+from typing import Annotated
+
+from pydantic import Field
 
 from ladder.kinds import KINDS
 
@@ -14,11 +18,12 @@ class Cause(StrEnum):
     SEVERAL_CREDITS = "several-credits"
     UNDER_REMITTED = "under-remitted"
     NEITHER_GROSS_NOR_NET = "neither-gross-nor-net"
-    # An imported line needs a person.
+    # The evidence needs a person.
     NOT_MONEY = "not-money"
     LINE_WAITS = "line-waits"
     # We could not read what it says.
     UNREAD = "unread"
+    OTHER_LANGUAGE = "other-language"
     REJECTED = "rejected"
     READERS_DISAGREE = "readers-disagree"
     # We cannot tell which terms on file apply.
@@ -27,6 +32,7 @@ class Cause(StrEnum):
     # We read it, and may be wrong.
     MODEL_ONLY = "model-only"
     LOW_CONFIDENCE = "low-confidence"
+    UNACCOUNTED = "unaccounted"
     REPEATED_HEADING = "repeated-heading"
     QUOTED_MAIL = "quoted-mail"
     NO_HEADINGS = "no-headings"
@@ -53,6 +59,7 @@ _LEAVE_UNREAD = {
     Cause.NOT_MONEY,
     Cause.LINE_WAITS,
     Cause.UNREAD,
+    Cause.OTHER_LANGUAGE,
     Cause.REJECTED,
     Cause.READERS_DISAGREE,
     Cause.SEVERAL_AGREEMENTS,
@@ -74,12 +81,14 @@ _WORDS = {
     Cause.SEVERAL_CREDITS: "There is more than one piece of evidence, and they do not agree.",
     Cause.UNDER_REMITTED: "The property remitted less than it authorised, so the gap may be ours.",
     Cause.NEITHER_GROSS_NOR_NET: "The amount authorised is neither the gross nor the net.",
-    Cause.NOT_MONEY: "A statement shows a voucher or the like, which is not money to the guest.",
+    Cause.NOT_MONEY: "The evidence shows no money paid to the guest for good, as with a voucher.",
     Cause.LINE_WAITS: "A statement line that may be this guest's payment waits for a person.",
     Cause.BEFORE_AUTHORISATION: "The {fact} lies well before the refund was authorised.",
     Cause.OTHER_GUEST: "A statement credits this booking in another guest's name.",
     Cause.UNKNOWN_WORD: "A statement marks this credit with a word that we do not know.",
     Cause.UNREAD: "We could not read the {fact}.",
+    Cause.OTHER_LANGUAGE: "The {fact} is in {detail}, so we could not read it.",
+    Cause.UNACCOUNTED: "We could not account for “{detail}” in the {fact}.",
     Cause.REJECTED: "The {fact} that a reader proposed is not in the sentence it cited.",
     Cause.READERS_DISAGREE: "The two readers disagree on the {fact}.",
     Cause.SEVERAL_AGREEMENTS: "More than one agreement on file could set the {fact}.",
@@ -99,12 +108,16 @@ _WORDS = {
 
 @dataclass(frozen=True, slots=True)
 class Reason:
+    """`detail` is what its words name, such as a language. It is stored only if there is one."""
+
     cause: Cause
     kind: str = ""
+    detail: Annotated[str, Field(exclude_if=not_)] = ""
 
     @property
     def code(self) -> str:
         return f"{self.cause}:{self.kind}" if self.kind else str(self.cause)
 
     def __str__(self) -> str:
-        return _WORDS[self.cause].format(fact=KINDS[self.kind].label if self.kind else "file")
+        fact = KINDS[self.kind].label if self.kind else "file"
+        return _WORDS[self.cause].format(fact=fact, detail=self.detail)

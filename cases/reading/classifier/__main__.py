@@ -6,9 +6,7 @@ from collections.abc import Iterator
 
 from cases.reading.classifier.model import Classifier
 from cases.reading.classifier.task import TASKS, Task, task_names
-from cases.reading.classifier.training import fit, train
-
-_FOLDS = 5
+from cases.reading.classifier.training import fit, folds, train
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -29,7 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
 def _retrain(task: Task) -> str:
     weights = train(task)
     weights.save(task.weights_file)
-    return f"{task.folder.name}: {len(task.examples())} sentences, {len(weights.rows)} features"
+    return f"{task.folder.name}: {len(task.examples())} sentences, {len(weights.features)} features"
 
 
 def _check(task: Task) -> str:
@@ -39,11 +37,8 @@ def _check(task: Task) -> str:
 
 def _mistakes(task: Task) -> Iterator[str]:
     """Each sentence is judged by weights that were learnt without it."""
-    examples = task.examples()
-    for fold in range(_FOLDS):
-        held_out = dict(list(examples.items())[fold::_FOLDS])
-        rest = {sentence: examples[sentence] for sentence in examples if sentence not in held_out}
-        classifier = Classifier(task, fit(task, rest))
+    for taught, held_out in folds(task.examples()):
+        classifier = Classifier(task, fit(task, taught))
         for sentence, labels in held_out.items():
             verdict = classifier.classify(sentence)
             if verdict.label not in labels:

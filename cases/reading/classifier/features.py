@@ -7,17 +7,17 @@ from itertools import chain, pairwise
 from cases.reading.classifier.vocabulary import Word
 
 _LETTER_RUNS = (4, 5)
+_REACH = 3
+_NEW_CLAUSE = frozenset({",", ";", ":", "he", "she", "they"})
 LETTER_RUN_WEIGHT = 0.3
 SENSE_WEIGHT = 1.5
-_SENSE_REACH = 3
-_NEW_CLAUSE = frozenset({",", ";", ":", "he", "she", "they"})
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
     """Words are kept apart so that a model can remember each one's score.
 
-    `pairs` are of neighbouring words, and of senses that stand near each other.
+    `pairs` are of words, and of senses, that stand near each other.
     """
 
     words: tuple[str, ...]
@@ -40,17 +40,17 @@ class Features:
 def features_of(read: Sequence[Word], negators: Sequence[str] = ()) -> Features:
     words = " ".join([word.text for word in read]).split()
     senses = list(_senses(read, negators))
-    near = {
-        f"@{other}>{sense}"
-        for distance in range(1, _SENSE_REACH + 1)
-        for earlier, later in zip(senses, senses[distance:], strict=False)
-        for other in earlier
-        for sense in later
-    }
+    pairs = set(map(" ".join, pairwise(["^", *words])))
+    for distance in range(1, _REACH + 1):
+        pairs.update(map(">".join, zip(words, words[distance + 1 :], strict=False)))
+        pairs.update(
+            f"@{other}>{sense}"
+            for earlier, later in zip(senses, senses[distance:], strict=False)
+            for other in earlier
+            for sense in later
+        )
     return Features(
-        tuple(dict.fromkeys(words)),
-        {f"@{sense}" for each in senses for sense in each},
-        near.union(map(" ".join, pairwise(["^", *words]))),
+        tuple(dict.fromkeys(words)), {f"@{sense}" for each in senses for sense in each}, pairs
     )
 
 

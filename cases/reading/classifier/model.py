@@ -1,13 +1,18 @@
-"""Logistic regression in plain Python: from a sentence to a probability for each label."""
+"""Logistic regression: from a sentence to a probability for each label."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cases.reading.classifier.features import LETTER_RUN_WEIGHT, SENSE_WEIGHT, letter_runs
 from cases.reading.classifier.task import TASKS, Task
+from cases.reading.classifier.vocabulary import words_of
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
+
+Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,37 +37,36 @@ class Classifier:
     def __init__(self, task: Task, weights: Weights) -> None:
         self.vocabulary = task.vocabulary
         self._task = task
-        self._weights = weights
+        self._labels = weights.labels
+        self._table = weights.table / PER_UNIT
+        self._rows = {name: row for row, name in enumerate(weights.features)}
         self._word_scores = lru_cache(maxsize=20_000)(self._score_word)
+        self._known_words = cache(task.words_of_examples)
         # Several readers ask about each sentence in turn.
         self.classify = lru_cache(maxsize=256)(self._classify)
 
-    def _classify(self, text: str) -> Verdict:
+    def unfamiliar(self, text: str, *labels: str) -> list[str]:
+        """The words of which no example of these labels has taught it anything."""
+        known = self._known_words(*labels)
+        return [word for word in words_of(text) if word not in known]
+
+    def scores(self, text: str) -> Scores:
         features = self._task.features(text)
-        parts = [*self._rows(features.pairs), *map(self._word_scores, features.words)]
-        scale = features.scale
-        scores = [
-            (bias + scale * (plain + SENSE_WEIGHT * of_senses)) / PER_UNIT
-            for bias, plain, of_senses in zip(
-                self._weights.rows[BIAS],
-                self._total(parts),
-                self._total(self._rows(features.senses)),
-                strict=True,
-            )
-        ]
-        chances = map(_logistic, scores) if self._task.labels_overlap else _softmax(scores)
-        return Verdict(dict(zip(self._weights.labels, chances, strict=True)))
+        total = self._total(features.pairs) + SENSE_WEIGHT * self._total(features.senses)
+        total = sum(map(self._word_scores, features.words), total)
+        return self._total([BIAS]) + features.scale * total
 
-    def _score_word(self, word: str) -> list[float]:
-        runs = [LETTER_RUN_WEIGHT * total for total in self._total(self._rows(letter_runs(word)))]
-        return self._total([runs, *self._rows([word])])
+    def _classify(self, text: str) -> Verdict:
+        chances = chances_from(self.scores(text), overlap=self._task.labels_overlap)
+        return Verdict(dict(zip(self._labels, chances.tolist(), strict=True)))
 
-    def _rows(self, names: Iterable[str]) -> Iterator[Sequence[float]]:
-        return filter(None, map(self._weights.rows.get, names))
+    def _score_word(self, word: str) -> Scores:
+        return self._total([word]) + LETTER_RUN_WEIGHT * self._total(letter_runs(word))
 
-    def _total(self, rows: Iterable[Sequence[float]]) -> list[float]:
-        """Adding whole columns at once is what makes plain Python quick enough."""
-        return list(map(sum, zip([0] * len(self._weights.labels), *rows, strict=True)))
+    def _total(self, names: Iterable[str]) -> Scores:
+        rows = [row for row in map(self._rows.get, names) if row is not None]
+        total: Scores = self._table.take(rows, axis=0).sum(axis=0)
+        return total
 
 
 @cache
@@ -72,12 +76,9 @@ def classifier(name: str) -> Classifier:
     return Classifier(task, Weights.load(task.weights_file))
 
 
-def _logistic(score: float) -> float:
-    return (1 + math.tanh(score / 2)) / 2
-
-
-def _softmax(scores: list[float]) -> list[float]:
-    highest = max(scores)
-    powers = [math.exp(score - highest) for score in scores]
-    total = sum(powers)
-    return [power / total for power in powers]
+def chances_from(scores: Scores, *, overlap: bool) -> Scores:
+    if overlap:
+        return (1 + np.tanh(scores / 2)) / 2
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    chances: Scores = powers / powers.sum(axis=-1, keepdims=True)
+    return chances

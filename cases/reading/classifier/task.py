@@ -10,7 +10,7 @@ from typing import Self
 
 from cases.assets import FIXTURES
 from cases.reading.classifier.features import Features, features_of
-from cases.reading.classifier.vocabulary import Vocabulary, vocabulary
+from cases.reading.classifier.vocabulary import Vocabulary, vocabulary, words_of
 
 TASKS = FIXTURES / "classifier" / "tasks"
 
@@ -36,7 +36,7 @@ class Task:
 
     @property
     def weights_file(self) -> Path:
-        return self.folder / "weights.tsv"
+        return self.folder / "weights.npz"
 
     def features(self, text: str) -> Features:
         return features_of(self.vocabulary.read(text), self.negators)
@@ -49,6 +49,10 @@ class Task:
                 if line and not line.startswith("#") and file.stem not in labels[line]:
                     labels[line].append(file.stem)
         return dict(sorted(labels.items()))
+
+    def words_of_examples(self, *labels: str) -> frozenset[str]:
+        wanted = (text for text, given in self.examples().items() if set(given) & set(labels))
+        return frozenset(word for text in wanted for word in words_of(text))
 
     def digest(self) -> str:
         """Changes with the sentences, their labels, and anything that alters their features."""

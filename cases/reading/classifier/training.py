@@ -1,44 +1,70 @@
 """Learning weights from labelled sentences. Only this module needs scikit-learn."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
 from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-untyped]
 from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
+from cases.reading.classifier.model import Classifier, chances_from
 from cases.reading.classifier.task import Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
 _INVERSE_PENALTY = 10.0
 _FEWEST_SIGHTINGS = 2
 _SMALLEST_WEIGHT = 4
+_FOLDS = 5
+_BOLDNESS = np.linspace(0.5, 2, 31)
 
 Examples = Mapping[str, list[str]]
 
 
 def train(task: Task) -> Weights:
-    return fit(task, task.examples(), task.digest())
+    """Nothing here is random, so the same sentences give the same weights."""
+    examples = task.examples()
+    return fit(task, examples, _boldness(task, *next(folds(examples))), task.digest())
 
 
-def fit(task: Task, examples: Examples, digest: str = "") -> Weights:
-    """The solver has no random element, so the same sentences give the same weights."""
+def folds(examples: Examples) -> Iterator[tuple[Examples, Examples]]:
+    """The sentences to learn from and those held out, in turn."""
+    for fold in range(_FOLDS):
+        held_out = dict(list(examples.items())[fold::_FOLDS])
+        yield {text: examples[text] for text in examples if text not in held_out}, held_out
+
+
+def fit(task: Task, examples: Examples, boldness: float = 1, digest: str = "") -> Weights:
     labels = sorted({label for given in examples.values() for label in given})
     vectoriser = DictVectorizer()
     matrix = vectoriser.fit_transform(_vectors(task, examples))
     if task.labels_overlap:
         answers = ([label in given for given in examples.values()] for label in labels)
-        columns = [_regress(matrix, answer)[0] for answer in answers]
+        table = np.hstack([_regress(matrix, answer) for answer in answers])
     else:
-        columns = _regress(matrix, [_only_label(*example) for example in examples.items()])
-        if len(columns) == 1:
+        table = _regress(matrix, [_only_label(*example) for example in examples.items()])
+        if table.shape[1] == 1:
             # Two labels share one column, which scores the second against the first.
-            columns.insert(0, [0] * len(columns[0]))
-    rows = zip([BIAS, *vectoriser.feature_names_], zip(*columns, strict=True), strict=True)
-    kept = {
-        name: row for name, row in rows if name == BIAS or max(map(abs, row)) >= _SMALLEST_WEIGHT
-    }
-    return Weights(digest, tuple(labels), kept)
+            table = np.hstack([np.zeros_like(table), table])
+    table = np.rint(table * boldness * PER_UNIT).astype(np.int16)
+    kept = np.abs(table).max(axis=1) >= _SMALLEST_WEIGHT
+    kept[0] = True
+    names = np.array([BIAS, *vectoriser.feature_names_])
+    return Weights(digest, labels, names[kept].tolist(), table[kept])
+
+
+def _boldness(task: Task, taught: Examples, held_out: Examples) -> float:
+    """The scale at which its probabilities best match how often it is right on unseen text."""
+    weights = fit(task, taught)
+    scores = np.array(list(map(Classifier(task, weights).scores, held_out)))
+    right = np.array([[label in given for label in weights.labels] for given in held_out.values()])
+
+    def surprise(boldness: float) -> float:
+        chances = chances_from(scores * boldness, overlap=task.labels_overlap)
+        of_the_truth = np.where(right, chances, 1 - chances)
+        return float(-np.log(of_the_truth.clip(min=1e-9)).sum())
+
+    return float(min(_BOLDNESS, key=surprise))
 
 
 def _vectors(task: Task, examples: Examples) -> list[dict[str, float]]:
@@ -51,14 +77,11 @@ def _vectors(task: Task, examples: Examples) -> list[dict[str, float]]:
     ]
 
 
-def _regress(matrix: Any, answers: list[Any]) -> list[list[int]]:
-    """One list per label: its bias, then its weight for each feature."""
+def _regress(matrix: Any, answers: list[Any]) -> Any:
+    """A column per label: its bias, then its weight for each feature."""
     model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=2000)
     model.fit(matrix, answers)
-    return [
-        [round(float(weight) * PER_UNIT) for weight in (bias, *weights)]
-        for bias, weights in zip(model.intercept_, model.coef_, strict=True)
-    ]
+    return np.vstack([model.intercept_, model.coef_.T])
 
 
 def _only_label(sentence: str, labels: list[str]) -> str:

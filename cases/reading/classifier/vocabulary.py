@@ -12,14 +12,15 @@ from cases.assets import fixture
 
 _TOKEN = re.compile(r"\d+(?:[.,/:-]\d+)*(?:st|nd|rd|th)?|'s\b|[^\W\d_]+|[,;:?()%$£€—]")
 _CONTRACTION = re.compile(r"\b(?:can't|cannot|won't|shan't)|n't\b|'(?:ll|re|ve|d|m)\b")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _LONGEST_LIST = 8
 _ENGLISH = fixture("classifier/english.toml")
 
 
 @lru_cache(maxsize=256)
 def words_of(text: str) -> tuple[str, ...]:
-    """Lower-case words and punctuation, with contractions spelt out and every figure as "0"."""
-    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    """Words and punctuation with no capital, accent or contraction, and every figure as "0"."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("’", "'")
     if "'" in plain or "cannot" in plain:
         plain = _CONTRACTION.sub(lambda short: _ENGLISH["contractions"][short[0]], plain)
     return tuple(["0" if token[0].isdigit() else token for token in _TOKEN.findall(plain)])

@@ -1,28 +1,31 @@
-"""Learnt weights, and the tab-separated file that holds them as whole hundredths."""
+"""Learnt weights, and the file that holds them as whole hundredths."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 BIAS = "(bias)"
 PER_UNIT = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Weights:
-    """Each row has one weight per label. `digest` identifies what they were learnt from."""
+    """`table` has a row per feature and a column per label. `digest` names what taught them."""
 
     digest: str
-    labels: tuple[str, ...]
-    rows: dict[str, tuple[int, ...]]
+    labels: list[str]
+    features: list[str]
+    table: NDArray[np.int16]
 
     @classmethod
     def load(cls, file: Path) -> Self:
-        header, *lines = (line.split("\t") for line in file.read_text("utf-8").splitlines())
-        rows = {line[0]: tuple(map(int, line[1:])) for line in lines}
-        return cls(header[0], tuple(header[1:]), rows)
+        with np.load(file) as stored:
+            digest, labels, *features = stored["names"].tobytes().decode().split("\n")
+            return cls(digest, labels.split(), features, stored["table"])
 
     def save(self, file: Path) -> None:
-        table = [(self.digest, self.labels), *sorted(self.rows.items())]
-        lines = ("\t".join([name, *map(str, cells)]) + "\n" for name, cells in table)
-        file.write_text("".join(lines), encoding="utf-8", newline="\n")
+        names = "\n".join([self.digest, " ".join(self.labels), *self.features]).encode()
+        np.savez_compressed(file, names=np.frombuffer(names, np.uint8), table=self.table)

@@ -39,7 +39,14 @@ def test_an_unseen_sentence_gets_the_label_of_those_like_it(task):
 
 def test_training_again_gives_the_weights_that_were_saved(task):
     train(task).save(task.weights_file)
-    assert Weights.load(task.weights_file) == train(task)
+    saved, again = Weights.load(task.weights_file), train(task)
+    assert (saved.labels, saved.features) == (again.labels, again.features)
+    assert saved.table.tolist() == again.table.tolist()
+
+
+def test_a_word_is_familiar_only_from_the_labels_asked_about(task):
+    classifier = Classifier(task, train(task))
+    assert classifier.unfamiliar("Sun all day, then hail", "wet") == ["sun", ",", "then", "hail"]
 
 
 def test_a_new_sentence_makes_the_weights_stale(task):

@@ -1,0 +1,26 @@
+"""Which language a text is in."""
+
+from functools import cache
+
+from babel import Locale
+from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
+
+ENGLISH = "en"
+_NAMES = Locale(ENGLISH).languages
+# More than this tells nothing new, and takes longer.
+_ENOUGH_TO_TELL = 5_000
+
+
+def language_of(text: str) -> str | None:
+    """Its ISO 639 code, or None where no language is likelier than all the others together."""
+    code, chance = _identifier().classify(text[:_ENOUGH_TO_TELL])
+    return code if chance > 1 - chance and code in _NAMES and code != "zxx" else None
+
+
+def language_name(code: str) -> str:
+    return str(_NAMES[code])
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -10,7 +10,7 @@ from celery import current_app, shared_task
 from django.utils import timezone
 
 from cases.agreements import terms_preview, versions
-from cases.background import jobs
+from cases.background import jobs, scans
 from cases.background.outbox import deliver
 from cases.desk import documents
 from cases.imports.work import advance
@@ -38,8 +38,8 @@ def _task(model: type[jobs.J], work: Callable[[jobs.J], None], *, may_hang: bool
     @shared_task(
         name=model.task_name, time_limit=model.lease().total_seconds() if may_hang else None
     )
-    def run(*, job_id: int, **_: object) -> None:
-        jobs.run(model, job_id, work)
+    def run(*, job_id: int, **_: object) -> bool:
+        return jobs.run(model, job_id, work)
 
     return run
 
@@ -63,6 +63,8 @@ send_mail = _task(Mail, deliver)
 @shared_task
 def sweep(*, queue: str | None = None, **_: object) -> None:
     jobs.sweep(queue)
+    if queue in (None, jobs.queue_of(UploadedFile)):
+        scans.resume()
 
 
 def work_off(*models: type[Job]) -> None:
@@ -72,4 +74,5 @@ def work_off(*models: type[Job]) -> None:
         # A job may add others, as a mail does for its attachments.
         while due := list(rows.filter(due_at__lte=timezone.now(), pk__gt=job_id)):
             for job_id in due:
-                current_app.tasks[model.task_name].run(job_id=job_id)
+                while current_app.tasks[model.task_name].run(job_id=job_id):
+                    pass  # a long scan takes several turns

@@ -43,6 +43,7 @@ class Cause(StrEnum):
     LESS_THAN_AUTHORISED = "less-than-authorised"
     STRAY_REMARK = "stray-remark"
     PARTLY_READ = "partly-read"
+    SCANNED = "scanned"
     CASE_NOT_NAMED = "case-not-named"
 
     @property
@@ -94,6 +95,7 @@ _WORDS = {
     Cause.SEVERAL_AGREEMENTS: "More than one agreement on file could set the {fact}.",
     Cause.VERSION_UNKNOWN: "The {fact} in force turns on a booking date that is not settled.",
     Cause.PARTLY_READ: "Part of a document could not be read, such as a scanned page.",
+    Cause.SCANNED: "A scan or photo was read by OCR. Check the text against the picture.",
     Cause.CASE_NOT_NAMED: "The {fact} is from a document with none of this case's references.",
     Cause.MODEL_ONLY: "Only the model vouches for the meaning of the {fact}.",
     Cause.LOW_CONFIDENCE: "We are not sure that we read the {fact} correctly.",

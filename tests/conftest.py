@@ -18,6 +18,7 @@ pytest_plugins = [
     "tests.support.servers",
     "tests.support.browser",
     "tests.support.install",
+    "tests.support.ocr",
 ]
 pytest.register_assert_rewrite("tests.system.faults.desk")
 

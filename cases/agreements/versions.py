@@ -13,6 +13,7 @@ from django.utils import timezone
 from cases.access import in_scope, require_supervisor, sees_every_property
 from cases.agreements.sources import with_own_sources
 from cases.background import jobs
+from cases.background.scans import KeepingOcr
 from cases.desk.corrections import correct_fact
 from cases.errors import Refused
 from cases.files.archives import Entry
@@ -31,6 +32,7 @@ from cases.models import (
 )
 from cases.models.agreement import Terms
 from cases.models.base import REFERENCE_LENGTH
+from cases.models.reading import scans_to_json
 from cases.reading.agreement import read_agreement
 from cases.reading.envelope import read_whole
 from cases.register.case_files import request_opinion
@@ -117,7 +119,7 @@ def attach(*, version: AgreementVersion, entry: Entry) -> Paper:
 
 def read_paper(paper: Paper) -> None:
     try:
-        document = read_whole(paper.name, bytes(paper.original.content))
+        document = read_whole(paper.name, bytes(paper.original.content), KeepingOcr(paper))
     except Unreadable as unreadable:
         jobs.finish(paper, error=str(unreadable))
         return
@@ -126,7 +128,8 @@ def read_paper(paper: Paper) -> None:
     with transaction.atomic():
         call = request_opinion(document.text, ModelCall.Subject.AGREEMENT) if worth_asking else None
         found = {"text": document.text, "warnings": list(document.warnings), "call": call}
-        jobs.finish(paper, error="", proposal=proposal.to_json(), **found)
+        scans = scans_to_json(document.scans)
+        jobs.finish(paper, error="", proposal=proposal.to_json(), scans_json=scans, **found)
 
 
 @transaction.atomic

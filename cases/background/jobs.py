@@ -25,6 +25,10 @@ LONGEST_WAIT = timedelta(hours=1)
 DATABASE_PATIENCE_SECONDS = 25
 
 
+class TurnIsOver(Exception):
+    """The work has saved what it has done, and goes on after the jobs that are waiting."""
+
+
 def kinds() -> list[type[Job]]:
     return [model for model in apps.get_models() if issubclass(model, Job)]
 
@@ -64,8 +68,11 @@ def sweep(queue: str | None = None) -> None:
             nudge(model, ids)
 
 
-def run(model: type[J], job_id: int, work: Callable[[J], None]) -> None:
-    """Do the work if this worker wins the claim. `work` ends with one of the functions below."""
+def run(model: type[J], job_id: int, work: Callable[[J], None]) -> bool:
+    """Do the work if this worker wins the claim, and say whether it wants another turn.
+
+    `work` ends with one of the functions below, or by raising `TurnIsOver`.
+    """
     now = timezone.now()
     row = model._default_manager.filter(pk=job_id)
     due = row.filter(due_at__lte=now)
@@ -74,19 +81,24 @@ def run(model: type[J], job_id: int, work: Callable[[J], None]) -> None:
         due.filter(is_claimed=False).update(**claim)
         or due.filter(_may_take_over(model, now)).update(**claim)
     ):
-        return
+        return False
     job = row.get()
     if job.attempts > model.max_attempts:
         give_up(job, f"The worker stopped each of the {model.max_attempts} times it tried.")
-        return
+        return False
     try:
         work(job)
+    except TurnIsOver:
+        defer(job, timezone.now(), "")
+        nudge(model, [job_id])
+        return True
     except (DatabaseError, InterfaceError):
         logger.exception("%s met a database fault", job)
         retry(job, "The database was unavailable or busy.")
     except Exception as defect:
         logger.exception("%s failed", job)
         give_up(job, f"An internal fault stopped this ({type(defect).__name__}). See the log.")
+    return False
 
 
 def holds_claim(job: Job) -> bool:
@@ -132,11 +144,11 @@ def restart(job: Job) -> None:
 
 
 @transaction.atomic
-def restart_all(rows: QuerySet[Any]) -> int:
+def restart_all(rows: QuerySet[Any], **fields: object) -> int:
     """For rows that no worker holds. The sweep nudges for any beyond the first batch."""
     nudge(rows.model, list(rows.values_list("pk", flat=True)[:SWEEP_BATCH]))
     rows.model.forget_failure(rows)
-    return rows.update(**fresh_start())
+    return rows.update(**fresh_start(), **fields)
 
 
 def write_patiently(rows: QuerySet[Any], **fields: object) -> None:

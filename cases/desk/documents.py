@@ -7,14 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from cases.background import jobs
+from cases.background.scans import KeepingOcr
 from cases.errors import Refused
 from cases.files.archives import Entry
 from cases.files.documents import DocumentText
 from cases.files.errors import Unreadable
 from cases.history import record, require_reason
 from cases.models import Case, CaseDocument, GuestMail, Original, Reading, Referral, Source
-from cases.models.reading import text_digest
-from cases.reading.envelope import read_whole, subject_of, with_envelope
+from cases.models.reading import scans_to_json, text_digest
+from cases.reading.envelope import read_whole, scan_doubts, subject_of, with_envelope
 from cases.reading.roles import read_as
 from cases.register.changes import changing
 from cases.register.locks import lock_register, start_work
@@ -46,19 +47,24 @@ def add_document(*, case: Case, actor: User, version: int, role: str, entry: Ent
 
 
 def read(document: CaseDocument, today: date) -> None:
-    """What could not be read may change the answer, so it sends the case to a person."""
-    # It quotes the name, so that confirming one document does not excuse the next.
-    unread = Facts(doubts=(Doubt(Cause.PARTLY_READ, quote=Quote(document.name, 0, 0)),))
     try:
-        whole = read_whole(document.name, bytes(document.original.content))
+        whole = read_whole(document.name, bytes(document.original.content), KeepingOcr(document))
     except Unreadable as unreadable:
-        _keep(document, None, unread, today, error=str(unreadable))
+        _keep(document, None, Facts(), today, error=str(unreadable))
         return
     subject = subject_of(whole)
     facts = read_as(PARTS[document.role], whole.text, document.case.current().facts, subject)
-    if whole.warnings:
-        facts = Facts(facts.stated, facts.doubts + unread.doubts)
     _keep(document, whole, with_envelope(facts, subject, warnings=()), today)
+
+
+def doubts_about(document: CaseDocument) -> tuple[Doubt, ...]:
+    """What OCR read, and what nothing could, may change the answer, so a person must look."""
+    reading = document.reading
+    doubts = scan_doubts(reading.scans) if reading else []
+    if reading is None or reading.warnings:
+        # It quotes the file, so that confirming one document does not excuse the next.
+        doubts.append(Doubt(Cause.PARTLY_READ, quote=Quote(document.original.sha256, 0, 0)))
+    return tuple(doubts)
 
 
 @transaction.atomic
@@ -69,11 +75,16 @@ def _keep(
     if not jobs.holds_claim(document):
         return
     document.reading = keep_reading(document.original, whole, facts) if whole else None
+    facts = Facts(facts.stated, facts.doubts + doubts_about(document))
     case, actor = document.case, document.added_by
+    earlier = _standing_source(document)  # from before its scans could be read
     try:
         with changing(case, actor=actor, today=today, subject=document) as change:
             change.describe("document.read", f"Let {document} count as {document.role}")
-            change.adds = [source_of(document, facts)]
+            change.retracts, change.adds = earlier, [source_of(document, facts)]
+        if earlier and change.referral:  # the document waits whole, as a new one would
+            with changing(case, actor=None, today=today) as waiting:
+                waiting.retracts = earlier
         (document.source,) = change.adds
     except Refused as refusal:
         error = str(refusal)
@@ -97,6 +108,7 @@ def keep_reading(original: Original, whole: DocumentText, facts: Facts) -> Readi
         text_sha256=text_digest(whole.text),
         subject=subject_of(whole),
         warnings=list(whole.warnings),
+        scans_json=scans_to_json(whole.scans),
         facts=facts.to_json(),
     )
 
@@ -110,13 +122,18 @@ def remove_document(
         if not case.documents.filter(pk=document.pk, removed_at=None).exists():
             raise Refused("That document has already been taken off.")
         change.describe("document.removed", f"Took off {document}", reason)
-        change.retracts = list(case.sources.filter(document=document, retracted_at=None))
+        change.retracts = _standing_source(document)
         change.with_it = lambda: _take_off(document)
     return change.referral
 
 
+def _standing_source(document: CaseDocument) -> list[Source]:
+    return list(document.case.sources.filter(document=document, retracted_at=None))
+
+
 def _take_off(document: CaseDocument) -> None:
-    CaseDocument.objects.filter(pk=document.pk).update(removed_at=timezone.now(), due_at=None)
+    row = CaseDocument.objects.filter(pk=document.pk)
+    row.update(removed_at=timezone.now(), due_at=None, awaits_ocr=False)
     if document.role == Role.GUEST_MAIL:
         mail = GuestMail.objects.filter(original=document.original_id)
         document.case.alerts.filter(mail__in=mail).update(case=None)

@@ -38,10 +38,6 @@ _NEVER_READABLE = {
     Format.LOCKED: PASSWORD_REFUSAL,
     Format.WINMAIL: WINMAIL_REFUSAL,
     Format.OLD_OFFICE: "The file is a damaged or unknown Office file. Save a fresh copy.",
-    Format.PICTURE: (
-        "The file is a picture, with no text to read. "
-        "Upload the original document, or a PDF made with text recognition (OCR)."
-    ),
     Format.ZIP: (
         "The file is a zip, or a damaged Office file. Unpack it, or save a fresh copy, "
         "and upload the result."

@@ -26,12 +26,12 @@ _TOO_HEAVY = (
 
 
 def run_isolated(
-    parser: str, content: bytes, *, seconds: int, memory: int = limits.MAX_PARSER_BYTES
+    parser: str, content: bytes, *options: int, seconds: int, memory: int = limits.MAX_PARSER_BYTES
 ) -> Any:
-    """Return `parser(content)`. It is named "module:function", so only the child imports it."""
+    """Return `parser(content, *options)`. Named "module:function", only the child imports it."""
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, parser, str(seconds), str(memory)],
+            [sys.executable, "-P", "-m", __name__, parser, *map(str, (seconds, memory, *options))],
             input=content,
             capture_output=True,
             timeout=seconds,
@@ -71,12 +71,12 @@ def _limit_resources(seconds: int, memory: int) -> None:
             resource.setrlimit(kind, (ceiling, ceiling))
 
 
-def _answer(parser: str) -> None:
+def _answer(parser: str, *options: int) -> None:
     reply = sys.stdout.buffer
     sys.stdout = sys.stderr  # a library's stray print must not corrupt the reply
     parse = pkgutil.resolve_name(parser)
     try:
-        result = parse(sys.stdin.buffer.read())
+        result = parse(sys.stdin.buffer.read(), *options)
     except Unreadable as refusal:
         result = refusal
     except MemoryError:
@@ -92,5 +92,5 @@ def _answer(parser: str) -> None:
 
 
 if __name__ == "__main__":
-    _limit_resources(*map(int, sys.argv[2:]))
-    _answer(sys.argv[1])
+    _limit_resources(*map(int, sys.argv[2:4]))
+    _answer(sys.argv[1], *map(int, sys.argv[4:]))

@@ -13,7 +13,7 @@ from cases.history import record
 from cases.inbox.guest_mail import take_in
 from cases.inbox.receiving import store
 from cases.models import Case, Reading, Revision, Source, UploadedFile
-from cases.models.reading import text_digest
+from cases.models.reading import scans_to_json, text_digest
 from cases.reading.case_file import CaseFile, Contents
 from cases.reading.envelope import urgent_flags
 from cases.register.alerts import raise_case_alerts
@@ -21,6 +21,7 @@ from cases.register.case_files import as_source, standing_files
 from cases.register.changes import changing
 from cases.register.identity import describe, find_known
 from cases.register.locks import colleague_on, lock_register
+from ladder.reasons import Cause, Reason
 
 Result = UploadedFile.Result
 
@@ -47,6 +48,8 @@ def file_contents(file: UploadedFile, contents: Contents, today: date) -> None:
     mail = take_in(name=file.name, original=file.original, actor=sender) if is_letter else None
     store(file.upload, contents.attachments(), file.depth + 1)
     warnings = list(contents.document.warnings)
+    if contents.document.scans:
+        warnings.append(str(Reason(Cause.SCANNED)))
     if case and result == Result.ROUTED:
         warnings += _listed_elsewhere(case, sender)
     jobs.finish(file, result=result, case=case, mail=mail, warnings=warnings)
@@ -86,6 +89,7 @@ def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result
         text_sha256=text_digest(read.text),
         subject=read.subject,
         warnings=list(read.warnings),
+        scans_json=scans_to_json(read.scans),
         facts=read.facts.to_json(),
     )
     if on_file is None:

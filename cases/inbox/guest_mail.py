@@ -10,7 +10,8 @@ from django.db.models import Q, QuerySet
 
 from cases.access import in_scope, may_work, sees_every_property, sees_property
 from cases.background import jobs
-from cases.desk.documents import keep_reading, source_of
+from cases.background.scans import KeepingOcr
+from cases.desk.documents import doubts_about, keep_reading, source_of
 from cases.errors import Refused
 from cases.files.errors import Unreadable
 from cases.history import record, require_reason
@@ -87,7 +88,7 @@ def take_in(*, name: str, original: Original, actor: User | None) -> GuestMail:
 
 def read(mail: GuestMail) -> None:
     try:
-        whole = read_whole(mail.name, bytes(mail.original.content))
+        whole = read_whole(mail.name, bytes(mail.original.content), KeepingOcr(mail))
     except Unreadable as unreadable:
         jobs.finish(mail, error=str(unreadable))
         return
@@ -105,6 +106,9 @@ def read(mail: GuestMail) -> None:
             return
         reading = keep_reading(mail.original, whole, facts)
         jobs.finish(mail, error="", reading=reading, **found)
+        # It was filed before its scans could be read.
+        filed = CaseDocument.objects.filter(role=CaseDocument.Role.GUEST_MAIL, removed_at=None)
+        filed.filter(original=mail.original_id).update(reading=reading, error="")
         raise_mail_alerts(mail, facts)
 
 
@@ -150,7 +154,7 @@ def file_mail(
             error=mail.error,
             due_at=None,
         )
-        change.adds = [source_of(document, Facts(stated))]
+        change.adds = [source_of(document, Facts(stated, doubts_about(document)))]
     (document.source,) = change.adds
     document.save(update_fields=["source"])
     return change.referral

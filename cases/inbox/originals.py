@@ -1,4 +1,4 @@
-"""Who may download which original."""
+"""Who may download which original, and see its scanned pages."""
 
 from django.contrib.auth.models import User
 
@@ -6,7 +6,7 @@ from cases.access import in_scope, sees_every_property
 from cases.agreements.versions import visible_versions
 from cases.imports.selectors import visible_imports
 from cases.inbox.guest_mail import visible_mail
-from cases.models import CaseDocument, Original, Revision, Source, UploadedFile
+from cases.models import CaseDocument, Original, Revision, ScannedPage, Source, UploadedFile
 
 
 def may_download(user: User, original: Original) -> bool:
@@ -26,3 +26,15 @@ def may_download(user: User, original: Original) -> bool:
         or visible_versions(user).filter(papers__original=original).exists()
         or visible_mail(user).filter(original=original).exists()
     )
+
+
+def scanned_page(user: User, original: Original, key: str) -> ScannedPage | None:
+    """A page is shown to whoever may download a file that it was read from."""
+    texts = (
+        *original.readings.only("scans_json", "original"),
+        *original.papers.only("scans_json", "original"),
+    )
+    is_its_page = any(scan.key == key for text in texts for scan in text.scans)
+    if not (is_its_page and may_download(user, original)):
+        return None
+    return ScannedPage.objects.filter(key=key).first()

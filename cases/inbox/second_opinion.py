@@ -124,14 +124,16 @@ def _recheck_files(call: ModelCall, today: date) -> None:
         lock_register()  # so that no revision replaces a file meanwhile
         with_originals = files.select_related("case", "reading__original")
         for file in with_originals.defer("reading__original__content"):
-            assert file.reading
+            first = file.reading
+            assert first
             reading = Reading.objects.create(
-                original=file.reading.original,
+                original=first.original,
                 text=call.text,
                 text_sha256=call.text_sha256,
-                subject=file.reading.subject,
-                warnings=file.reading.warnings,
-                facts=with_envelope(facts, file.reading.subject, file.reading.warnings).to_json(),
+                subject=first.subject,
+                warnings=first.warnings,
+                scans_json=first.scans_json,
+                facts=with_envelope(facts, first.subject, first.warnings, first.scans).to_json(),
                 call=call,
             )
             with changing(file.case, actor=None, today=today) as change:

@@ -9,8 +9,10 @@ from django.db import transaction
 from cases.access import import_limit
 from cases.agreements import versions
 from cases.background import jobs
+from cases.background.scans import KeepingOcr
 from cases.errors import Refused
 from cases.files.archives import Entry
+from cases.files.documents import Ocr
 from cases.files.errors import Unreadable
 from cases.files.formats import Format, identify
 from cases.files.tables import Table, may_hold_table, read_tables
@@ -39,33 +41,34 @@ WHOSE_AGREEMENT = "This looks like an agreement. Which intermediary is it with?"
 def sort_file(file: UploadedFile, today: date) -> None:
     assert file.original
     entry, hints = Entry(file.name, bytes(file.original.content)), Hints(**file.hints)
+    ocr = KeepingOcr(file)
     try:
         if isinstance(hints.kind, Contents):
             _take_tables(file, read_tables(entry.name, entry.content), hints)
         elif hints.kind is Document.MAIL:
             _take_mail(file)
         elif hints.kind is Document.AGREEMENT:
-            _take_agreement(file, entry, hints)
+            _take_agreement(file, entry, hints, ocr)
         elif hints.kind is Document.CASE:
-            file_contents(file, open_file(entry, file.depth), today)
+            file_contents(file, open_file(entry, file.depth, ocr), today)
         else:
-            _take_unknown(file, entry, hints, today)
+            _take_unknown(file, entry, hints, ocr, today)
     except NotACase as refusal:
         jobs.finish(file, error=str(refusal), result=Result.UNSORTED)
     except (Unreadable, Refused) as refusal:
         jobs.finish(file, error=str(refusal))
 
 
-def _take_unknown(file: UploadedFile, entry: Entry, hints: Hints, today: date) -> None:
+def _take_unknown(file: UploadedFile, entry: Entry, hints: Hints, ocr: Ocr, today: date) -> None:
     may_be_table = may_hold_table(entry.name, entry.content)
     if may_be_table and identify(entry.content) is not Format.PDF:
         _take_tables(file, read_tables(entry.name, entry.content), hints)
         return
     try:
-        contents = open_file(entry, file.depth)
+        contents = open_file(entry, file.depth, ocr)
     except NotACase:
-        if _is_agreement(entry):
-            _take_agreement(file, entry, hints)
+        if _is_agreement(entry, ocr):
+            _take_agreement(file, entry, hints, ocr)
         elif tables := _tables_in_pdf(entry) if may_be_table else []:
             _take_tables(file, tables, hints)
         else:
@@ -126,16 +129,16 @@ def _take_mail(file: UploadedFile) -> None:
     jobs.finish(file, result=Result.MAIL, mail=mail)
 
 
-def _is_agreement(entry: Entry) -> bool:
-    opening = read_whole(entry.name, entry.content).text.lstrip()[:TITLE_LENGTH]
+def _is_agreement(entry: Entry, ocr: Ocr) -> bool:
+    opening = read_whole(entry.name, entry.content, ocr).text.lstrip()[:TITLE_LENGTH]
     return "agreement" in words("title").meanings(plain(f"{entry.name} {opening}"))
 
 
-def _take_agreement(file: UploadedFile, entry: Entry, hints: Hints) -> None:
+def _take_agreement(file: UploadedFile, entry: Entry, hints: Hints, ocr: Ocr) -> None:
     """It becomes a draft. Its terms count only once a supervisor has confirmed them."""
     intermediary = party(Intermediary, hints.mapping.intermediary_name, "")
     if intermediary is None:
-        preamble = read_whole(entry.name, entry.content).text[:PREAMBLE_LENGTH]
+        preamble = read_whole(entry.name, entry.content, ocr).text[:PREAMBLE_LENGTH]
         intermediary = Names(Intermediary.objects.all()).only(f"{entry.name} {preamble}")
     if intermediary is None:
         jobs.finish(file, error=WHOSE_AGREEMENT, result=Result.UNSORTED)

@@ -44,3 +44,9 @@ def drawn(content: RenderableType, out: OutputWrapper) -> str:
 def with_progress(work: Iterable[T], label: str) -> Iterable[T]:
     errors = Console(stderr=True)
     return track(work, label, console=errors, transient=True, disable=not errors.is_terminal)
+
+
+def show_step(step: str) -> None:
+    """Only to a person who is watching."""
+    if (errors := Console(stderr=True)).is_terminal:
+        errors.print(Text(step, "dim"))

@@ -12,7 +12,7 @@ from cases.models.policy import PolicyProposal, PolicyVersion
 from cases.models.profile import Profile
 from cases.models.proxies import Desk, SilentDemand
 from cases.models.pulse import Pulse
-from cases.models.reading import ModelCall, ModelUsage, Original, Reading
+from cases.models.reading import ModelCall, ModelUsage, Original, Reading, ScannedPage
 from cases.models.referral import Referral
 from cases.models.source import Revision, Source
 from cases.models.task import Outcome, Queue, Task
@@ -51,6 +51,7 @@ __all__ = [
     "Reading",
     "Referral",
     "Revision",
+    "ScannedPage",
     "SilentDemand",
     "Source",
     "Task",

@@ -10,9 +10,9 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from cases.models.base import REFERENCE_LENGTH, USER, Job
+from cases.models.base import REFERENCE_LENGTH, USER, Job, ReadingJob
 from cases.models.parties import Intermediary, Property
-from cases.models.reading import ModelCall, Original
+from cases.models.reading import ModelCall, Original, WithScans
 from ladder import kinds
 from ladder.facts import Basis, Fact, Facts, Quote, StoredAsJson
 from ladder.kinds import Kind
@@ -82,7 +82,7 @@ class Agreement(models.Model):
         return reverse("agreement", args=[self.pk])
 
 
-class Paper(Job):
+class Paper(ReadingJob, WithScans):
     """An agreement's document or a side letter, and what the readers found in it."""
 
     task_name = "cases.tasks.read_paper"

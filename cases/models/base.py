@@ -1,4 +1,4 @@
-"""The two shapes that several models share: a record that never changes, and a job."""
+"""The shapes that several models share: a record that never changes, and a job."""
 
 from datetime import timedelta
 from typing import Any, ClassVar, NoReturn, TypeVar
@@ -82,3 +82,13 @@ class Job(models.Model):
     @property
     def has_failed(self) -> bool:
         return not self.is_pending and bool(self.error)
+
+
+class ReadingJob(Job):
+    """Work that reads a file, which may hold scans. See `cases.background.scans`."""
+
+    progress = models.CharField(max_length=100, blank=True, editable=False)
+    awaits_ocr = models.BooleanField(default=False, db_index=True, editable=False)
+
+    class Meta:
+        abstract = True

@@ -3,13 +3,13 @@
 from django.db import models
 from django.urls import reverse
 
-from cases.models.base import USER, Job
+from cases.models.base import USER, ReadingJob
 from cases.models.case import Case
 from cases.models.reading import Original, Reading
 from cases.models.source import Source
 
 
-class CaseDocument(Job):
+class CaseDocument(ReadingJob):
     """A file added to a case. Its role fixes what it may supply; `source` is what it does."""
 
     class Role(models.TextChoices):
@@ -49,7 +49,7 @@ class CaseDocument(Job):
         return reverse("document", args=[self.pk])
 
 
-class GuestMail(Job):
+class GuestMail(ReadingJob):
     """A guest's mail that came on its own. It joins a case only when a person says which."""
 
     class Status(models.TextChoices):

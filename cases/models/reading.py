@@ -1,12 +1,14 @@
 """What was received, and what the readers made of it."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import timedelta
 from hashlib import sha256
 
 from django.conf import settings
 from django.db import models
 
+from cases.files.documents import Scan
 from cases.models.base import AppendOnly, Job
 
 
@@ -43,6 +45,34 @@ class Original(AppendOnly):
         Original.objects.bulk_create(given, ignore_conflicts=True)
         keys = dict(cls.objects.filter(sha256__in=digests).values_list("sha256", "pk"))
         return [keys[digest] for digest in digests]
+
+
+class ScannedPage(AppendOnly):
+    """A page as OCR read it, with its picture. It serves every file that holds the same scan."""
+
+    key = models.CharField(max_length=80, unique=True)
+    text = models.TextField(blank=True)
+    picture = models.BinaryField(help_text="A JPEG.")
+
+    def __str__(self) -> str:
+        return f"Scanned page {self.pk}"
+
+
+class WithScans(models.Model):
+    """A text, of which OCR may have read parts."""
+
+    scans_json = models.JSONField("scans", default=list, blank=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def scans(self) -> list[Scan]:
+        return [Scan(**each) for each in self.scans_json]
+
+
+def scans_to_json(scans: Sequence[Scan]) -> list[dict[str, object]]:
+    return [asdict(scan) for scan in scans]
 
 
 class ModelCall(Job):
@@ -99,7 +129,7 @@ class ModelUsage(models.Model):
         return f"Model usage on {self.day}"
 
 
-class Reading(AppendOnly):
+class Reading(AppendOnly, WithScans):
     """An original's text and its rechecked facts. With a `call`, both readers took part."""
 
     original = models.ForeignKey(Original, models.PROTECT, related_name="readings")

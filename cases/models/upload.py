@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cases.models.agreement import AgreementVersion
-from cases.models.base import USER, Job
+from cases.models.base import USER, ReadingJob
 from cases.models.case import Case
 from cases.models.document import GuestMail
 from cases.models.reading import Original
@@ -22,7 +22,7 @@ class Upload(models.Model):
         return reverse("upload", args=[self.pk])
 
 
-class UploadedFile(Job):
+class UploadedFile(ReadingJob):
     class Result(models.TextChoices):
         ROUTED = "routed"
         UNCHANGED = "unchanged", "Already on file"

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from cases.files.archives import Entry
-from cases.files.documents import DocumentText
+from cases.files.documents import DocumentText, Ocr, Scan
 from cases.files.entries import extension
 from cases.files.errors import Unreadable
 from cases.files.formats import Format, identify
@@ -77,6 +77,7 @@ class CaseFile:
     facts: Facts
     subject: str
     warnings: tuple[str, ...]
+    scans: tuple[Scan, ...]
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,11 @@ class Contents:
         return attachments_of(self.name, self.document, self.depth) if self.encloses else iter(())
 
 
-def open_file(entry: Entry, depth: int = 0) -> Contents:
+def open_file(entry: Entry, depth: int = 0, ocr: Ocr | None = None) -> Contents:
     """`depth` is how many mails the file is inside. Raises Unreadable."""
     if not entry.error and _is_spreadsheet(entry):
         raise Unreadable(A_SPREADSHEET)
-    document = read_entry(entry)
+    document = read_entry(entry, ocr)
     contents = Contents(entry.name, document, depth)
     text, subject, facts = document.text, subject_of(document), read_text(document.text)
     records = sum(any(map(facts.of, group)) for group in _RECORDS)
@@ -118,11 +119,12 @@ def open_file(entry: Entry, depth: int = 0) -> Contents:
         facts.of(kinds.AUTHORISED) or len(text) <= _LONGEST_WITHOUT_RECORDS
     )
     if has_signs and (is_full or could_be_a_case):
-        facts = with_envelope(facts, subject, document.warnings)
-        return replace(contents, case_file=CaseFile(text, facts, subject, document.warnings))
+        facts = with_envelope(facts, subject, document.warnings, document.scans)
+        file = CaseFile(text, facts, subject, document.warnings, document.scans)
+        return replace(contents, case_file=file)
     if document.mail is None:
         raise NotACase(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
-    covers = _encloses_cases(contents)
+    covers = _encloses_cases(contents, ocr)
     return replace(contents, is_letter=not covers or bool(contents.urgent), encloses=covers)
 
 
@@ -138,7 +140,7 @@ def _a_guest_writes(text: str, has_headings: bool) -> bool:
     return bool(_GUESTS_VOICE.search(_REPORTED.sub("", text)))
 
 
-def _encloses_cases(mail: Contents) -> bool:
+def _encloses_cases(mail: Contents, ocr: Ocr | None) -> bool:
     """A register counts too, as does whatever is nested too deep, so that the sender is told."""
     if mail.depth >= MAX_MAIL_DEPTH:
         return bool(mail.document.attachments)
@@ -146,7 +148,7 @@ def _encloses_cases(mail: Contents) -> bool:
         with suppress(Unreadable):
             if not entry.error and _is_spreadsheet(entry):
                 return True
-            attached = open_file(entry, mail.depth + 1)
+            attached = open_file(entry, mail.depth + 1, ocr)
             if attached.encloses or attached.document.mail:
                 return True
     return False

@@ -33,8 +33,10 @@ def raise_case_alerts(case: Case, facts: Facts) -> None:
 
 def raise_mail_alerts(mail: GuestMail, facts: Facts) -> None:
     """A guest's mail does not wait for its case to be found."""
+    raised = set(mail.alerts.values_list("flag", flat=True))
     for fact in _urgent(facts):
-        _announce(fact, mail=mail)
+        if fact.value.value not in raised:
+            _announce(fact, case=mail.case, mail=mail)
 
 
 @transaction.atomic

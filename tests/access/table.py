@@ -115,6 +115,7 @@ PAGES = [
     Page("/revisions/{revision.pk}/decline/", change=RECOVERERS, form=CASE),
     Page("/originals/{revision.reading.original_id}/", INSIDERS),
     Page("/originals/{paper.original_id}/", INSIDERS),
+    Page("/originals/{scan.original_id}/pages/{scannedpage.key}/", INSIDERS),
     Page("/originals/{letter.original_id}/", INSIDERS),
     Page("/originals/{register.original_id}/", UNLIMITED),
     Page("/receipts/{case.determination_id}/", INSIDERS),

@@ -28,6 +28,7 @@ from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_
 from tests.support.inbox import deduction, payout
 from tests.support.papers import add, drop
 from tests.support.planted_facts import eur
+from tests.support.scans import make_searchable_scan
 from tests.support.second_factor import switch_on
 from tests.support.spreadsheets import add as add_file
 from tests.support.spreadsheets import (
@@ -103,6 +104,8 @@ def fill_weir_house(drafter, approver, first=0):
     demands.act(record_return, made.sent, drafter, **returned)
 
     made.paper = add(file(17), drafter, "agreement", agreement_text(), name="Dvořák's terms.txt")
+    scan = make_searchable_scan(f"Dvořák wrote about BK-{first}.")
+    made.scan = add(file(23), drafter, "correspondence", scan, name="Dvořák.pdf")
     made.letter = drop(approver, f"Any news of {case.booking_reference}?")
 
     made.version = draft(intermediary, approver, agreement_text(), reference=f"DA-{first + 1}")

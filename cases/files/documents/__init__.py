@@ -4,15 +4,18 @@ from cases.files import limits
 from cases.files.documents.content import (
     DocumentText,
     MailHeaders,
+    Scan,
     checked_text,
     decode_within_limit,
 )
+from cases.files.documents.pages import join_pages
+from cases.files.documents.scans.ocr import Ocr
 from cases.files.entries import check_size, extension
 from cases.files.errors import Unreadable
 from cases.files.formats import Format, identify
 from cases.files.isolation import run_isolated
 
-__all__ = ["DOCUMENT_EXTENSIONS", "DocumentText", "MailHeaders", "read_document"]
+__all__ = ["DOCUMENT_EXTENSIONS", "DocumentText", "MailHeaders", "Ocr", "Scan", "read_document"]
 
 _FORMAT_BY_EXTENSION = {
     ".txt": Format.TEXT,
@@ -22,11 +25,14 @@ _FORMAT_BY_EXTENSION = {
     ".msg": Format.MSG,
     ".html": Format.HTML,
     ".htm": Format.HTML,
+    **dict.fromkeys([".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic"], Format.PICTURE),
 }
 DOCUMENT_EXTENSIONS = tuple(_FORMAT_BY_EXTENSION)
 
 _TEXTUAL = {Format.TEXT, Format.HTML, Format.EML}
+_PAGED = {Format.PDF, Format.PICTURE}
 _PARSERS = {
+    Format.PICTURE: f"{__name__}.pictures:read",
     Format.PDF: f"{__name__}.pdf:read",
     Format.DOCX: f"{__name__}.word:read",
     Format.EML: f"{__name__}.eml:read",
@@ -35,7 +41,7 @@ _PARSERS = {
 }
 
 
-def read_document(name: str, content: bytes) -> DocumentText:
+def read_document(name: str, content: bytes, ocr: Ocr | None = None) -> DocumentText:
     """Raises Unreadable. The text is empty only for a mail with a subject or attachments."""
     check_size(len(content))
     kind = _format_to_read(name, content)
@@ -46,12 +52,13 @@ def read_document(name: str, content: bytes) -> DocumentText:
             f"The mail is larger than {limits.MAX_MAIL_BYTES // limits.MEGABYTE} MB. "
             "Save its text and its attachments as separate files, and upload those."
         )
-    document: DocumentText = run_isolated(
+    parsed = run_isolated(
         _PARSERS[kind],
         content,
         seconds=limits.MAX_DOCUMENT_SECONDS,
         memory=limits.MAX_DOCUMENT_PARSER_BYTES,
     )
+    document: DocumentText = join_pages(content, parsed, ocr or Ocr()) if kind in _PAGED else parsed
     return document
 
 

@@ -9,6 +9,8 @@ from cases.files.errors import Unreadable
 from cases.files.text import decode, storable
 
 _MOST_BYTES_IN_A_CHARACTER = 4
+# A fax header, a date of receipt or a signing service puts up to this many on a scan.
+STAMP_WORDS = 40
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,33 @@ class MailHeaders:
 
 
 @dataclass(frozen=True)
+class Page:
+    """Of a PDF or a picture file. A scan's `text` is what it has besides the picture."""
+
+    text: str = ""
+    is_scan: bool = False
+    has_text_layer: bool = False  # the scanner did the OCR, and `text` is all of the page
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A stretch of a text that OCR read from one page. `key` finds the page's picture."""
+
+    key: str
+    label: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class DocumentText:
-    """`warnings` name parts of the file that `text` lacks, such as scanned pages."""
+    """`warnings` name parts of the file that `text` lacks, such as a page that is illegible."""
 
     text: str
     attachments: tuple[Entry, ...] = ()
     mail: MailHeaders | None = None
     warnings: tuple[str, ...] = ()
+    scans: tuple[Scan, ...] = ()
 
 
 def checked_text(raw: str) -> str:

@@ -91,9 +91,10 @@ def _text(part: EmailMessage) -> str:
 
 
 def _is_decoration(part: EmailMessage) -> bool:
-    """A logo shown within the body, or a digital signature."""
+    """A logo, or a digital signature."""
     if part.get_content_maintype() == "image":
-        return "Content-ID" in part and not part.is_attachment()
+        is_in_the_body = "Content-ID" in part and not part.is_attachment()
+        return mail.is_logo(_payload(part), is_in_the_body=is_in_the_body)
     return part.get_content_subtype().endswith("-signature")
 
 

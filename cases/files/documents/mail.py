@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from cases.files import limits
 from cases.files.documents.content import DocumentText, MailHeaders, checked_text
+from cases.files.documents.pictures import pixels_in
 from cases.files.documents.webpage import visible_text
 from cases.files.entries import Entry, checked_entry, refused_entry
 from cases.files.errors import Unreadable
@@ -15,12 +16,22 @@ SEALED_REFUSAL = (
     "The mail is encrypted or sealed with a certificate. "
     "Open it in your mail program, print it to PDF and upload that."
 )
+# In pixels. A photo or a screenshot that is pasted into a mail is larger than its signature.
+_LARGEST_LOGO_IN_THE_BODY = 150_000
+_LARGEST_ATTACHED_LOGO = 40_000
 
 
 def body_text(plain: str, markup: str) -> str:
     """The plain version, unless it is only a stub that points to the HTML one."""
     rendered = visible_text(markup, mark_quotes=True) if markup.strip() else ""
     return plain if 2 * len(plain.split()) >= len(rendered.split()) else rendered
+
+
+def is_logo(content: bytes, *, is_in_the_body: bool) -> bool:
+    """Any other picture is an attachment, and is read as a scan."""
+    if outer_format(content) is not Format.PICTURE or (pixels := pixels_in(content)) is None:
+        return is_in_the_body
+    return pixels <= (_LARGEST_LOGO_IN_THE_BODY if is_in_the_body else _LARGEST_ATTACHED_LOGO)
 
 
 def attachment(name: str, content: bytes) -> Entry:

@@ -32,7 +32,9 @@ def read(content: bytes) -> DocumentText:
 
 def _is_logo(item: Attachment) -> bool:
     flags = item.properties.int_prop_value(_ATTACHMENT_FLAGS) or 0
-    return bool(flags & _SHOWN_IN_BODY) and (item.mime_type or "").startswith("image/")
+    return (item.mime_type or "").startswith("image/") and mail.is_logo(
+        item.file_bytes or b"", is_in_the_body=bool(flags & _SHOWN_IN_BODY)
+    )
 
 
 def _attachment(item: Attachment) -> Entry:

@@ -1,40 +1,51 @@
-"""The text layer of a PDF."""
+"""The pages of a PDF: their text, and whether they are scans."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
+from math import prod, sqrt
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from cases.files import limits
-from cases.files.documents.content import DocumentText, check_length, checked_text
+from cases.files.documents.columns import Word, as_text, is_stored_across, passages
+from cases.files.documents.content import STAMP_WORDS, Page, check_length
 from cases.files.errors import Unreadable
 from cases.files.formats import PASSWORD_REFUSAL
 
-# PDFium puts one of these marks for a hyphen that ended a line.
-_BROKEN_WORD = re.compile(r"\b(\w+)[\x02\ufffe](\w+)")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-# A scanner's stamp or a page number does not make a scanned page readable.
-_STAMP_WORDS = 8
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+# PDFium puts one of these marks for a hyphen that ended a line, and runs the two lines together.
+_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
+# Shares of the page. A logo or a signature takes less than a pasted screenshot.
+_LEAST_PICTURE = 0.15
+_LEAST_SCAN = 0.5
+_LETTERHEAD = 0.25
+# A page with this many shapes and no text has its letters drawn as outlines.
+_LEAST_OUTLINES = 20
+_OPAQUE = 250
+_MOST_NESTED_FORMS = 15
 
 
-def read(content: bytes) -> DocumentText:
+def read(content: bytes) -> list[Page]:
     pdf = open_pdf(content)
-    pages: list[str] = []
-    scanned: list[int] = []
+    pages: list[Page] = []
     for index in range(len(pdf)):
         page = _page_with_form_values(pdf, index)
-        pages.append(page.get_textpage().get_text_range())
-        check_length(sum(map(len, pages)))
-        if len(pages[-1].split()) <= _STAMP_WORDS and _has_picture(page):
-            scanned.append(index + 1)
+        pages.append(_read_page(page))
+        check_length(sum(len(each.text) for each in pages))
         page.close()
-    text = "\n".join(pages)
-    if len(scanned) == len(pages) or not text.strip():
-        raise Unreadable(
-            "The PDF has no text layer: it is a scan, or blank. "
-            "Upload the original document, or scan it again with text recognition (OCR)."
-        )
-    return DocumentText(checked_text(_mend_words(text)), warnings=_scan_warnings(scanned))
+    return pages
+
+
+def draw(content: bytes, number: int, pixels: int) -> "Image":
+    """A page as a reader sees it, in this many pixels."""
+    page = open_pdf(content)[number - 1]
+    picture: Image = page.render(sqrt(pixels / prod(page.get_size()))).to_pil()
+    return picture
 
 
 def open_pdf(content: bytes) -> pdfium.PdfDocument:
@@ -52,6 +63,22 @@ def open_pdf(content: bytes) -> pdfium.PdfDocument:
     return pdf
 
 
+def has_scanners_text(page: pdfium.PdfPage) -> bool:
+    """A scanner makes its own reading invisible, or lays the picture over it."""
+    seen = hidden = 0
+    pictures = []
+    for item in page.get_objects(max_depth=_MOST_NESTED_FORMS):
+        if item.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE:
+            pictures.append(_box_on_page(item))
+            if _share(page, pictures[-1:]) >= _LEAST_SCAN and seen and _is_opaque(item):
+                seen, hidden = 0, hidden + seen
+        elif item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT:
+            mode = pdfium.raw.FPDFTextObj_GetTextRenderMode(item)
+            is_hidden = mode == pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            seen, hidden = seen + (not is_hidden), hidden + is_hidden
+    return hidden > seen and _share(page, pictures) >= _LEAST_PICTURE
+
+
 def _page_with_form_values(pdf: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
     """What was typed into a form joins the text layer once the page is flattened and reloaded."""
     if pdf.formenv:
@@ -61,26 +88,68 @@ def _page_with_form_values(pdf: pdfium.PdfDocument, index: int) -> pdfium.PdfPag
     return pdf[index]
 
 
-def _has_picture(page: pdfium.PdfPage) -> bool:
-    return any(True for _ in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+def _read_page(page: pdfium.PdfPage) -> Page:
+    layer = page.get_textpage()
+    text = layer.get_text_range()
+    check_length(len(text))
+    pictures = list(map(_box_on_page, _objects(page, pdfium.raw.FPDF_PAGEOBJ_IMAGE)))
+    if not text.strip():
+        shapes = len(_objects(page, pdfium.raw.FPDF_PAGEOBJ_PATH))
+        return Page(is_scan=bool(pictures) or shapes >= _LEAST_OUTLINES)
+    words = list(_words(layer, text))
+    if not page.get_rotation() and len(found := passages(words, is_stored_across)) > 1:
+        text = as_text(found)
+    if _share(page, pictures) < _LEAST_PICTURE:
+        return Page(text)
+    if has_scanners_text(page):
+        return Page(text, is_scan=True, has_text_layer=True)
+    if len(words) > STAMP_WORDS:
+        pictures = [box for box in pictures if not _is_letter_paper(page, box, words)]
+    return Page(text, is_scan=_share(page, pictures) >= _LEAST_PICTURE)
 
 
-def _mend_words(text: str) -> str:
-    """Join "com-mission" where the document has that word whole; "pass-through" stays."""
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    words = set(re.findall(r"\w+", text.lower()))
+def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Word]:
+    last = layer.count_chars() - 1
 
-    def mend(match: re.Match[str]) -> str:
-        joined = match[1] + match[2]
-        return joined if joined.lower() in words else f"{match[1]}-{match[2]}"
+    def box(position: int) -> Box:
+        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
+        found: Box = layer.get_charbox(index if 0 <= index <= last else last, loose=True)
+        return found
 
-    return _BROKEN_WORD.sub(mend, text)
+    for word in _WORD.finditer(text):
+        left, bottom, _, top = box(word.start())
+        yield Word(word[0], left, -top, box(word.end() - 1)[2], -bottom)
 
 
-def _scan_warnings(scanned: list[int]) -> tuple[str, ...]:
-    if not scanned:
-        return ()
-    return (
-        "Some pages are pictures with no text layer, and were not read: "
-        f"{', '.join(map(str, scanned))}. Look at them in the original.",
-    )
+def _objects(page: pdfium.PdfPage, kind: int) -> list[pdfium.PdfObject]:
+    return list(page.get_objects(filter=[kind], max_depth=_MOST_NESTED_FORMS))
+
+
+def _box_on_page(item: pdfium.PdfObject) -> Box:
+    """PDFium measures what is inside a form in that form's own units."""
+    box: Box = item.get_bounds()
+    while item := item.container:
+        box = item.get_matrix().on_rect(*box)
+    return box
+
+
+def _is_opaque(picture: pdfium.PdfImage) -> bool:
+    """A watermark lies over the text too, but lets it through."""
+    drawn = picture.get_bitmap(render=True, scale_to_original=False).to_pil().convert("RGBA")
+    return bool(drawn.getchannel("A").reduce(max(drawn.size)).getpixel((0, 0)) >= _OPAQUE)
+
+
+def _share(page: pdfium.PdfPage, boxes: list[Box]) -> float:
+    width, height = page.get_size()
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return float(area / (width * height))
+
+
+def _is_letter_paper(page: pdfium.PdfPage, box: Box, words: list[Word]) -> bool:
+    """A banner at the head or the foot, or what has more written over it than a stamp."""
+    left, bottom, right, top = box
+    height = page.get_height()
+    if top < _LETTERHEAD * height or bottom > (1 - _LETTERHEAD) * height:
+        return True
+    over = sum(left <= word.left <= right and bottom <= -word.middle <= top for word in words)
+    return over > STAMP_WORDS

@@ -9,11 +9,12 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from cases.files.archives import Entry
+from cases.files.documents import Ocr
 from cases.files.errors import Unreadable
 from cases.files.spreadsheets import csv_lines, json_cell
 from cases.management.base import entries_at
 from cases.management.opinions import second_opinion
-from cases.management.terminal import print_table, with_progress
+from cases.management.terminal import print_table, show_step, with_progress
 from cases.reading.case_file import CaseFile, open_file
 from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
@@ -48,6 +49,7 @@ class Command(BaseCommand):
     def handle(self, *, paths: list[Path], as_of: date | None, format: str, **_: Any) -> None:
         entries = with_progress(entries_at(paths), "Reading")
         self.replies: dict[str, str | None] = {}
+        self.ocr = Ocr(report=show_step)
         as_of = as_of or timezone.localdate()
         rows = [row for entry in entries for row in self.rows(entry, as_of)]
         if format == "jsonl":
@@ -65,7 +67,7 @@ class Command(BaseCommand):
     def rows(self, entry: Entry, as_of: date, depth: int = 0) -> Iterator[Json]:
         """A mail gives a row for each attachment, and one for its body unless that only covers."""
         try:
-            contents = open_file(entry, depth)
+            contents = open_file(entry, depth, self.ocr)
         except Unreadable as unreadable:
             yield {"file": entry.name, "error": str(unreadable)}
             return
@@ -84,7 +86,8 @@ class Command(BaseCommand):
             self.replies[file.text] = second_opinion(self.stderr, name, lambda: divide(file.text))
         facts = file.facts
         if reply := self.replies[file.text]:
-            facts = with_envelope(read_text(file.text, reply), file.subject, file.warnings)
+            rechecked = read_text(file.text, reply)
+            facts = with_envelope(rechecked, file.subject, file.warnings, file.scans)
         return decide(facts, default_policy(), as_of).to_row()
 
 

@@ -5,15 +5,17 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from cases.files.documents import Ocr
 from cases.files.errors import Unreadable
 from cases.files.limits import MAX_FILE_BYTES
 from cases.management.opinions import second_opinion
-from cases.management.terminal import print_table
+from cases.management.terminal import print_table, show_step
 from cases.reading.agreement import Proposal, Suggestion, candidate_clauses, read_agreement
 from cases.reading.envelope import read_whole
 from ladder import kinds
 from ladder.facts import Json
 from ladder.kinds import Kind
+from ladder.reasons import Cause, Reason
 
 TERMS: dict[str, Kind[Any]] = {
     "commission": kinds.COMMISSION_TERM,
@@ -33,13 +35,15 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, format: str, **_: Any) -> None:
         try:
             with file.open("rb") as opened:
-                document = read_whole(file.name, opened.read(MAX_FILE_BYTES + 1))
+                document = read_whole(file.name, opened.read(MAX_FILE_BYTES + 1), Ocr(show_step))
         except OSError as error:
             raise CommandError(f"{file}: The file cannot be opened: {error.strerror}.") from None
         except Unreadable as unreadable:
             raise CommandError(f"{file}: {unreadable}") from None
         for warning in document.warnings:
             self.stderr.write(f"{file}: {warning}")
+        if document.scans:
+            self.stderr.write(f"{file}: {Reason(Cause.SCANNED)}")
         reply = second_opinion(self.stderr, str(file), lambda: candidate_clauses(document.text))
         proposal = read_agreement(document.text, reply)
         if format == "json":

@@ -46,7 +46,7 @@ class NewAgreementForm(forms.Form):
     entry = DocumentField(
         label="Document (optional)",
         required=False,
-        help_text="The whole agreement, as PDF, Word, mail, web page or text.",
+        help_text="The whole agreement, as PDF, Word, mail, web page, text or scan.",
     )
 
 

@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import is_auditor, is_supervisor, oversees, require_oversight, require_supervisor
 from cases.agreements import versions
@@ -16,7 +15,7 @@ from cases.models import AgreementVersion, Preview
 from refunddesk.web.agreements.clauses import marked, terms_of
 from refunddesk.web.agreements.forms import RetireForm, TermsForm
 from refunddesk.web.common.attempts import Attempt
-from refunddesk.web.common.http import DeskRequest
+from refunddesk.web.common.http import DeskRequest, reading_progress
 
 _DECIDED = {
     True: "Its cases have been decided again.",
@@ -58,8 +57,7 @@ def _save(request: DeskRequest, version: AgreementVersion, form: TermsForm) -> H
 
 def reading(request: DeskRequest, pk: int) -> HttpResponse:
     """Polled while the document is read."""
-    pending = _find(request, pk).papers.filter(due_at__isnull=False).exists()
-    return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
+    return reading_progress(_find(request, pk).papers.all())
 
 
 def preview(request: DeskRequest, pk: int) -> HttpResponse:

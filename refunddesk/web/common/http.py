@@ -7,7 +7,9 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import FileResponse, HttpRequest, QueryDict
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.utils.html import escape
+from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from cases.files.spreadsheets import WRITERS, Row
@@ -52,6 +54,15 @@ def page_by_keys(rows: QuerySet[Any], request: HttpRequest) -> Page[Any]:
     page = page_of(keys if len(first) == PAGE_SIZE else first, request)
     page.object_list = rows.filter(pk__in=first if page.number == 1 else list(page))
     return page
+
+
+def reading_progress(files: QuerySet[Any]) -> HttpResponse:
+    """For a page that polls: how far a scan has got, and a refresh once all is read."""
+    pending = list(files.filter(due_at__isnull=False).values_list("progress", flat=True))
+    if not pending:
+        return HttpResponseClientRefresh()
+    progress = next(filter(None, pending), None)
+    return HttpResponse(escape(progress)) if progress else HttpResponse(status=204)
 
 
 def download(name: str, content: bytes) -> FileResponse:

@@ -25,7 +25,7 @@ NO_AMOUNT = "none"
 
 
 class DocumentForm(VersionedForm):
-    entry = DocumentField(label="File", help_text="PDF, Word, mail, web page or text.")
+    entry = DocumentField(label="File", help_text="PDF, Word, mail, web page, text, scan or photo.")
     role = forms.ChoiceField(
         label="What may it show?",
         choices={role: f"{Role(role).label}: {what}" for role, what in MAY_SUPPLY.items()},

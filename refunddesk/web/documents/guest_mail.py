@@ -7,7 +7,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import visible_cases
 from cases.inbox import guest_mail
@@ -18,7 +17,7 @@ from cases.register import matching
 from ladder.facts import Facts
 from refunddesk.web.common.attempts import Attempt
 from refunddesk.web.common.filters import words_sought
-from refunddesk.web.common.http import DeskRequest, page_of, posted
+from refunddesk.web.common.http import DeskRequest, page_of, posted, reading_progress
 from refunddesk.web.documents.forms import FileMailForm, PastedMailForm, SetAsideForm
 from refunddesk.web.documents.statements import marked
 
@@ -74,8 +73,7 @@ def letter(request: DeskRequest, pk: int, status: int = 200, **sent: Any) -> Htt
 
 def reading(request: DeskRequest, pk: int) -> HttpResponse:
     """Polled while the mail is read."""
-    pending = _find(request, pk).is_pending
-    return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
+    return reading_progress(GuestMail.objects.filter(pk=_find(request, pk).pk))
 
 
 @require_POST

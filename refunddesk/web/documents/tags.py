@@ -1,5 +1,6 @@
-"""The case page's panel of added documents."""
+"""The case page's panel of added documents, and a document's text on any page."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
@@ -7,8 +8,10 @@ from django.template import RequestContext
 
 from cases.access import sees_every_property
 from cases.inbox.guest_mail import mail_about
-from cases.models import Case
+from cases.models import Case, Paper, Reading
+from refunddesk.web.common.highlights import Stretch
 from refunddesk.web.documents.forms import DocumentForm
+from refunddesk.web.documents.scans import sheets
 from refunddesk.web.documents.statements import supplied_by
 
 register = template.Library()
@@ -34,3 +37,13 @@ def added_documents(context: RequestContext, case: Case) -> dict[str, Any]:
 @register.inclusion_tag("documents/guest_mail/waiting.html", takes_context=True)
 def waiting_mail(context: RequestContext, case: Case) -> dict[str, Any]:
     return {"case": case, "mails": mail_about(case, context["request"].user)}
+
+
+@register.inclusion_tag("documents/sheets.html")
+def text_and_scans(read: Reading | Paper, stretches: Sequence[Stretch]) -> dict[str, Any]:
+    return {
+        "text": read.text,
+        "stretches": stretches,
+        "original_id": read.original_id,
+        "sheets": read.scans and list(sheets(stretches, read.scans)),
+    }

@@ -8,6 +8,7 @@ urlpatterns = [
     path("documents/<int:pk>/", views.show, name="document"),
     path("documents/<int:pk>/remove/", views.remove, name="document-remove"),
     path("originals/<int:pk>/", views.original, name="original"),
+    path("originals/<int:pk>/pages/<slug:key>/", views.picture, name="scanned-page"),
     path("guest-mail/", guest_mail.inbox, name="guest-mail"),
     path("guest-mail/<int:pk>/", guest_mail.letter, name="guest-letter"),
     path("guest-mail/<int:pk>/reading/", guest_mail.reading, name="guest-letter-reading"),

@@ -5,16 +5,15 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
 from cases.access import in_scope, may_work
 from cases.desk import documents
-from cases.inbox.originals import may_download
+from cases.inbox.originals import may_download, scanned_page
 from cases.models import CaseDocument, Original
 from refunddesk.web.cases.page import find_case
 from refunddesk.web.cases.work import act
 from refunddesk.web.common.attempts import Attempt
-from refunddesk.web.common.http import DeskRequest, download
+from refunddesk.web.common.http import DeskRequest, download, reading_progress
 from refunddesk.web.documents.forms import MAY_SUPPLY, DocumentForm, RemoveDocumentForm
 from refunddesk.web.documents.statements import marked, supplied_by
 
@@ -28,8 +27,7 @@ def add(request: DeskRequest, pk: int) -> HttpResponse:
 
 def reading(request: DeskRequest, pk: int) -> HttpResponse:
     """Polled while a document is read."""
-    pending = find_case(request, pk).documents.filter(due_at__isnull=False).exists()
-    return HttpResponse(status=204) if pending else HttpResponseClientRefresh()
+    return reading_progress(find_case(request, pk).documents.all())
 
 
 def show(request: DeskRequest, pk: int, status: int = 200, **sent: forms.Form) -> HttpResponse:
@@ -67,6 +65,14 @@ def original(request: DeskRequest, pk: int) -> FileResponse:
     if not may_download(request.user, original):
         raise Http404
     return download(original.name.rpartition("/")[2], bytes(original.content))
+
+
+def picture(request: DeskRequest, pk: int, key: str) -> HttpResponse:
+    """It may be shown in the page, unlike an original, because we drew it."""
+    original = get_object_or_404(Original.objects.defer("content"), pk=pk)
+    if (page := scanned_page(request.user, original, key)) is None:
+        raise Http404
+    return HttpResponse(bytes(page.picture), content_type="image/jpeg")
 
 
 def _find(request: DeskRequest, pk: int) -> CaseDocument:

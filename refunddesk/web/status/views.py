@@ -11,9 +11,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from cases.access import require_supervisor, require_whole_view
-from cases.background import jobs, status
+from cases.background import jobs, scans, status
+from cases.files.documents.scans import tesseract
+from cases.files.documents.scans.ocr import NO_ENGINE
 from cases.models import ModelUsage
 from cases.models.base import Job
+from cases.reading.language import language_name
 from recovery.models import NightlyReport
 from recovery.reports import nightly
 from refunddesk.web.common.http import DeskRequest
@@ -36,6 +39,9 @@ def page(request: DeskRequest) -> HttpResponse:
         "model": settings.OPENAI_MODEL,
         "usage": ModelUsage.objects.filter(day=now.date()).first() or ModelUsage(),
         "budget": {"calls": settings.MODEL_DAILY_CALLS, "tokens": settings.MODEL_DAILY_TOKENS},
+        "ocr_languages": list(map(language_name, tesseract.languages())),
+        "awaiting_ocr": scans.awaiting_the_engine(),
+        "no_engine": NO_ENGINE,
         "mail_is_off": not settings.MAIL_IS_ON,
     }
     return render(request, "status/page.html", context)

@@ -152,7 +152,7 @@ def test_adding_is_for_the_desk_once_per_role_and_on_a_fresh_page(file_case, rec
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("scan.pdf", make_pdf(SCANNED_PAGE), "no text layer"),
+        ("scan.pdf", make_pdf(SCANNED_PAGE), "apt install tesseract-ocr"),
         ("locked.pdf", make_pdf(ADVICE, password="secret"), "password"),
         ("mail.eml", make_eml(attachments={"winmail.dat": b"\x78\x9f\x3e\x22.."}), "winmail.dat"),
     ],

@@ -102,7 +102,7 @@ def test_mails_within_mails_stop_at_the_limit(send):
     ("name", "content", "cause"),
     [
         ("mail.eml", make_eml(attachments={"winmail.dat": WINMAIL}), "winmail.dat"),
-        ("scan.pdf", make_pdf(SCANNED_PAGE), "no text layer"),
+        ("scan.pdf", make_pdf(SCANNED_PAGE), "apt install tesseract-ocr"),
         ("locked.pdf", make_pdf(TEXT, password="secret"), "password"),
         ("agreement.txt", agreement_text().encode(), "Which intermediary is it with?"),
         ("menu.txt", b"Soup of the day.", "does not look like a refund case"),

@@ -161,7 +161,7 @@ def test_a_mail_that_cannot_be_read_says_why(desk, recoverer):
     scan = make_pdf(SCANNED_PAGE)
     add_file(scan, "scan.pdf", Document.MAIL, recoverer)
     work_off(GuestMail)
-    assert "no text layer" in desk.get(GuestMail.objects.get().get_absolute_url()).text
+    assert "apt install tesseract-ocr" in desk.get(GuestMail.objects.get().get_absolute_url()).text
 
 
 def test_a_mail_dropped_twice_is_one_mail_and_an_empty_one_is_named(desk, clock):

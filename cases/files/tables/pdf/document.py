@@ -15,7 +15,7 @@ from cases.files.tables.pdf.columns import Column, header_columns, measured
 from cases.files.tables.pdf.headers import Header, find_headers
 from cases.files.tables.pdf.lines import NUMBER, Line, page_lines
 from cases.files.tables.pdf.records import Record, read_stretch
-from cases.files.tables.pdf.screening import likely_pages
+from cases.files.tables.pdf.screening import likely_pages, refuse_scans
 from cases.files.tables.table import Row, Table
 
 
@@ -99,6 +99,7 @@ def read(content: bytes) -> list[Table]:
     likely = likely_pages(content)
     reader = _Reader()
     if likely:
+        refuse_scans(content, likely[: limits.MAX_TABLE_PAGES])
         _read_pages(content, likely, reader)
     drafts = [draft for draft in reader.drafts if draft.records]
     if not drafts:

@@ -4,7 +4,8 @@ import re
 from contextlib import closing
 from typing import Any
 
-from cases.files.documents.pdf import open_pdf
+from cases.files.documents.pdf import has_scanners_text, open_pdf
+from cases.files.errors import Unreadable
 
 _LINE = re.compile(r"[^\r\n]+")
 _SPACES = re.compile(r"(?<=\S) +(?=\S)")
@@ -29,6 +30,16 @@ def likely_pages(content: bytes) -> list[int]:
         for position, lines in enumerate(pages)
         if len(lines) > _MOST_FOOTER_LINES or not footers.issuperset(lines)
     ]
+
+
+def refuse_scans(content: bytes, positions: list[int]) -> None:
+    """Nobody checks an import's rows against a picture, so none may come from a scanner's OCR."""
+    with closing(open_pdf(content)) as pdf:
+        if any(has_scanners_text(pdf[position]) for position in positions):
+            raise Unreadable(
+                "The PDF is a scan, whose figures may have been misread. Ask for the list as "
+                "CSV or XLSX, or add the scan on the page of the case that it is about."
+            )
 
 
 def _tabular_lines(page: Any, rotation: int) -> list[str]:

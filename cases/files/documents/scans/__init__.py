@@ -1,0 +1,1 @@
+"""Reading a scan or a photo by OCR, one page at a time."""

@@ -12,8 +12,8 @@ from cases.files.documents import DocumentText, Ocr, Scan
 from cases.files.entries import extension
 from cases.files.errors import Unreadable
 from cases.files.formats import Format, identify
+from cases.files.limits import MAX_ATTACHMENTS
 from cases.reading.envelope import (
-    MAX_ATTACHMENTS_READ,
     MAX_MAIL_DEPTH,
     attachments_of,
     read_entry,
@@ -144,7 +144,7 @@ def _encloses_cases(mail: Contents, ocr: Ocr | None) -> bool:
     """A register counts too, as does whatever is nested too deep, so that the sender is told."""
     if mail.depth >= MAX_MAIL_DEPTH:
         return bool(mail.document.attachments)
-    for entry in islice(mail.attachments(), MAX_ATTACHMENTS_READ):
+    for entry in islice(mail.attachments(), MAX_ATTACHMENTS):
         with suppress(Unreadable):
             if not entry.error and _is_spreadsheet(entry):
                 return True

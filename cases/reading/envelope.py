@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 
 from cases.files.archives import Entry, unpack
 from cases.files.documents import DocumentText, Ocr, Scan, read_document
 from cases.files.documents.content import check_length
 from cases.files.entries import refused_entry
 from cases.files.errors import Unreadable
+from cases.files.limits import MAX_ATTACHMENTS
 from cases.reading.builtin.notes import read_notes
 from cases.reading.running_text import sentences_of
 from ladder import kinds
@@ -18,8 +19,7 @@ from ladder.reasons import Cause
 from ladder.values import Flag
 
 MAX_MAIL_DEPTH = 3
-# Where attachments are read as part of their mail, in one piece of work.
-MAX_ATTACHMENTS_READ = 10
+_TOO_MANY = f"This and the files after it were not read: {MAX_ATTACHMENTS} are read of one mail."
 
 
 def urgent_flags(text: str) -> list[Fact[Flag]]:
@@ -62,24 +62,14 @@ def read_whole(name: str, content: bytes, ocr: Ocr | None = None) -> DocumentTex
     """A document as one text, its attachments included. One that is unreadable is a warning."""
     document = read_document(name, content, ocr)
     text, warnings, scans = document.text, list(document.warnings), list(document.scans)
-    waiting = [(entry, 1) for entry in _first_attachments("", document, 0)]
-    for count, (entry, depth) in enumerate(waiting):
-        if count == MAX_ATTACHMENTS_READ:
-            warnings.append(f"Only the first {MAX_ATTACHMENTS_READ} attachments were read.")
-            break
-        try:
-            attached = read_entry(entry, ocr)
-        except Unreadable as unreadable:
-            warnings.append(f"{entry.name}: {unreadable}")
-            continue
+    for path, attached in _read_attachments(document, ocr):
         text += "\n\n" if text and attached.text else ""
-        scans += [_moved(scan, entry.name, len(text)) for scan in attached.scans]
+        scans += [_moved(scan, path, len(text)) for scan in attached.scans]
         text += attached.text
-        warnings += [f"{entry.name}: {warning}" for warning in attached.warnings]
-        waiting += [(each, depth + 1) for each in _first_attachments(entry.name, attached, depth)]
+        check_length(len(text))
+        warnings += [f"{path}: {warning}" for warning in attached.warnings]
     if not text and not subject_of(document):
         raise Unreadable(warnings[0])
-    check_length(len(text))
     return replace(
         document, text=text, attachments=(), warnings=tuple(warnings), scans=tuple(scans)
     )
@@ -95,5 +85,19 @@ def _moved(scan: Scan, name: str, by: int) -> Scan:
     return Scan(scan.key, f"{name}, {scan.label.lower()}", scan.start + by, scan.end + by)
 
 
-def _first_attachments(name: str, document: DocumentText, depth: int) -> Iterator[Entry]:
-    return islice(attachments_of(name, document, depth), MAX_ATTACHMENTS_READ + 1)
+def _read_attachments(mail: DocumentText, ocr: Ocr | None) -> Iterator[tuple[str, DocumentText]]:
+    """One at a time, so that only one is held unpacked. Those in zips and mails count too."""
+    counter = count(1)
+
+    def read(name: str, document: DocumentText, depth: int) -> Iterator[tuple[str, DocumentText]]:
+        for entry in attachments_of(name, document, depth):
+            if next(counter) > MAX_ATTACHMENTS:
+                yield entry.name, DocumentText("", warnings=(_TOO_MANY,))
+            try:
+                attached = read_entry(entry, ocr)
+            except Unreadable as unreadable:
+                attached = DocumentText("", warnings=(str(unreadable),))
+            yield entry.name, attached
+            yield from read(entry.name, attached, depth + 1)
+
+    return islice(read("", mail, 0), MAX_ATTACHMENTS + 1)

@@ -49,13 +49,24 @@ def make_pdf(*pages, password=None):
     return buffer.getvalue()
 
 
-def make_docx(text="", *, body_xml=""):
-    """One paragraph for each line of `text`, then any raw WordprocessingML."""
+def make_docx(text="", *, body_xml="", **parts):
+    """One paragraph for each line of `text`, then any raw WordprocessingML.
+
+    `parts` gives the XML within other parts, such as `styles` and `footnotes`.
+    """
     schemas = "http://schemas.openxmlformats.org"
     relations = f"{schemas}/officeDocument/2006/relationships"
     paragraphs = "".join(
         f'<w:p><w:r><w:t xml:space="preserve">{escape(line)}</w:t></w:r></w:p>'
         for line in text.splitlines()
+    )
+    spaces = (
+        f'xmlns:w="{schemas}/wordprocessingml/2006/main" '
+        f'xmlns:mc="{schemas}/markup-compatibility/2006"'
+    )
+    links = "".join(
+        f'<Relationship Id="{kind}" Type="{relations}/{kind}" Target="{kind}.xml"/>'
+        for kind in parts
     )
     return make_zip(
         {
@@ -71,9 +82,16 @@ def make_docx(text="", *, body_xml=""):
                 'Target="word/document.xml"/></Relationships>'
             ),
             "word/document.xml": (
-                f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main" xmlns:r="{relations}">'
-                f"<w:body>{paragraphs}{body_xml}</w:body></w:document>"
+                f"<w:document {spaces}><w:body>{paragraphs}{body_xml}</w:body></w:document>"
             ),
+            "word/_rels/document.xml.rels": (
+                f'<Relationships xmlns="{schemas}/package/2006/relationships">{links}'
+                "</Relationships>"
+            ),
+            **{
+                f"word/{kind}.xml": f"<w:{kind} {spaces}>{xml}</w:{kind}>"
+                for kind, xml in parts.items()
+            },
         }
     )
 
@@ -96,18 +114,19 @@ def make_eml(text=None, *, html=None, attachments=None, sender=SENDER, subject=S
 
 
 def make_msg(text=None, *, html=None, attachments=None, sender=SENDER, subject=SUBJECT, sent=SENT):
-    """As `make_eml`. An attachment of None stands for an embedded Outlook item."""
+    """As `make_eml`. An attachment of None stands for a link."""
     fields = {0x001A: "IPM.Note", 0x0037: subject, 0x0039: sent, 0x007D: f"From: {sender}\r\n"}
     fields |= {0x1000: text, 0x1013: html and html.encode(), 0x3FDE: 65001}
-    root = _outlook_properties(fields, header_bytes=32)
+    root = outlook_properties(fields, header_bytes=32)
     for index, (name, content) in enumerate((attachments or {}).items()):
-        root[f"__attach_version1.0_#{index:08X}"] = _outlook_properties(
+        root[f"__attach_version1.0_#{index:08X}"] = outlook_properties(
             {0x3701: content, 0x3705: 1, 0x3707: name}, header_bytes=8
         )
     return make_compound_file(root)
 
 
-def _outlook_properties(fields, header_bytes):
+def outlook_properties(fields, header_bytes):
+    """One item of an MSG. A bytearray is text in a code page."""
     streams, index = {}, bytes(header_bytes)
     for tag, value in fields.items():
         if value is None:
@@ -118,8 +137,8 @@ def _outlook_properties(fields, header_bytes):
             seconds = (value - datetime(1601, 1, 1, tzinfo=UTC)).total_seconds()
             kind, number = 0x0040, int(seconds) * 10**7
         else:
-            kind = 0x001F if isinstance(value, str) else 0x0102
-            data = value.encode("utf-16-le") if isinstance(value, str) else value
+            kind = {str: 0x001F, bytearray: 0x001E, bytes: 0x0102}[type(value)]
+            data = value.encode("utf-16-le") if isinstance(value, str) else bytes(value)
             streams[f"__substg1.0_{tag:04X}{kind:04X}"], number = data, len(data)
         index += struct.pack("<HHIQ", kind, tag, 6, number)
     return streams | {"__properties_version1.0": index}

@@ -2,21 +2,42 @@
 
 import codecs
 import mimetypes
-from collections.abc import Iterator
+import quopri
+from base64 import b64decode
+from collections.abc import Callable
 from email import policy
 from email.message import EmailMessage
 from email.parser import BytesFeedParser
+from functools import reduce
 from typing import cast
 
 from cases.files import limits
-from cases.files.documents import mail
+from cases.files.documents import mail, rtf, signed
 from cases.files.documents.content import DocumentText, check_encoded_length
-from cases.files.documents.webpage import check_tags
-from cases.files.entries import Entry
+from cases.files.documents.webpage import Shown, decode_page, shown
+from cases.files.entries import Entry, extension, refused_entry
 from cases.files.errors import Unreadable
 from cases.files.text import decode
 
-_SEALED = {"application/pkcs7-mime", "application/x-pkcs7-mime", "application/pgp-encrypted"}
+_BODIES = ("text/plain", "text/html", "text/rtf", "application/rtf")
+_ENCRYPTED = ("multipart/encrypted", "application/pgp-encrypted")
+# `email` decodes a header by Python's names for charsets, which lack these common ones.
+_HEADER_CHARSETS = {
+    **{"windows_874": "cp874", "windows_31j": "cp932", "x_sjis": "cp932", "x_gbk": "gbk"},
+    **{"iso_8859_8_i": "iso8859-8", "cp_850": "cp850"},
+}
+_TRANSFER_DECODERS: dict[str, Callable[[bytes], bytes]] = {
+    "base64": b64decode,
+    "quoted-printable": quopri.decodestring,
+}
+
+
+def _codec(label: str) -> codecs.CodecInfo | None:
+    name = _HEADER_CHARSETS.get(label)
+    return codecs.lookup(name) if name else None
+
+
+codecs.register(_codec)
 
 
 def read(content: bytes) -> DocumentText:
@@ -26,25 +47,21 @@ def read(content: bytes) -> DocumentText:
             "The name ends in .eml, but the file is not a mail: it has no sender or subject. "
             "Save the mail again, or rename the file to end in .txt."
         )
-    bodies: dict[str, list[str]] = {"text/plain": [], "text/html": []}
-    attachments = []
-    for part in _leaves(message):
-        kind = part.get_content_type()
-        if kind in _SEALED:
-            raise Unreadable(mail.SEALED_REFUSAL)
-        if kind in bodies and not part.is_attachment() and not part.get_filename():
-            bodies[kind].append(_text(part))
-        elif not _is_decoration(part):
-            attachments.append(_attachment(part))
-    return mail.assemble(
-        mail.headers(
-            str(message.get("From", "")),
-            str(message.get("Subject", "")),
-            message["Date"].datetime if "Date" in message else None,
-        ),
-        _body(message, "\n".join(bodies["text/plain"]), "\n".join(bodies["text/html"])),
-        attachments,
-    )
+    attachments: list[Entry] = []
+    body = _body(message, attachments)
+    date = message["Date"].datetime if "Date" in message else None
+    headers = mail.headers(_header(message, "from"), _header(message, "subject"), date)
+    return mail.assemble(headers, body.text, attachments)
+
+
+def read_entity(content: bytes) -> tuple[str, list[Entry]]:
+    """The body and attachments of what was signed, which is a mail without its headers."""
+    attachments: list[Entry] = []
+    return _body(_parse(content), attachments).text, attachments
+
+
+def decoded_header(value: str) -> str:
+    return str(policy.default.header_factory("Any-Text", " ".join(value.split())))
 
 
 def _parse(content: bytes) -> EmailMessage:
@@ -60,34 +77,61 @@ def _parse(content: bytes) -> EmailMessage:
     return cast(EmailMessage, parser.close())
 
 
-def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
-    """Unlike `walk`, this leaves an attached mail whole."""
+def _header(message: EmailMessage, name: str) -> str:
+    """Some programs write a header in their own charset, with no label."""
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    if not raw.isascii():
+        label = next(filter(None, message.get_charsets()), "")
+        raw = decode(raw.encode("ascii", "surrogateescape"), label)
+    return str(policy.default.header_fetch_parse(name, raw))
+
+
+def _body(part: EmailMessage, attachments: list[Entry], *, is_alone: bool = True) -> Shown:
+    """What a part adds to the body. The files in it are added to `attachments`."""
+    kind, name = part.get_content_type(), part.get_filename("")
+    if kind in _ENCRYPTED:
+        raise Unreadable(signed.ENCRYPTED_REFUSAL)
     if part.get_content_maintype() == "multipart":
-        if not part.is_multipart():
-            raise Unreadable("The mail is damaged: its parts cannot be found. Save it again.")
-        for child in part.iter_parts():
-            yield from _leaves(cast(EmailMessage, child))
-    else:
-        yield part
+        return _joined(part, attachments)
+    if signed.is_whole_mail(kind, name):
+        try:
+            return _body(_parse(signed.unwrap(_payload(part))), attachments)
+        except Unreadable as refusal:
+            if is_alone:
+                raise
+            attachments.append(refused_entry(name, str(refusal)))
+    elif kind in _BODIES and not part.is_attachment() and not name:
+        return _text(part)
+    elif not _is_decoration(part):
+        attachments.append(_attachment(part))
+    return Shown("")
 
 
-def _body(message: EmailMessage, plain: str, markup: str) -> str:
-    if any(part.get_content_type() == "multipart/alternative" for part in message.walk()):
-        return mail.body_text(plain, markup)
-    return "\n".join(filter(None, [plain, mail.body_text("", markup)]))
+def _joined(whole: EmailMessage, attachments: list[Entry]) -> Shown:
+    if not whole.is_multipart():
+        raise Unreadable("The mail is damaged: its parts cannot be found. Save it again.")
+    parts = cast(list[EmailMessage], list(whole.iter_parts()))
+    if whole.get_content_subtype() == "alternative":
+        parts.sort(key=lambda part: part.get_content_type() != "text/plain")
+    bodies = [_body(part, attachments, is_alone=len(parts) == 1) for part in parts]
+    if bodies and whole.get_content_subtype() == "alternative":
+        return reduce(mail.best_version, bodies)
+    text = "\n".join(body.text for body in bodies if body.text)
+    return Shown(text, any(body.has_erasures for body in bodies))
 
 
 def _payload(part: EmailMessage) -> bytes:
     return cast(bytes | None, part.get_payload(decode=True)) or b""
 
 
-def _text(part: EmailMessage) -> str:
-    payload = _payload(part)
+def _text(part: EmailMessage) -> Shown:
+    payload, label = _payload(part), part.get_content_charset("")
     if part.get_content_subtype() == "html":
-        check_tags(payload)
-    else:
-        check_encoded_length(payload)
-    return decode(payload, part.get_content_charset(""))
+        return shown(decode_page(payload, label), mark_quotes=True)
+    if part.get_content_subtype() == "rtf":
+        return shown(rtf.as_html(payload), mark_quotes=True)
+    check_encoded_length(payload)
+    return Shown(decode(payload, label))
 
 
 def _is_decoration(part: EmailMessage) -> bool:
@@ -99,11 +143,18 @@ def _is_decoration(part: EmailMessage) -> bool:
 
 
 def _attachment(part: EmailMessage) -> Entry:
-    if part.get_content_type() == "message/rfc822":
-        return mail.attachment(
-            part.get_filename("attached mail.eml"), part.get_content().as_bytes()
-        )
+    if part.get_content_type() in ("message/rfc822", "message/global"):
+        name = part.get_filename("attached mail")
+        return mail.attachment(name if extension(name) == ".eml" else f"{name}.eml", _mail_in(part))
     name = part.get_filename() or "attachment"
     if "." not in name:
         name += mimetypes.guess_extension(part.get_content_type()) or ""
     return mail.attachment(name, _payload(part))
+
+
+def _mail_in(part: EmailMessage) -> bytes:
+    """The standard forbids encoding an attached mail, so `email` does not decode one."""
+    inner = next(iter(cast(list[EmailMessage], part.get_payload())))
+    content = inner.as_bytes(policy=policy.default.clone(refold_source="none"))
+    decoder = _TRANSFER_DECODERS.get(str(part.get("Content-Transfer-Encoding")).strip().lower())
+    return decoder(content) if decoder else content

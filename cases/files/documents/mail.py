@@ -1,30 +1,32 @@
 """What the two mail formats share: choosing the body and checking the attachments."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from cases.files import limits
 from cases.files.documents.content import DocumentText, MailHeaders, checked_text
 from cases.files.documents.pictures import pixels_in
-from cases.files.documents.webpage import visible_text
-from cases.files.entries import Entry, checked_entry, refused_entry
+from cases.files.documents.signed import ENCRYPTED_REFUSAL, unwrap
+from cases.files.documents.webpage import Shown
+from cases.files.entries import Entry, checked_entry, extension, refused_entry
 from cases.files.errors import Unreadable
 from cases.files.formats import WINMAIL_REFUSAL, Format, outer_format
 from cases.files.text import one_line, storable
 
-SEALED_REFUSAL = (
-    "The mail is encrypted or sealed with a certificate. "
-    "Open it in your mail program, print it to PDF and upload that."
-)
+_SEALED_FILE = "The file is encrypted or damaged. Open it, and upload a copy of what it holds."
+_PGP_MESSAGE = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.MULTILINE)
+# Microsoft 365 sends a notice, with the encrypted mail attached under this name.
+_PROTECTED_MESSAGE = re.compile(r"message(?:_v\d+)?\.rpmsg", re.IGNORECASE)
 # In pixels. A photo or a screenshot that is pasted into a mail is larger than its signature.
 _LARGEST_LOGO_IN_THE_BODY = 150_000
 _LARGEST_ATTACHED_LOGO = 40_000
 
 
-def body_text(plain: str, markup: str) -> str:
-    """The plain version, unless it is only a stub that points to the HTML one."""
-    rendered = visible_text(markup, mark_quotes=True) if markup.strip() else ""
-    return plain if 2 * len(plain.split()) >= len(rendered.split()) else rendered
+def best_version(plain: Shown, rich: Shown) -> Shown:
+    """The plain one, unless it is a stub, or runs together what stands and what is struck out."""
+    is_stub = 2 * len(plain.text.split()) < len(rich.text.split())
+    return rich if is_stub or rich.has_erasures else plain
 
 
 def is_logo(content: bytes, *, is_in_the_body: bool) -> bool:
@@ -38,6 +40,11 @@ def attachment(name: str, content: bytes) -> Entry:
     name = name.replace("\\", "/").rpartition("/")[2]
     if outer_format(content) is Format.WINMAIL:
         return refused_entry(name, WINMAIL_REFUSAL)
+    if extension(name) == ".p7m":
+        try:
+            return checked_entry(name[: -len(".p7m")], unwrap(content))
+        except (Unreadable, ValueError):
+            return refused_entry(name, _SEALED_FILE)
     return checked_entry(name, content)
 
 
@@ -48,6 +55,10 @@ def headers(sender: str, subject: str, date: datetime | None) -> MailHeaders:
 
 
 def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> DocumentText:
+    if _PGP_MESSAGE.search(body) or any(
+        _PROTECTED_MESSAGE.fullmatch(entry.name) for entry in attachments
+    ):
+        raise Unreadable(ENCRYPTED_REFUSAL)
     if len(attachments) > limits.MAX_ATTACHMENTS:
         raise Unreadable(
             f"The mail has more than {limits.MAX_ATTACHMENTS} attachments. "

@@ -67,13 +67,14 @@ class ModelCallAdmin(JobAdmin):
         "latency_ms",
         "prompt_tokens",
         "cached_tokens",
+        "cache_write_tokens",
         "completion_tokens",
         "spend",
         "raw_reply",
     ]
 
     def spend(self, call: ModelCall) -> str:
-        cost = prices().cost(call.prompt_tokens, call.cached_tokens, call.completion_tokens)
+        cost = prices().cost(call)
         return f"{cost:.4f} {settings.MODEL_PRICE_CURRENCY}"
 
     def case(self, call: ModelCall) -> str:

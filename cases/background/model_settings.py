@@ -12,11 +12,12 @@ def model_settings() -> ModelSettings | None:
     return ModelSettings(
         model=settings.OPENAI_MODEL,
         base_url=settings.OPENAI_BASE_URL,
-        # Local servers need no key, but the client refuses an empty one.
-        api_key=settings.OPENAI_API_KEY or "unset",
+        api_key=settings.OPENAI_API_KEY,
         deadline_seconds=settings.MODEL_DEADLINE_SECONDS,
-        max_reply_tokens=settings.MODEL_MAX_REPLY_TOKENS or ModelSettings.max_reply_tokens,
+        max_reply_tokens=settings.MODEL_MAX_REPLY_TOKENS,
         token_limit_parameter=settings.MODEL_TOKEN_LIMIT_PARAMETER,
+        reasoning_effort=settings.MODEL_REASONING_EFFORT,
+        server_name=settings.MODEL_SERVER,
     )
 
 
@@ -24,5 +25,6 @@ def prices() -> Prices:
     return Prices(
         input=settings.MODEL_PRICE_INPUT,
         cached_input=settings.MODEL_PRICE_CACHED_INPUT,
+        cache_write=settings.MODEL_PRICE_CACHE_WRITE,
         output=settings.MODEL_PRICE_OUTPUT,
     )

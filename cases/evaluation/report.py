@@ -44,7 +44,7 @@ def _usage(run: ModelRun) -> Json:
     prompt = sum(reply.prompt_tokens for reply in answered)
     cached = sum(reply.cached_tokens for reply in answered)
     completion = sum(reply.completion_tokens for reply in answered)
-    spend = run.prices.cost(prompt, cached, completion)
+    spend = sum(map(run.prices.cost, answered))
     return {
         "name": run.model,
         "request_version": REQUEST_VERSION,

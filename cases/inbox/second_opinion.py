@@ -2,14 +2,12 @@
 
 from datetime import date, datetime, time, timedelta
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
-from cases.background import jobs
+from cases.background import jobs, model_budget
 from cases.background.model_settings import model_settings
-from cases.models import ModelCall, ModelUsage, Paper, Reading
+from cases.models import ModelCall, Paper, Reading
 from cases.reading.agreement import candidate_clauses, read_agreement
 from cases.reading.envelope import with_envelope
 from cases.reading.layout import divide
@@ -21,6 +19,8 @@ from cases.register.changes import changing
 from cases.register.locks import lock_register
 
 QUOTA_PAUSE = timedelta(minutes=30)
+# After a 429 that names no wait. It doubles with each attempt.
+FIRST_SLOWDOWN = timedelta(seconds=15)
 
 
 def consult_model(call: ModelCall, today: date) -> None:
@@ -36,20 +36,26 @@ def _ask(call: ModelCall, today: date) -> None:
     if model is None:
         jobs.give_up(call, "The model was switched off before this was sent.")
         return
+    model_budget.set_pause(call, is_on=False)
+    if (pause := model_budget.longest_pause()) and pause.due_at:
+        jobs.defer(call, pause.due_at, pause.error)
+        return
     is_agreement = call.subject == ModelCall.Subject.AGREEMENT
     document = candidate_clauses(call.text) if is_agreement else divide(call.text)
-    reserved = estimate_tokens(document, model.max_reply_tokens)
-    if not _reserve(today, reserved):
+    reserved = estimate_tokens(document) + model.reply_tokens
+    if not model_budget.reserve(today, reserved):
         midnight = datetime.combine(
             today + timedelta(days=1), time(), timezone.get_current_timezone()
         )
         # A raised budget is noticed at the next look, well before midnight.
         until = min(midnight, timezone.now() + QUOTA_PAUSE)
-        jobs.defer(call, until, _why_it_waits(reserved))
+        jobs.defer(call, until, model_budget.why_it_waits(reserved))
         return
     try:
         reply = ask(model, document)
     except CallFailed as failure:
+        if failure.turned_down:
+            model_budget.adjust(today, calls=-1, tokens=-reserved)
         _handle(failure, call)
         return
     answer = {
@@ -60,40 +66,27 @@ def _ask(call: ModelCall, today: date) -> None:
         "error": reply.fault,
         "prompt_tokens": reply.prompt_tokens,
         "cached_tokens": reply.cached_tokens,
+        "cache_write_tokens": reply.cache_write_tokens,
         "completion_tokens": reply.completion_tokens,
         "latency_ms": reply.latency_ms,
     }
     jobs.write_patiently(ModelCall.objects.filter(pk=call.pk, replied_at=None), **answer)
     call.refresh_from_db(fields=list(answer))
     if used := reply.prompt_tokens + reply.completion_tokens:
-        ModelUsage.objects.filter(day=today).update(tokens=F("tokens") + used - reserved)
-
-
-def _reserve(today: date, tokens: int) -> bool:
-    """Count the call before it is made, so that workers together cannot overshoot the budget."""
-    usage, _ = ModelUsage.objects.get_or_create(day=today)
-    with_room = ModelUsage.objects.filter(
-        pk=usage.pk,
-        calls__lt=settings.MODEL_DAILY_CALLS,
-        tokens__lte=settings.MODEL_DAILY_TOKENS - tokens,
-    )
-    return bool(with_room.update(calls=F("calls") + 1, tokens=F("tokens") + tokens))
-
-
-def _why_it_waits(tokens: int) -> str:
-    if tokens > settings.MODEL_DAILY_TOKENS:
-        return f"This may take {tokens:,} tokens, so it waits for a larger daily model budget."
-    return "Today's model budget is used up, so this waits its turn."
+        model_budget.adjust(today, tokens=used - reserved)
 
 
 def _handle(failure: CallFailed, call: ModelCall) -> None:
+    asked_for = timedelta(seconds=failure.retry_after or 0)
+    model_budget.set_pause(call, is_on=failure.out_of_quota or failure.too_fast)
     if failure.out_of_quota:
         until = timezone.now() + QUOTA_PAUSE
         jobs.hold_back(ModelCall, until, str(failure))
         jobs.defer(call, until, str(failure))
+    elif failure.too_fast:
+        jobs.retry(call, str(failure), asked_for or FIRST_SLOWDOWN * 2 ** (call.attempts - 1))
     elif failure.transient:
-        wait = timedelta(seconds=min(failure.retry_after or 0, 3600))
-        jobs.retry(call, str(failure), wait)
+        jobs.retry(call, str(failure), asked_for)
     else:
         jobs.give_up(call, str(failure))
 

@@ -96,8 +96,12 @@ class ModelCall(Job):
     content = models.TextField(blank=True, help_text="The reply's facts, if it was usable.")
     prompt_tokens = models.PositiveIntegerField(default=0)
     cached_tokens = models.PositiveIntegerField(default=0)
+    cache_write_tokens = models.PositiveIntegerField(default=0)
     completion_tokens = models.PositiveIntegerField(default=0)
     latency_ms = models.PositiveIntegerField("latency (ms)", default=0)
+    pauses_others = models.BooleanField(
+        default=False, help_text="The server turned it away for now, so no call goes before it."
+    )
 
     class Meta:
         constraints = [

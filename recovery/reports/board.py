@@ -90,16 +90,11 @@ class Spend:
 
 
 def model_spend(today: date, since: datetime) -> Spend:
-    calls, *tokens = (
-        ModelCall.objects.filter(replied_at__gte=since)
-        .aggregate(
-            Count("pk"),
-            *(Sum(f"{kind}_tokens") for kind in ("prompt", "cached", "completion")),
-        )
-        .values()
-    )
+    counts = [f"{kind}_tokens" for kind in ("prompt", "cached", "cache_write", "completion")]
+    replied = ModelCall.objects.filter(replied_at__gte=since)
+    totals = ModelCall(**replied.aggregate(**{name: Sum(name, default=0) for name in counts}))
     usage = ModelUsage.objects.filter(day=today).first() or ModelUsage()
-    return Spend(calls, prices().cost(*(count or 0 for count in tokens)), usage)
+    return Spend(replied.count(), prices().cost(totals), usage)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
+from cases.reading.model.servers import SERVERS
 from refunddesk.settings import parsers
 from refunddesk.settings.environment import (
     DEFAULT_HOME,
@@ -239,18 +240,23 @@ OPENAI_BASE_URL = setting("OPENAI_BASE_URL", parsers.web_address, _openai)
 OPENAI_API_KEY = setting("OPENAI_API_KEY", parsers.api_key, "")
 if OPENAI_MODEL and not OPENAI_API_KEY and OPENAI_BASE_URL.startswith(_openai):
     raise BadSetting("OPENAI_API_KEY", "must be set, unless OPENAI_BASE_URL names another server")
-MODEL_DEADLINE_SECONDS = setting("MODEL_DEADLINE_SECONDS", whole_number(1, 600), 60)
+MODEL_DEADLINE_SECONDS = setting("MODEL_DEADLINE_SECONDS", whole_number(1, 600), 120)
+MODEL_SERVER = setting("MODEL_SERVER", parsers.one_of(*SERVERS), None)
+MODEL_REASONING_EFFORT = setting("MODEL_REASONING_EFFORT", str, None)
 MODEL_MAX_REPLY_TOKENS = setting("MODEL_MAX_REPLY_TOKENS", whole_number(1), None)
 MODEL_TOKEN_LIMIT_PARAMETER = setting(
     "MODEL_TOKEN_LIMIT_PARAMETER",
     parsers.one_of("max_completion_tokens", "max_tokens"),
-    "max_completion_tokens",
+    None,
 )
 MODEL_CONCURRENCY = setting("MODEL_CONCURRENCY", whole_number(1, 64), 8)
 MODEL_DAILY_CALLS = setting("MODEL_DAILY_CALLS", whole_number(0), 2_000)
 MODEL_DAILY_TOKENS = setting("MODEL_DAILY_TOKENS", whole_number(0), 6_000_000)
 MODEL_PRICE_INPUT = setting("MODEL_PRICE_INPUT", parsers.price, Decimal(0))
 MODEL_PRICE_CACHED_INPUT = setting("MODEL_PRICE_CACHED_INPUT", parsers.price, MODEL_PRICE_INPUT)
+MODEL_PRICE_CACHE_WRITE = setting(
+    "MODEL_PRICE_CACHE_WRITE", parsers.price, MODEL_PRICE_INPUT * Decimal("1.25")
+)
 MODEL_PRICE_OUTPUT = setting("MODEL_PRICE_OUTPUT", parsers.price, Decimal(0))
 MODEL_PRICE_CURRENCY = setting("MODEL_PRICE_CURRENCY", parsers.currency, "USD")
 

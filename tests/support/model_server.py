@@ -130,7 +130,7 @@ def refusal():
 
 
 def cut_off():
-    return reply('{"booking_model": [{"sent', finish_reason="length")
+    return reply('{"facts": [{"sent', finish_reason="length")
 
 
 def rubbish(body=b"<html>Welcome to the guest Wi-Fi</html>"):

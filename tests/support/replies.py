@@ -5,7 +5,8 @@ import re
 from datetime import date, timedelta
 
 from cases.reading.layout import divide
-from cases.reading.model.schema import Answer
+from cases.reading.model.schema import MARK, Answer
+from cases.reading.model.stored import StoredReply
 from cases.values.mentions.amounts import amount_mentions, amounts_in
 from cases.values.mentions.dates import readings_of_dates
 from cases.values.mentions.periods import periods_in
@@ -22,19 +23,40 @@ AMOUNTS = {
     "commission": (FRONT, COMMISSION_WORDS),
     "remitted": ((Part.SETTLEMENT,), "remit|sent|bank|settle"),
 }
+LISTS = (
+    *AMOUNTS,
+    *("booking_model", "settlement", "remitted_on", "commission_term", "pass_through_window"),
+    *("claim_window", "credits", "set_aside", "demands", "promises", "flags"),
+)
+
+
+def reply_with(*facts, credits=(), demands=()):
+    """Each fact is (sentence, kind, value), and each credit (sentence, amount)."""
+    unsaid = {"reference": "", "date": "", "guests_word": False}
+    return json.dumps(
+        {
+            "facts": [
+                dict(zip(("sentence", "kind", "value"), each, strict=True)) for each in facts
+            ],
+            "credits": [{"sentence": at, "amount": amount} | unsaid for at, amount in credits],
+            "demands": list(demands),
+            "mark": MARK,
+        }
+    )
 
 
 def empty_reply():
-    return json.dumps({name: [] for name in Answer.model_fields})
+    return reply_with()
 
 
 def right_reply(text, planted):
     """`planted` is the case's line of facts.jsonl."""
-    return json.dumps(right_answer(text, planted), separators=(",", ":"), ensure_ascii=False)
+    findings = StoredReply.model_validate(right_answer(text, planted))
+    return Answer(**findings.model_dump(exclude={"spans"}), mark=MARK).model_dump_json()
 
 
 def right_answer(text, planted):
-    """The same as a dictionary, for tests to spoil."""
+    """The same with a list for each kind, as version 0.1.0 stored it, for tests to spoil."""
     return _Reader(divide(text), planted).answer
 
 
@@ -54,7 +76,7 @@ class _Reader:
             name: [sentence for words in passages for sentence in self.locate(words)]
             for name, passages in self.passages.items()
         }
-        self.answer = json.loads(empty_reply())
+        self.answer = {name: [] for name in LISTS}
         self.read_booking()
         self.read_settlement()
         self.read_commission_term()

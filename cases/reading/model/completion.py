@@ -2,19 +2,29 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
-from openai.types.chat import ChatCompletion
 from pydantic import ValidationError
 from pydantic_core import from_json
 
 from cases.reading.document import Document
 from cases.reading.model.outcomes import Reply
-from cases.reading.model.proposals import anchor
-from cases.reading.model.schema import Answer
+from cases.reading.model.schema import MARK, Answer
+from cases.reading.model.stored import anchor
 
-# Servers that ignore the schema tend to wrap their JSON as Markdown.
-_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
+# Servers that ignore the schema leave the model's reasoning in, and wrap its JSON as Markdown.
+_WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*\Z", re.S)
 _NO_COMPLETION = "The server's answer was not a chat completion."
+_ENDINGS = {
+    "content_filter": "The provider's content filter stopped the reply.",
+    "length": "The reply was cut off at the token limit, which counts the model's reasoning. "
+    "Raise MODEL_MAX_REPLY_TOKENS, or lower MODEL_REASONING_EFFORT.",
+    "model_length": "The file is too long for the model.",
+}
+_START_NOT_SEEN = (
+    "The model did not see the start of the request, so the server may have cut the file. "
+    "Give it a longer context: for Ollama, set OLLAMA_CONTEXT_LENGTH."
+)
 
 
 class _Spoilt(Exception):
@@ -24,45 +34,56 @@ class _Spoilt(Exception):
 def read_completion(raw: str, document: Document) -> Reply:
     reply = Reply(raw=raw.replace("\0", "\ufffd"), content=None)
     try:
-        # Unvalidated, as the package does it: other servers leave out fields that OpenAI requires.
-        completion = ChatCompletion.construct(**from_json(raw))
-    except (ValueError, TypeError):
+        completion = from_json(raw)
+    except ValueError:
         return replace(reply, fault=_NO_COMPLETION)
-    usage = completion.usage
+    prompt = _count(completion, "prompt_tokens")
+    # Gemini counts its reasoning in the total only.
+    beyond_the_prompt = _count(completion, "total_tokens") - prompt
     reply = replace(
         reply,
-        prompt_tokens=_count(usage, "prompt_tokens"),
-        cached_tokens=_count(getattr(usage, "prompt_tokens_details", None), "cached_tokens"),
-        completion_tokens=_count(usage, "completion_tokens"),
+        prompt_tokens=prompt,
+        cached_tokens=_count(completion, "prompt_tokens_details", "cached_tokens"),
+        cache_write_tokens=_count(completion, "prompt_tokens_details", "cache_write_tokens"),
+        completion_tokens=max(_count(completion, "completion_tokens"), beyond_the_prompt),
     )
     try:
-        return replace(reply, content=anchor(_answer(completion), document))
+        return replace(reply, content=anchor(_answer(_content(completion)), document))
     except _Spoilt as fault:
         return replace(reply, fault=str(fault))
 
 
-def _count(usage: object, name: str) -> int:
-    count = getattr(usage, name, None)
+def _count(completion: Any, *path: str) -> int:
+    count = completion
+    for name in ("usage", *path):
+        count = count.get(name) if isinstance(count, dict) else None
     return count if isinstance(count, int) and 0 <= count < 2**31 else 0
 
 
-def _answer(completion: ChatCompletion) -> Answer:
+def _content(completion: Any) -> str:
     try:
-        choice = completion.choices[0]
-        content = _FENCE.sub("", choice.message.content or "").strip()
+        choice = completion["choices"][0]
+        if fault := _ENDINGS.get(choice.get("finish_reason")):
+            raise _Spoilt(fault)
+        if choice["message"].get("refusal"):
+            raise _Spoilt("The model refused to read the file.")
+        content = choice["message"].get("content") or ""
+        if isinstance(content, list):  # Mistral's, with its reasoning as one of the chunks
+            content = "".join(chunk["text"] for chunk in content if chunk["type"] == "text")
+        return _WRAPPING.sub("", content).strip()
     except (AttributeError, LookupError, TypeError):
         raise _Spoilt(_NO_COMPLETION) from None
-    if choice.message.refusal:
-        raise _Spoilt("The model refused to read the file.")
-    if choice.finish_reason == "content_filter":
-        raise _Spoilt("The provider's content filter stopped the reply.")
-    if choice.finish_reason == "length":
-        raise _Spoilt("The reply was cut off at the token limit.")
+
+
+def _answer(content: str) -> Answer:
     if not content:
         raise _Spoilt("The reply was empty.")
     try:
-        return Answer.model_validate_json(content)
+        answer = Answer.model_validate_json(content)
     except ValidationError as error:
         if error.errors()[0]["type"] == "json_invalid":
             raise _Spoilt("The reply was not valid JSON.") from None
         raise _Spoilt("The reply did not follow the schema.") from None
+    if MARK not in answer.mark.lower():
+        raise _Spoilt(_START_NOT_SEEN)
+    return answer

@@ -4,51 +4,33 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from cases.reading.document import Document, Sentence
-from cases.reading.model import schema
+from cases.reading.document import Document
+from cases.reading.model.schema import Cited, Escalation, Payment, Statement
+from cases.reading.model.stored import StoredReply
 from ladder import kinds
 from ladder.facts import Basis, Doubt, Fact, Facts
-from ladder.kinds import Kind
+from ladder.kinds import KINDS, Kind
 from ladder.money import Money
 from ladder.periods import Period, Unit
 from ladder.reasons import Cause
-from ladder.values import Credit, Demand
+from ladder.values import CommissionBase, CommissionRate, Credit, Demand
 
-_FIGURE = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
-_TOPICS: dict[str, tuple[Kind[Any], ...]] = {
-    "commission": (kinds.COMMISSION_TERM,),
-    "timing": (kinds.PASS_THROUGH_WINDOW, kinds.CLAIM_WINDOW),
-    "payment": (kinds.CREDIT,),
+_AMOUNT = re.compile(r"((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?([a-z]{3})")
+_PERIOD = re.compile(r"(\d+) (?:calendar )?(day|working day|week|month)s?")
+_RATE = re.compile(r"(\d+(?:\.\d+)?) ?% of (booking|refund)")
+_SET_ASIDE: dict[str, tuple[tuple[Cause, Kind[Any]], ...]] = {
+    "commission": ((Cause.MODEL_ONLY, kinds.COMMISSION_TERM),),
+    "timing": (
+        (Cause.MODEL_ONLY, kinds.PASS_THROUGH_WINDOW),
+        (Cause.MODEL_ONLY, kinds.CLAIM_WINDOW),
+    ),
+    "payment": ((Cause.MODEL_ONLY, kinds.CREDIT),),
+    "not-money": ((Cause.MODEL_ONLY, kinds.CREDIT), (Cause.NOT_MONEY, kinds.CREDIT)),
 }
-
-
-class AnchoredAnswer(schema.Answer):
-    """An answer with the span of each numbered sentence, as the file was divided at the time."""
-
-    spans: list[tuple[int, int]] | None = None
-
-    def cited(self, entry: schema.Cited, document: Document) -> Sentence | None:
-        if self.spans is None:
-            return document.sentence(entry.sentence)
-        if not 1 <= entry.sentence <= len(self.spans):
-            return None
-        start, end = self.spans[entry.sentence - 1]
-
-        def overlap(sentence: Sentence) -> int:
-            return min(end, sentence.quote.end) - max(start, sentence.quote.start)
-
-        return max(
-            (each for each in document.sentences if overlap(each) > 0), key=overlap, default=None
-        )
-
-
-def anchor(answer: schema.Answer, document: Document) -> str:
-    """Content to store. It stays true if a later release numbers the sentences differently."""
-    spans = [(sentence.quote.start, sentence.quote.end) for sentence in document.sentences]
-    return AnchoredAnswer(**dict(answer), spans=spans).model_dump_json()
 
 
 def proposed_facts(content: str, document: Document) -> Facts:
@@ -57,80 +39,98 @@ def proposed_facts(content: str, document: Document) -> Facts:
     An impossible value or sentence number becomes a REJECTED doubt. A sentence that the model
     set aside becomes a MODEL_ONLY doubt: its word that the sentence holds no such fact.
     """
-    answer = AnchoredAnswer.model_validate_json(content)
+    reply = StoredReply.model_validate_json(content)
     stated, doubts = [], []
-    for kind, entry, value_of in _entries(answer):
-        if (sentence := answer.cited(entry, document)) is None:
+    for kind, entry, read in _entries(reply):
+        if (sentence := reply.cited(entry, document)) is None:
             doubts.append(Doubt(Cause.REJECTED, kind))
             continue
         try:
-            value = sentence.words if kind is kinds.PROMISE else value_of(entry)
+            value = sentence.words if kind is kinds.PROMISE else read()
         except ValueError:
             doubts.append(Doubt(Cause.REJECTED, kind, sentence.quote))
         else:
             stated.append(Fact(kind, value, sentence.quote, basis=Basis.MODEL))
-    for aside in answer.set_aside:
-        if sentence := answer.cited(aside, document):
-            doubts += [
-                Doubt(Cause.MODEL_ONLY, kind, sentence.quote) for kind in _TOPICS[aside.topic]
-            ]
+    for aside in reply.facts:
+        if aside.kind == "set_aside" and (sentence := reply.cited(aside, document)):
+            meanings = _SET_ASIDE.get(_plain(aside.value), ())
+            doubts += [Doubt(cause, kind, sentence.quote) for cause, kind in meanings]
     return Facts(tuple(dict.fromkeys(stated)), tuple(dict.fromkeys(doubts)))
 
 
-def _entries(
-    answer: schema.Answer,
-) -> Iterator[tuple[Kind[Any], schema.Cited, Callable[[Any], Any]]]:
-    duplicates = [entry for entry in answer.settlement if entry.value == "duplicate"]
-    movements = [entry for entry in answer.settlement if entry.value != "duplicate"]
-    table: list[tuple[Kind[Any], list[Any], Callable[[Any], Any]]] = [
-        (kinds.BOOKING_MODEL, answer.booking_model, _value),
-        (kinds.GUEST_PAID, answer.guest_paid, _money),
-        (kinds.AUTHORISED, answer.authorised, _money),
-        (kinds.COMMISSION, answer.commission, _money),
-        (kinds.DUPLICATE, duplicates, lambda entry: True),
-        (kinds.MONEY_LEFT, movements, lambda entry: entry.value == "sent"),
-        (kinds.REMITTED, answer.remitted, _money),
-        (kinds.REMITTED_ON, answer.remitted_on, lambda entry: date.fromisoformat(entry.date)),
-        (kinds.COMMISSION_TERM, answer.commission_term, _value),
-        (kinds.PASS_THROUGH_WINDOW, answer.pass_through_window, _period),
-        (kinds.CLAIM_WINDOW, answer.claim_window, _period),
-        (kinds.CREDIT, answer.credits, _credit),
-        (kinds.DEMAND, answer.demands, _demand),
-        (kinds.PROMISE, answer.promises, str),
-        (kinds.FLAG, answer.flags, _value),
-    ]
-    for kind, entries, value_of in table:
-        yield from ((kind, entry, value_of) for entry in entries)
+def _entries(reply: StoredReply) -> Iterator[tuple[Kind[Any], Cited, Callable[[], Any]]]:
+    for statement in reply.facts:
+        # A model that has nothing to say of a kind may still list it, with no value.
+        if statement.kind != "set_aside" and (statement.value or statement.kind == "promise"):
+            kind = _kind_of(statement)
+            yield kind, statement, partial(_value, kind, statement.value)
+    yield from ((kinds.CREDIT, each, partial(_credit, each)) for each in reply.credits)
+    yield from ((kinds.DEMAND, each, partial(_demand, each)) for each in reply.demands)
 
 
-def _value(entry: schema.Collector | schema.Clause | schema.Alarm) -> object:
-    return entry.value
+def _kind_of(statement: Statement) -> Kind[Any]:
+    if statement.kind == "settlement":
+        return kinds.DUPLICATE if _plain(statement.value) == "duplicate" else kinds.MONEY_LEFT
+    return KINDS[statement.kind]
 
 
-def _money(entry: schema.Amount) -> Money:
-    if not _FIGURE.fullmatch(entry.amount):
-        raise ValueError(f"{entry.amount} is not a figure")
-    return Money.of(entry.amount.replace(",", ""), entry.currency.upper())
+def _value(kind: Kind[Any], written: str) -> object:
+    if kind.holds is str:
+        return _line(written)
+    return _READERS.get(kind.holds, kind.holds)(_plain(written))
 
 
-def _period(entry: schema.Window) -> Period:
-    if entry.unit == "weeks":
-        return Period(entry.count * 7)
-    return Period(entry.count, Unit(entry.unit))
+def _parts(form: re.Pattern[str], written: str) -> tuple[str, ...]:
+    if match := form.fullmatch(written):
+        return match.groups()
+    raise ValueError(f"{written} is not written as the instructions ask")
 
 
-def _credit(entry: schema.Payment) -> Credit:
-    credit = partial(
-        Credit, _money(entry), _line(entry.reference), on_guests_word=entry.guests_word
-    )
+def _money(written: str) -> Money:
+    figure, currency = _parts(_AMOUNT, written)
+    return Money.of(figure.replace(",", ""), currency.upper())
+
+
+def _period(written: str) -> Period:
+    count, unit = _parts(_PERIOD, written)
+    return Period(int(count) * 7) if unit == "week" else Period(int(count), Unit(f"{unit}s"))
+
+
+def _rate(written: str) -> CommissionRate:
+    per_cent, base = _parts(_RATE, written)
+    return CommissionRate(Decimal(per_cent), CommissionBase(base))
+
+
+def _has_left(written: str) -> bool:
+    if written not in {"sent", "not-sent", "duplicate"}:
+        raise ValueError(f"{written} is nothing that a settlement record says")
+    return written != "not-sent"
+
+
+_READERS: dict[type, Callable[[str], object]] = {
+    Money: _money,
+    Period: _period,
+    CommissionRate: _rate,
+    date: date.fromisoformat,
+    bool: _has_left,
+}
+
+
+def _credit(entry: Payment) -> Credit:
+    amount, reference = _money(_plain(entry.amount)), _line(entry.reference)
+    credit = partial(Credit, amount, reference, on_guests_word=entry.guests_word)
     with suppress(ValueError):
-        return credit(date.fromisoformat(entry.date or ""))
+        return credit(date.fromisoformat(entry.date))
     return credit()
 
 
-def _demand(entry: schema.Escalation) -> Demand:
+def _demand(entry: Escalation) -> Demand:
     return Demand(_line(entry.approver), _line(entry.reason))
 
 
-def _line(text: str | None) -> str:
-    return " ".join((text or "").split())
+def _line(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())
+
+
+def _plain(text: str) -> str:
+    return _line(text).lower()

@@ -3,39 +3,35 @@
 import hashlib
 import json
 from itertools import groupby
+from string import Template
 from typing import Any
 
-from cases.assets import FIXTURES, fixture
+from cases.assets import FIXTURES
 from cases.reading.document import Document, Sentence
 from cases.reading.model.masking import mask
-from cases.reading.model.schema import Answer, answer_schema
+from cases.reading.model.schema import MARK, answer_schema
 
-INSTRUCTIONS = (FIXTURES / "model" / "instructions.txt").read_text(encoding="utf-8").strip()
-_EXAMPLE = fixture("model/example.toml")
-_EXAMPLE_REPLY = {name: _EXAMPLE["reply"].get(name, []) for name in Answer.model_fields}
-OPENING = (
-    {"role": "system", "content": INSTRUCTIONS},
-    {"role": "user", "content": _EXAMPLE["file"]},
-    {"role": "assistant", "content": Answer.model_validate(_EXAMPLE_REPLY).model_dump_json()},
-)
+_WORDING = (FIXTURES / "model" / "instructions.txt").read_text(encoding="utf-8")
+INSTRUCTIONS = Template(_WORDING.strip()).substitute(mark=MARK)
 RESPONSE_FORMAT = {
     "type": "json_schema",
     "json_schema": {"name": "facts", "strict": True, "schema": answer_schema()},
 }
-_FIXED = json.dumps([OPENING, RESPONSE_FORMAT], sort_keys=True)
+_FIXED = json.dumps([INSTRUCTIONS, RESPONSE_FORMAT], sort_keys=True)
 REQUEST_VERSION = hashlib.sha256(_FIXED.encode()).hexdigest()[:12]
 
-MAX_REPLY_TOKENS = 1200
 # English runs to about four characters a token; figures and references run to fewer.
 _CHARACTERS_PER_TOKEN = 3
 
 
 def request_body(document: Document) -> dict[str, Any]:
-    """Everything but the model's name and the cap on its reply."""
+    """The part of a request that is the same for every server."""
     return {
-        "messages": [*OPENING, {"role": "user", "content": numbered(document)}],
+        "messages": [
+            {"role": "system", "content": INSTRUCTIONS},
+            {"role": "user", "content": numbered(document)},
+        ],
         "response_format": RESPONSE_FORMAT,
-        "store": False,
     }
 
 
@@ -48,10 +44,10 @@ def numbered(document: Document) -> str:
     return "\n".join(lines)
 
 
-def estimate_tokens(document: Document, max_reply_tokens: int = MAX_REPLY_TOKENS) -> int:
-    """A generous figure for the prompt, plus the cap on the reply."""
+def estimate_tokens(document: Document) -> int:
+    """A generous figure for the prompt."""
     prompt = len(_FIXED) + len(numbered(document).encode(errors="replace"))
-    return prompt // _CHARACTERS_PER_TOKEN + max_reply_tokens
+    return prompt // _CHARACTERS_PER_TOKEN
 
 
 def _place(sentence: Sentence) -> str:

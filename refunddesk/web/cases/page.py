@@ -122,5 +122,5 @@ def _model_reading(readings: list[Reading]) -> dict[str, Any]:
     call = calls.defer("text", "raw_reply").order_by("pk").last()
     if call is None:
         return {}
-    cost = prices().cost(call.prompt_tokens, call.cached_tokens, call.completion_tokens)
+    cost = prices().cost(call)
     return {"call": call, "call_cost": cost, "cost_currency": settings.MODEL_PRICE_CURRENCY}

@@ -1,4 +1,3 @@
-import json
 from datetime import date, timedelta
 
 import pytest
@@ -27,7 +26,7 @@ from tests.support.agreements import (
 )
 from tests.support.house_format import TODAY
 from tests.support.model_server import ModelServer, reply
-from tests.support.replies import empty_reply
+from tests.support.replies import reply_with
 
 AUTHORISED_ON = TODAY - timedelta(days=42)
 
@@ -226,8 +225,7 @@ def test_a_batch_fetches_its_terms_in_one_query(file_case, put_on_file):
 
 def test_the_model_is_asked_once_per_text_and_sees_only_candidates(case, supervisor, settings):
     text = agreement_text(UNRELATED, TO_PAY)
-    wrong = {"pass_through_window": [{"sentence": 1, "count": 21, "unit": "working days"}]}
-    with ModelServer(reply(json.dumps(json.loads(empty_reply()) | wrong))) as server:
+    with ModelServer(reply(reply_with((1, "pass_through_window", "21 working days")))) as server:
         settings.OPENAI_MODEL, settings.OPENAI_BASE_URL = "mock", server.base_url
         for reference in ("DA-1", "DA-2"):
             version = draft(case.intermediary, supervisor, text, reference=reference)

@@ -1,4 +1,3 @@
-import json
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -8,11 +7,11 @@ from django.utils import timezone
 from cases.models import ModelCall, ModelUsage
 from cases.reading.layout import divide
 from cases.reading.model.request import REQUEST_VERSION
-from cases.reading.model.schema import Answer
 from cases.tasks import call_model, work_off
 from ladder.states import State
 from tests.support import model_server as mock
 from tests.support.house_format import case_text
+from tests.support.replies import reply_with
 
 
 @pytest.fixture
@@ -62,11 +61,8 @@ def test_a_date_that_only_the_model_read_reaches_the_register_and_the_check_for_
     assert case.remitted_on is None
     text = ModelCall.objects.get().text
     (cited,) = (each.number for each in divide(text).sentences if each.words == sentence)
-    answer = {name: [] for name in Answer.model_fields} | {
-        "settlement": [{"sentence": cited, "value": "sent"}],
-        "remitted_on": [{"sentence": cited, "date": "2026-07-06"}],
-    }
-    model.default = mock.reply(json.dumps(answer))
+    answer = reply_with((cited, "settlement", "sent"), (cited, "remitted_on", "2026-07-06"))
+    model.default = mock.reply(answer)
     later = upload(case_text(days_ago=10).replace("RC-0001", "RC-0002")).case
     ModelCall.objects.exclude(text=text).delete()
     assert later.repeats is None
@@ -103,6 +99,32 @@ def test_a_429_is_tried_again_when_the_server_says(model, file_case, clock):
     assert (call.is_pending, call.error, len(model.requests)) == (False, "", 2)
 
 
+@pytest.mark.parametrize(("headers", "seconds"), [({"retry-after": "120"}, 120), ({}, 15)])
+def test_a_429_holds_back_every_call_and_spends_no_budget(
+    model, file_case, clock, headers, seconds
+):
+    model.script.append(mock.status(429, headers))
+    file_case(1)
+    file_case(2)
+    work_off(ModelCall)
+    clock.shift(timedelta(seconds=seconds - 10))
+    file_case(3)
+    work_off(ModelCall)
+    assert len(model.requests) == 1
+    assert ModelUsage.objects.values_list("calls", "tokens").get() == (0, 0)
+    assert ModelCall.objects.filter(error__contains="slow down").count() == 3
+    clock.shift(timedelta(seconds=11))
+    work_off(ModelCall)
+    assert not ModelCall.objects.filter(replied_at=None).exists()
+
+
+def test_a_servers_explanation_shows_on_the_status_page(model, file_case, supervisor, signed_in):
+    model.default = mock.status(400, message="Unknown <b>reasoning_effort</b>")
+    file_case()
+    the_call()
+    assert "Unknown &lt;b&gt;reasoning_effort" in signed_in(supervisor).get("/status/").text
+
+
 def test_a_time_out_is_tried_again(model, file_case, clock, settings):
     settings.MODEL_DEADLINE_SECONDS = 0.3
     model.script.append(mock.hang())
@@ -131,7 +153,7 @@ def test_running_out_of_quota_waits_without_using_up_attempts(model, file_case):
     assert call.due_at > timezone.now() + timedelta(minutes=10)
 
 
-@pytest.mark.parametrize("budget", [{"MODEL_DAILY_CALLS": 1}, {"MODEL_DAILY_TOKENS": 6000}])
+@pytest.mark.parametrize("budget", [{"MODEL_DAILY_CALLS": 1}, {"MODEL_DAILY_TOKENS": 12_000}])
 def test_work_over_the_daily_budget_waits_for_tomorrow(model, file_case, clock, settings, budget):
     model.default = mock.reply(
         mock.empty_reply(), usage={"prompt_tokens": 5000, "completion_tokens": 500}
@@ -167,3 +189,12 @@ def test_the_case_page_shows_what_the_call_cost(model, file_case, settings, reco
     case = file_case()
     the_call()
     assert "0.0050 USD" in signed_in(recoverer).get(case.get_absolute_url()).text
+
+
+def test_writing_to_the_cache_has_its_own_price(model, file_case, settings, recoverer, signed_in):
+    settings.MODEL_PRICE_INPUT, settings.MODEL_PRICE_CACHE_WRITE = Decimal(2), Decimal(3)
+    usage = {"prompt_tokens": 1500, "prompt_tokens_details": {"cache_write_tokens": 1000}}
+    model.default = mock.reply(mock.empty_reply(), usage=usage)
+    case = file_case()
+    the_call()
+    assert "0.0040 USD" in signed_in(recoverer).get(case.get_absolute_url()).text

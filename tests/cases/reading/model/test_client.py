@@ -45,7 +45,7 @@ def test_a_good_reply_can_be_read_and_carries_its_usage():
 
 def test_the_request_is_strict_capped_and_not_to_be_stored():
     with ModelServer() as server:
-        ask(server.settings(max_reply_tokens=321, api_key=KEY), DOCUMENT)
+        ask(server.settings(max_reply_tokens=321, api_key=KEY, server_name="openai"), DOCUMENT)
     (request,) = server.requests
     assert request.path == "/v1/chat/completions"
     assert request.headers["authorization"] == f"Bearer {KEY}"

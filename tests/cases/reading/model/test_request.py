@@ -2,16 +2,13 @@ import json
 from decimal import Decimal
 
 from cases.reading.layout import divide
+from cases.reading.model.client import Reply, ask
 from cases.reading.model.prices import Prices
-from cases.reading.model.request import (
-    INSTRUCTIONS,
-    MAX_REPLY_TOKENS,
-    estimate_tokens,
-    numbered,
-    request_body,
-)
-from cases.reading.model.schema import Answer, answer_schema
+from cases.reading.model.request import INSTRUCTIONS, estimate_tokens, numbered, request_body
+from cases.reading.model.schema import answer_schema
 from ladder.states import State
+from tests.support.house_format import case_text
+from tests.support.model_server import ModelServer
 from tests.support.practice import practice_case
 
 TEXT, _ = practice_case("RC-2002")
@@ -23,9 +20,13 @@ def test_everything_before_the_sentences_is_the_same_for_every_case():
     assert one["messages"][-1] != other["messages"][-1]
 
 
-def test_the_request_adds_under_7400_characters_to_a_case():
-    sent = json.dumps(request_body(divide(TEXT)), separators=(",", ":"), ensure_ascii=False)
-    assert len(sent) - len(TEXT) < 7400
+def test_the_whole_request_for_an_ordinary_case_is_under_7000_characters():
+    text = case_text()
+    while len(text) < 1900:
+        text += "\n  The guest rang the front desk again, and asked after the refund."
+    with ModelServer() as server:
+        ask(server.settings(server_name="openai"), divide(text))
+    assert len(server.requests[0].raw) < 7000
 
 
 def test_the_model_is_given_no_way_to_name_a_state():
@@ -34,12 +35,17 @@ def test_the_model_is_given_no_way_to_name_a_state():
 
 
 def test_the_instructions_describe_every_list_for_servers_that_hide_the_schema():
-    assert [name for name in Answer.model_fields if name not in INSTRUCTIONS] == []
+    lists = answer_schema()["properties"]
+    names = [*lists, *lists["facts"]["items"]["properties"]["kind"]["enum"]]
+    assert [name for name in names if name not in INSTRUCTIONS] == []
 
 
 def test_every_object_in_the_schema_is_closed_and_requires_all_its_fields():
     schema = answer_schema()
-    objects = [each for each in (schema, *schema["$defs"].values()) if each["type"] == "object"]
+    objects = [
+        schema,
+        *(each["items"] for each in schema["properties"].values() if "items" in each),
+    ]
     assert len(objects) > 1
     for each in objects:
         assert each["additionalProperties"] is False
@@ -56,11 +62,12 @@ def test_contact_details_are_masked_before_sending():
     assert "Write to [email] today." in numbered(divide(text))
 
 
-def test_the_estimate_covers_the_prompt_and_the_longest_reply():
+def test_the_estimate_covers_the_prompt():
     prompt = sum(len(message["content"]) for message in request_body(divide(TEXT))["messages"])
-    assert estimate_tokens(divide(TEXT)) > prompt / 3 + MAX_REPLY_TOKENS
+    assert estimate_tokens(divide(TEXT)) > prompt / 3
 
 
 def test_cached_tokens_are_charged_once_at_their_own_price():
-    prices = Prices(input=Decimal(2), cached_input=Decimal("0.5"), output=Decimal(8))
-    assert prices.cost(1500, 1000, 250) == Decimal("0.0035")
+    prices = Prices(*map(Decimal, ("2", "0.5", "2.5", "8")))
+    usage = Reply("", None, prompt_tokens=1500, cached_tokens=1000, completion_tokens=250)
+    assert prices.cost(usage) == Decimal("0.0035")

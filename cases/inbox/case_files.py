@@ -73,7 +73,7 @@ def _listed_elsewhere(case: Case, sender: User | None) -> list[str]:
 
 def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result]:
     sender = file.upload.sender
-    described = describe(Case(), read.facts)
+    described = describe(Case(), read.facts, texts=[read.text])
     case = _case_that_saw(read.text) or find_known(described) or described
     if sender and not sees_property(sender, case.property_id):
         raise Refused(NOT_YOURS)

@@ -14,6 +14,7 @@ from cases.errors import Refused
 from cases.models import Agreement, Case, Intermediary, Property, Source, bulk
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
 from cases.register.deciding import pool_sources, standing_sources
+from cases.register.people import people_in
 from ladder import kinds
 from ladder.booking.pairing import differ
 from ladder.facts import Facts
@@ -123,8 +124,13 @@ class Directory:
         return unknown
 
 
-def describe(case: Case, facts: Facts, directory: Directory | None = None) -> Case:
-    """Set the case's references and parties from the facts, without saving it."""
+def describe(
+    case: Case, facts: Facts, directory: Directory | None = None, texts: Iterable[str] = ()
+) -> Case:
+    """Set the case's references and parties from the facts, without saving it.
+
+    The people whom its `texts` name can be searched for too.
+    """
 
     def text(kind: Kind[str]) -> str:
         return facts.latest(kind) or ""
@@ -156,7 +162,8 @@ def describe(case: Case, facts: Facts, directory: Directory | None = None) -> Ca
     again = any(fact.value and fact.quote for fact in facts.of(kinds.DUPLICATE))
     case.remittance_key = f"{case.remitted_on or ''}{' again' if again else ''}"
     findable = (case.reference, case.authorisation_reference, case.booking_reference)
-    case.search_text = fold(" ".join((*findable, case.confirmation_reference, case.guest_name)))
+    names = dict.fromkeys((case.guest_name, *(name for each in texts for name in people_in(each))))
+    case.search_text = fold(" ".join((*findable, case.confirmation_reference, *names)))
     if case.pk is None and (authorised := facts.latest(kinds.AUTHORISED)):
         case.authorised, case.currency = authorised.minor, authorised.currency
     return case
@@ -246,7 +253,8 @@ def refresh_identity(case: Case) -> None:
     """Call it with the case locked, after its sources have changed."""
     try:
         with transaction.atomic():
-            describe(case, pool_sources(standing_sources([case.pk])[case.pk])).save()
+            facts = pool_sources(standing_sources([case.pk])[case.pk])
+            describe(case, facts, texts=_texts([case])[case.pk]).save()
     except IntegrityError:
         raise Refused(
             "That would make this the same refund as another case on the register, "
@@ -258,11 +266,21 @@ def refresh_all(case_ids: Iterable[int]) -> list[Case]:
     """The same for many cases. One that was withdrawn returns to the register."""
     cases = list(Case.with_withdrawn.filter(pk__in=case_ids).order_by("pk"))
     sources, directory = standing_sources([case.pk for case in cases]), Directory()
+    texts = _texts(cases)
     for case in cases:
-        describe(case, pool_sources(sources[case.pk]), directory).withdrawn_at = None
+        describe(case, pool_sources(sources[case.pk]), directory, texts[case.pk])
+        case.withdrawn_at = None
     tell_apart(cases)
     bulk.update(cases, [*IDENTITY, "withdrawn_at"])
     return cases
+
+
+def _texts(cases: Sequence[Case]) -> dict[int, list[str]]:
+    read = Source.objects.filter(case__in=cases, retracted_at=None, reading__isnull=False)
+    texts = defaultdict(list)
+    for case_id, text in read.order_by("pk").values_list("case", "reading__text"):
+        texts[case_id].append(text)
+    return texts
 
 
 def tell_apart(cases: Sequence[Case]) -> None:

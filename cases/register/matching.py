@@ -95,7 +95,7 @@ class Match:
 
 
 def search(words: str, through: str = "") -> Q:
-    """Cases whose references or guest name hold every word. `through` is the path to the case."""
+    """Cases whose references or names hold every word. `through` is the path to the case."""
     return Q(*((f"{through}search_text__contains", fold(word)) for word in words.split()))
 
 

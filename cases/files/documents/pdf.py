@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from cases.files import limits
+from cases.files.documents import strikes
 from cases.files.documents.columns import Word, as_text, is_stored_across, passages
 from cases.files.documents.content import STAMP_WORDS, Page, check_length
+from cases.files.documents.strikes import Box
 from cases.files.errors import Unreadable
 from cases.files.formats import PASSWORD_REFUSAL
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Box = tuple[float, float, float, float]  # left, bottom, right, top
-
 # PDFium puts one of these marks for a hyphen that ended a line, and runs the two lines together.
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
+_BLANKS = re.compile(r"(?<!\S)\0+ |\0")
 # Shares of the page. A logo or a signature takes less than a pasted screenshot.
 _LEAST_PICTURE = 0.15
 _LEAST_SCAN = 0.5
@@ -34,8 +35,9 @@ def read(content: bytes) -> list[Page]:
     pdf = open_pdf(content)
     pages: list[Page] = []
     for index in range(len(pdf)):
+        marks = _strike_out_marks(pdf, index)
         page = _page_with_form_values(pdf, index)
-        pages.append(_read_page(page))
+        pages.append(_read_page(page, marks))
         check_length(sum(len(each.text) for each in pages))
         page.close()
     return pages
@@ -88,7 +90,24 @@ def _page_with_form_values(pdf: pdfium.PdfDocument, index: int) -> pdfium.PdfPag
     return pdf[index]
 
 
-def _read_page(page: pdfium.PdfPage) -> Page:
+def _strike_out_marks(pdf: pdfium.PdfDocument, index: int) -> list[Box]:
+    """What a reviewer has struck out. Each mark has a box for each line that it covers."""
+    page, raw = pdf[index], pdfium.raw
+    boxes = []
+    for number in range(raw.FPDFPage_GetAnnotCount(page)):
+        mark, corners = raw.FPDFPage_GetAnnot(page, number), raw.FS_QUADPOINTSF()
+        is_shown = not raw.FPDFAnnot_GetFlags(mark) & raw.FPDF_ANNOT_FLAG_HIDDEN
+        if is_shown and raw.FPDFAnnot_GetSubtype(mark) == raw.FPDF_ANNOT_STRIKEOUT:
+            for line in range(raw.FPDFAnnot_CountAttachmentPoints(mark)):
+                raw.FPDFAnnot_GetAttachmentPoints(mark, line, corners)
+                xs, ys = ([getattr(corners, f"{axis}{n}") for n in "1234"] for axis in "xy")
+                boxes.append((min(xs), min(ys), max(xs), max(ys)))
+        raw.FPDFPage_CloseAnnot(mark)
+    page.close()
+    return boxes
+
+
+def _read_page(page: pdfium.PdfPage, marks: list[Box]) -> Page:
     layer = page.get_textpage()
     text = layer.get_text_range()
     check_length(len(text))
@@ -97,8 +116,13 @@ def _read_page(page: pdfium.PdfPage) -> Page:
         shapes = len(_objects(page, pdfium.raw.FPDF_PAGEOBJ_PATH))
         return Page(is_scan=bool(pictures) or shapes >= _LEAST_OUTLINES)
     words = list(_words(layer, text))
+    drawn = map(_box_on_page, _objects(page, pdfium.raw.FPDF_PAGEOBJ_PATH))
+    if struck := strikes.through(words, drawn, marks):
+        text = _blanked(layer, text, struck)
+        words = list(_words(layer, text))
     if not page.get_rotation() and len(found := passages(words, is_stored_across)) > 1:
         text = as_text(found)
+    text = _BLANKS.sub("", text)
     if _share(page, pictures) < _LEAST_PICTURE:
         return Page(text)
     if has_scanners_text(page):
@@ -109,16 +133,26 @@ def _read_page(page: pdfium.PdfPage) -> Page:
 
 
 def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Word]:
-    last = layer.count_chars() - 1
-
-    def box(position: int) -> Box:
-        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
-        found: Box = layer.get_charbox(index if 0 <= index <= last else last, loose=True)
-        return found
-
     for word in _WORD.finditer(text):
-        left, bottom, _, top = box(word.start())
-        yield Word(word[0], left, -top, box(word.end() - 1)[2], -bottom)
+        left, bottom, _, top = _letter_box(layer, word.start())
+        yield Word(word[0], left, -top, _letter_box(layer, word.end() - 1)[2], -bottom)
+
+
+def _letter_box(layer: pdfium.PdfTextPage, position: int) -> Box:
+    index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
+    box: Box = layer.get_charbox(index if index >= 0 else layer.count_chars() - 1, loose=True)
+    return box
+
+
+def _blanked(layer: pdfium.PdfTextPage, text: str, struck: dict[int, list[Box]]) -> str:
+    """Struck letters keep their places, which the search for columns needs."""
+    letters = list(text)
+    for number, word in enumerate(_WORD.finditer(text)):
+        for position in range(*word.span()) if number in struck else ():
+            left, _, right, _ = _letter_box(layer, position)
+            if any(line[0] <= (left + right) / 2 <= line[2] for line in struck[number]):
+                letters[position] = "\0"
+    return "".join(letters)
 
 
 def _objects(page: pdfium.PdfPage, kind: int) -> list[pdfium.PdfObject]:

@@ -51,6 +51,13 @@ def test_a_queue_is_searched_and_filtered(desk, file_case, query, expected):
     assert listed(desk.get(QUEUE, query)) == expected
 
 
+@pytest.mark.parametrize("surname", ["o'halloran", "Berg", "Nunez"])
+def test_a_surname_that_stands_only_in_prose_is_found(desk, file_case, surname):
+    file_case(1, notes=["Mrs O'Halloran rang for Dr. Ida van den Berg and the guest, Luis Núñez."])
+    file_case(2)
+    assert listed(desk.get(QUEUE, {"q": surname})) == ["RC-0001"]
+
+
 def test_the_export_follows_the_filter(desk, file_case):
     file_case(1)
     file_case(2, credits=["400.00"])

@@ -28,7 +28,7 @@ class PageToRead:
 
 @dataclass(frozen=True)
 class ReadPage:
-    """`picture` is a JPEG of the page, upright."""
+    """`picture` is a JPEG of the page, upright. One that its scanner read has no `text`."""
 
     text: str
     picture: bytes
@@ -52,10 +52,10 @@ class Ocr:
                 self._seen[page.key] = fault
         if isinstance(text := self._seen[page.key], Unreadable):
             raise text
-        return text
+        return page.page.text if page.page.has_text_layer else text
 
     def fetch(self, page: PageToRead) -> str:
-        return page.page.text if page.page.has_text_layer else self.read(page).text
+        return "" if page.page.has_text_layer else self.read(page).text
 
     def miss_the_engine(self) -> None:
         """Called when a page goes unread for want of it."""
@@ -73,4 +73,4 @@ class Ocr:
             seconds=limits.MAX_SCANNED_PAGE_SECONDS,
             memory=limits.MAX_SCANNED_PAGE_BYTES,
         )
-        return ReadPage(page.page.text, read.picture) if has_text else read
+        return read

@@ -1,7 +1,9 @@
 import csv
 import io
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.urls import reverse
 
@@ -56,6 +58,13 @@ def test_a_surname_that_stands_only_in_prose_is_found(desk, file_case, surname):
     file_case(1, notes=["Mrs O'Halloran rang for Dr. Ida van den Berg and the guest, Luis Núñez."])
     file_case(2)
     assert listed(desk.get(QUEUE, {"q": surname})) == ["RC-0001"]
+
+
+def test_an_upgrade_makes_stored_cases_findable_by_surname(desk, file_case):
+    case = file_case(1, notes=["Mr Okafor rang."])
+    type(case).objects.update(search_text="rc-0001")
+    import_module("cases.migrations.0015_search_people").add_people(apps, None)
+    assert listed(desk.get(QUEUE, {"q": "RC-0001 okafor"})) == ["RC-0001"]
 
 
 def test_the_export_follows_the_filter(desk, file_case):

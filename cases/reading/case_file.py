@@ -11,7 +11,7 @@ from cases.files.archives import Entry
 from cases.files.documents import DocumentText, Ocr, Scan
 from cases.files.entries import extension
 from cases.files.errors import Unreadable
-from cases.files.formats import Format, identify
+from cases.files.formats import Format, identify, outer_format
 from cases.files.limits import MAX_ATTACHMENTS
 from cases.reading.envelope import (
     MAX_MAIL_DEPTH,
@@ -119,13 +119,21 @@ def open_file(entry: Entry, depth: int = 0, ocr: Ocr | None = None) -> Contents:
         facts.of(kinds.AUTHORISED) or len(text) <= _LONGEST_WITHOUT_RECORDS
     )
     if has_signs and (is_full or could_be_a_case):
+        document = replace(document, warnings=(*document.warnings, *_pictures_left_out(document)))
         facts = with_envelope(facts, subject, document.warnings, document.scans)
         file = CaseFile(text, facts, subject, document.warnings, document.scans)
-        return replace(contents, case_file=file)
+        return replace(contents, document=document, case_file=file)
     if document.mail is None:
         raise NotACase(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
     covers = _encloses_cases(contents, ocr)
     return replace(contents, is_letter=not covers or bool(contents.urgent), encloses=covers)
+
+
+def _pictures_left_out(document: DocumentText) -> Iterator[str]:
+    """A case file's attachments are files of their own, but a picture is most likely evidence."""
+    for entry in document.attachments:
+        if outer_format(entry.content) is Format.PICTURE:
+            yield f"The picture {entry.name} is not part of this text. If it is evidence, add it."
 
 
 def _is_spreadsheet(entry: Entry) -> bool:

@@ -15,11 +15,13 @@ from cases.inbox.receiving import receive
 from cases.models import Alert, Case, CaseDocument, GuestMail, ModelCall, Paper, UploadedFile
 from cases.tasks import read_case_document, read_file, sweep, work_off
 from ladder.states import State
-from tests.support.agreements import agreement_text, as_proposed
+from recovery.referrals import agree
+from tests.support.agreements import NO_TERMS, agreement_text, as_proposed
 from tests.support.documents import SCANNED_PAGE, make_eml, make_pdf
 from tests.support.house_format import TODAY, case_text
 from tests.support.model_server import ModelServer
 from tests.support.papers import ADVICE, CHARGEBACK, add, drop
+from tests.support.scans import printed, saved
 
 SCAN = make_pdf(SCANNED_PAGE)
 THREE_PAGES = make_pdf(*[SCANNED_PAGE] * 3)
@@ -119,6 +121,26 @@ def test_evidence_that_waits_for_the_engine_holds_its_case_for_a_person(
     install_engine(ADVICE)
     read_what_waited()
     assert (Case.objects.get().state, reasons()) == (State.PASSED_IN_FULL, ["scanned"])
+
+
+def test_terms_read_late_wait_for_a_supervisor_like_any_others(
+    install_engine, file_case, make_user, supervisor
+):
+    case, staff = file_case(**NO_TERMS), make_user("vic", "agency-recovery", "refund-clerk")
+    document = add(case, staff, "agreement", SCAN, "terms.pdf")
+    install_engine(agreement_text())
+    read_what_waited()
+    assert Case.objects.get().state == State.UNDETERMINED
+    agree(referral=document.referrals.waiting().get(), actor=supervisor, today=TODAY)
+    assert (Case.objects.get().state, reasons()) == (State.PAST_TERMS, ["scanned"])
+
+
+def test_a_photo_that_comes_with_a_mailed_case_sends_it_to_a_person(db, clock):
+    photo = saved(printed(ADVICE), "JPEG")
+    mail = make_eml(case_text(), attachments={"advice.jpg": photo})
+    receive(entries=[Entry("case.eml", mail)], sender=None)
+    work_off(UploadedFile)
+    assert reasons() == ["partly-read"]
 
 
 def test_a_mails_flag_does_not_wait_for_its_photo_and_is_raised_once(

@@ -11,6 +11,7 @@ from ladder.facts import Basis, Facts
 from ladder.kinds import Kind
 from ladder.reasons import Cause, Reason
 from ladder.rungs import Climb
+from ladder.states import State
 from ladder.values import CommissionTerm
 
 # A claim on a partner needs a surer reading than a row that gives a claim up.
@@ -46,7 +47,7 @@ def assess(facts: Facts, climb: Climb, as_of: date) -> Assurance:
         *_short_remittance(facts, climb),
     ]
     confidence = min([*certainty.values(), CONFIDENCE_IN_DOUBT if doubted else 1.0])
-    misgivings = (*doubted, *_weak_facts(facts, certainty, climb.state.is_recoverable))
+    misgivings = (*doubted, *_weak_facts(facts, certainty, climb.state))
     return Assurance(round(confidence, 2), tuple(dict.fromkeys(misgivings)))
 
 
@@ -66,13 +67,11 @@ def _certainty(facts: Facts, kind: Kind[Any]) -> float:
     )
 
 
-def _weak_facts(
-    facts: Facts, certainty: dict[Kind[Any], float], recoverable: bool
-) -> Iterator[Reason]:
-    enough = SURE_ENOUGH_TO_CLAIM if recoverable else SURE_ENOUGH_TO_ROUTE
+def _weak_facts(facts: Facts, certainty: dict[Kind[Any], float], state: State) -> Iterator[Reason]:
+    enough = SURE_ENOUGH_TO_CLAIM if state.is_recoverable else SURE_ENOUGH_TO_ROUTE
     for kind, sure in certainty.items():
         vouched = {fact.value for fact in facts.of(kind) if fact.basis is not Basis.MODEL}
-        if recoverable and vouched != set(facts.values(kind)):
+        if (state.is_recoverable or state.clears) and vouched != set(facts.values(kind)):
             yield Reason(Cause.MODEL_ONLY, kind.name)
         elif sure < enough:
             yield Reason(Cause.LOW_CONFIDENCE, kind.name)

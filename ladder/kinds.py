@@ -99,7 +99,7 @@ CONFIRMS_PAYMENTS = Kind("confirms_payments", "intermediary's habit of confirmin
 COMMISSION_TERM = Kind(
     "commission_term", "clause on commission after a cancellation", CommissionTerm, Part.TERMS
 )
-COMMISSION_RATE = Kind("commission_rate", "commission rate", CommissionRate)
+COMMISSION_RATE = Kind("commission_rate", "commission rate", CommissionRate, Part.TERMS)
 PASS_THROUGH_WINDOW = Kind("pass_through_window", "pass-through window", Period, Part.TERMS)
 CLAIM_WINDOW = Kind("claim_window", "claim window", Period, Part.TERMS)
 # Where the terms that have no source come from: see `ladder.agreements`.

@@ -31,6 +31,7 @@ class Cause(StrEnum):
     VERSION_UNKNOWN = "version-unknown"
     # We read it, and may be wrong.
     MODEL_ONLY = "model-only"
+    TRANSLATED = "translated"
     LOW_CONFIDENCE = "low-confidence"
     UNACCOUNTED = "unaccounted"
     REPEATED_HEADING = "repeated-heading"
@@ -98,6 +99,7 @@ _WORDS = {
     Cause.SCANNED: "A scan or photo was read by OCR. Check the text against the picture.",
     Cause.CASE_NOT_NAMED: "The {fact} is from a document with none of this case's references.",
     Cause.MODEL_ONLY: "Only the model vouches for the meaning of the {fact}.",
+    Cause.TRANSLATED: "The {fact} is in {detail}, and only the model has read it.",
     Cause.LOW_CONFIDENCE: "We are not sure that we read the {fact} correctly.",
     Cause.REPEATED_HEADING: "A heading is out of place, so notes may be posing as records.",
     Cause.QUOTED_MAIL: "Terms or evidence appear inside someone's quoted mail.",

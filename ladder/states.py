@@ -19,6 +19,11 @@ class State(StrEnum):
         return self in {State.SHORT, State.PAST_TERMS}
 
     @property
+    def clears(self) -> bool:
+        """Whether it says that the guest has had all that can be asked for."""
+        return self in {State.PASSED_IN_FULL, State.COMMISSION_RETAINED, State.OVER}
+
+    @property
     def may_need_claim(self) -> bool:
         """Whether the claim deadline still matters."""
         return self.is_recoverable or self in {State.WITHIN_TERMS, State.UNDETERMINED}

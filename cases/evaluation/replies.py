@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from pydantic import TypeAdapter, ValidationError
 
-from cases.reading.layout import divide
 from cases.reading.model.client import CallFailed, ModelSettings, Reply, ask
 from cases.reading.model.request import REQUEST_VERSION
+from cases.reading.pipeline import shown_to_model
 
 NOT_ASKED = "No reply was saved, and no call was made."
 _SAVED = TypeAdapter(Reply)
@@ -37,7 +37,7 @@ class SavedReplies:
         path.touch(mode=0o600)
         self.calls += 1
         try:
-            reply = ask(self.settings, divide(text))
+            reply = ask(self.settings, shown_to_model(text))
         except CallFailed as failure:
             path.unlink(missing_ok=True)
             self.may_call = not failure.out_of_quota

@@ -10,10 +10,9 @@ from cases.background.model_settings import model_settings
 from cases.models import ModelCall, Paper, Reading
 from cases.reading.agreement import candidate_clauses, read_agreement
 from cases.reading.envelope import with_envelope
-from cases.reading.layout import divide
 from cases.reading.model.client import CallFailed, ask
 from cases.reading.model.request import estimate_tokens
-from cases.reading.pipeline import read_text
+from cases.reading.pipeline import read_text, shown_to_model
 from cases.register.case_files import as_source, standing_files
 from cases.register.changes import changing
 from cases.register.locks import lock_register
@@ -41,7 +40,7 @@ def _ask(call: ModelCall, today: date) -> None:
         jobs.defer(call, pause.due_at, pause.error)
         return
     is_agreement = call.subject == ModelCall.Subject.AGREEMENT
-    document = candidate_clauses(call.text) if is_agreement else divide(call.text)
+    document = candidate_clauses(call.text) if is_agreement else shown_to_model(call.text)
     reserved = estimate_tokens(document) + model.reply_tokens
     if not model_budget.reserve(today, reserved):
         midnight = datetime.combine(

@@ -50,7 +50,7 @@ def sort_file(file: UploadedFile, today: date) -> None:
         elif hints.kind is Document.AGREEMENT:
             _take_agreement(file, entry, hints, ocr)
         elif hints.kind is Document.CASE:
-            file_contents(file, open_file(entry, file.depth, ocr), today)
+            file_contents(file, open_file(entry, file.depth, ocr, is_a_case=True), today)
         else:
             _take_unknown(file, entry, hints, ocr, today)
     except NotACase as refusal:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import combinations, islice, takewhile
 from typing import Any
 
 from cases.files.archives import Entry
@@ -23,6 +23,9 @@ from cases.reading.envelope import (
 )
 from cases.reading.layout import divide
 from cases.reading.pipeline import read_text
+from cases.values.mentions.amounts import amount_mentions
+from cases.values.mentions.figures import figures_in
+from cases.values.vocabulary import plain, words
 from ladder import kinds
 from ladder.facts import Facts
 from ladder.kinds import Kind, Part
@@ -36,6 +39,10 @@ NOT_A_CASE = (
 )
 NOT_A_WHOLE_CASE = (
     "This does not look like a refund case. If it is about one, add it on that case's page."
+)
+IN_ANOTHER_LANGUAGE = (
+    "This is in {language}, and we cannot tell whether it is a refund case. "
+    "If it is about one, add it on that case's page."
 )
 
 _SIGNS_OF_A_CASE: tuple[Kind[Any], ...] = (
@@ -56,6 +63,10 @@ _RECORDS: tuple[tuple[Kind[Any], ...], ...] = (
 _MOST_RECORDS_IN_A_LETTER = 2
 # An agreement holds numbers that pass for references, and no case is written up at such length.
 _LONGEST_WITHOUT_RECORDS = 10_000
+# Only so many are compared with each other.
+_MOST_SUMS = 40
+_SUM = re.compile(r"[.,]\d\d$|\D\d{3}$|\d{5}")
+_REFERENCE = re.compile(r"[A-Z]{1,5}[-/]?\d{3}[\dA-Z/-]*")
 _TABLE_EXTENSIONS = {".csv", ".tsv"}
 _GUESTS_VOICE = re.compile(
     r"\bmy\s+(?:[\w'’-]+\s+){0,2}?(?:refund|booking|reservation|money|stay|card|bank|deposit)\b"
@@ -100,8 +111,13 @@ class Contents:
         return attachments_of(self.name, self.document, self.depth) if self.encloses else iter(())
 
 
-def open_file(entry: Entry, depth: int = 0, ocr: Ocr | None = None) -> Contents:
-    """`depth` is how many mails the file is inside. Raises Unreadable."""
+def open_file(
+    entry: Entry, depth: int = 0, ocr: Ocr | None = None, *, is_a_case: bool = False
+) -> Contents:
+    """`depth` is how many mails the file is inside. Raises Unreadable.
+
+    `is_a_case` is the sender's word, which is taken for a file in a language that we cannot read.
+    """
     if not entry.error and _is_spreadsheet(entry):
         raise Unreadable(A_SPREADSHEET)
     document = read_entry(entry, ocr)
@@ -118,11 +134,18 @@ def open_file(entry: Entry, depth: int = 0, ocr: Ocr | None = None) -> Contents:
     could_be_a_case = not by_mail and (
         facts.of(kinds.AUTHORISED) or len(text) <= _LONGEST_WITHOUT_RECORDS
     )
-    if has_signs and (is_full or could_be_a_case):
+    if language := _language_unread(facts):
+        is_seen = could_be_a_case and _has_the_figures_of_a_case(text)
+        is_a_case = bool(is_seen) or (is_a_case and document.mail is None)
+    else:
+        is_a_case = has_signs and bool(is_full or could_be_a_case)
+    if is_a_case:
         document = replace(document, warnings=(*document.warnings, *_pictures_left_out(document)))
         facts = with_envelope(facts, subject, document.warnings, document.scans)
         file = CaseFile(text, facts, subject, document.warnings, document.scans)
         return replace(contents, document=document, case_file=file)
+    if document.mail is None and language:
+        raise NotACase(IN_ANOTHER_LANGUAGE.format(language=language))
     if document.mail is None:
         raise NotACase(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
     covers = _encloses_cases(contents, ocr)
@@ -138,6 +161,27 @@ def _pictures_left_out(document: DocumentText) -> Iterator[str]:
 
 def _is_spreadsheet(entry: Entry) -> bool:
     return extension(entry.name) in _TABLE_EXTENSIONS or identify(entry.content) is Format.WORKBOOK
+
+
+def _language_unread(facts: Facts) -> str | None:
+    """The language of a file that is wholly in another."""
+    unread = (doubt for doubt in facts.unread(kinds.AUTHORISED) if not doubt.quote)
+    return next((doubt.detail for doubt in unread if doubt.cause is Cause.OTHER_LANGUAGE), None)
+
+
+def _has_the_figures_of_a_case(text: str) -> bool:
+    """In any language it has references, and a sum that recurs or that two others add up to."""
+    if "agreement" in words("title").meanings(plain(text.lstrip().partition("\n")[0])):
+        return False
+    priced = {text[each.start : each.end] for each in amount_mentions(text)}
+    with_a_currency = {figure for amount in priced for figure in figures_in(amount)}
+    sums = [
+        max(figure.readings)
+        for figure in figures_in(text)
+        if figure in with_a_currency or _SUM.search(figure.written)
+    ][:_MOST_SUMS]
+    are_related = any(one == other or one + other in sums for one, other in combinations(sums, 2))
+    return are_related and len(set(_REFERENCE.findall(text))) > 1
 
 
 def _a_guest_writes(text: str, has_headings: bool) -> bool:

@@ -21,6 +21,10 @@ def language_name(code: str) -> str:
     return str(_NAMES[code])
 
 
+def language_code(name: str) -> str:
+    return next((code for code, known in _NAMES.items() if known == name), "und")
+
+
 @cache
 def _identifier() -> LanguageIdentifier:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -146,6 +146,18 @@ def test_a_claim_that_rests_on_the_model_alone_keeps_its_state_and_needs_a_perso
     assert not decided(on=3, pass_through_window=window).requires_human
 
 
+@pytest.mark.parametrize(("paid", "state"), [(500, State.PASSED_IN_FULL), (600, State.OVER)])
+def test_a_credit_that_rests_on_the_model_alone_clears_nothing_without_a_person(paid, state):
+    cleared = decided(credit=Fact(kinds.CREDIT, advice(paid), basis=Basis.MODEL))
+    assert (cleared.state, reasons(cleared)) == (state, ["model-only:credit"])
+
+
+def test_nor_does_a_clause_that_lets_commission_be_kept():
+    clause = Fact(kinds.COMMISSION_TERM, CommissionTerm.RETAINED, basis=Basis.MODEL)
+    kept = decided(credit=advice(450), commission_term=clause)
+    assert (kept.state, kept.requires_human) == (State.COMMISSION_RETAINED, True)
+
+
 def test_a_claim_needs_a_surer_reading_than_any_other_row():
     window = Fact(kinds.PASS_THROUGH_WINDOW, Period(21), certainty=0.8)
     assert decided(pass_through_window=window).requires_human

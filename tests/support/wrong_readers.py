@@ -103,6 +103,19 @@ def cites_notes(answer, document):
             yield _changed(answer, name, sentence=sentence.number)
 
 
+def credits_every_sum(answer, document):
+    """Take each sum in the evidence for money paid to the guest: alone, and all together."""
+    currency = answer["authorised"][0]["currency"] if answer["authorised"] else "USD"
+    credits = [
+        _credit(sentence, money.amount, money.currency)
+        for sentence in document.part(Part.EVIDENCE, None)
+        for money in amounts_in(sentence.words, currency)
+    ]
+    for believed in (credits, *([credit] for credit in credits)):
+        yield answer | {"credits": believed}
+        yield answer | {"credits": believed, "set_aside": []}
+
+
 def credits_every_note(answer, document):
     """Take each note for a promise, and for a demand approved by whoever the notes name."""
     notes = document.part(Part.NOTES)
@@ -115,7 +128,7 @@ def credits_every_note(answer, document):
                 yield answer | {"demands": [cited | {"approver": name, "reason": reason}]}
 
 
-WRONG_READERS = (invents, omits, swaps_windows, flips_commission, cites_notes)
+WRONG_READERS = (invents, omits, swaps_windows, flips_commission, cites_notes, credits_every_sum)
 
 
 def wrong_replies(reader, answer, document):

@@ -17,8 +17,7 @@ from cases.management.opinions import second_opinion
 from cases.management.terminal import print_table, show_step, with_progress
 from cases.reading.case_file import CaseFile, open_file
 from cases.reading.envelope import with_envelope
-from cases.reading.layout import divide
-from cases.reading.pipeline import read_text
+from cases.reading.pipeline import read_text, shown_to_model
 from ladder.decide import decide
 from ladder.decision import ROW_FIELDS
 from ladder.facts import Json
@@ -83,7 +82,9 @@ class Command(BaseCommand):
         for warning in file.warnings:
             self.stderr.write(f"{name}: {warning}")
         if file.text not in self.replies:
-            self.replies[file.text] = second_opinion(self.stderr, name, lambda: divide(file.text))
+            self.replies[file.text] = second_opinion(
+                self.stderr, name, lambda: shown_to_model(file.text)
+            )
         facts = file.facts
         if reply := self.replies[file.text]:
             rechecked = read_text(file.text, reply)

@@ -8,7 +8,8 @@ from cases.values.mentions.dates import date_mentions
 from ladder.facts import Quote
 
 _WORDS = word_lists("abbreviations")
-_STOP = re.compile(r"(?<![.!?\s])[.!?]++[\"'”’)\]]*+(?=\s+[>|\s]*+(\S{1,20}))")
+# The full stops of Chinese, Japanese and Hindi need no space after them.
+_STOP = re.compile(r"(?<![.!?\s])(?:[.!?]++[\"'”’)\]]*+(?=\s)|[。।]++)(?=[>|\s]*+(\S{1,20}))")
 _LAST_WORD = re.compile(r"[\w.-]*$")
 _CLAUSE_NUMBER = re.compile(
     r"\W*(?:(?:clause|cl|section|sec|article|art|rule|paragraph|para|item|term|condition)\.?\s*)?"
@@ -31,7 +32,7 @@ def split_sentences(block: Quote) -> Iterator[Quote]:
 
 def _ends_sentence(stop: re.Match[str], start: int) -> bool:
     text, following = stop.string, stop[1]
-    if stop[0].startswith("..") or (following[0].islower() and stop[0] != "."):
+    if stop[0].startswith("..") or (following[0].islower() and stop[0] not in {".", "。"}):
         return False
     if stop[0] != ".":
         return True

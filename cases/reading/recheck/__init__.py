@@ -2,9 +2,9 @@
 
 from cases.reading.document import Document
 from cases.reading.recheck.grounding import ground
-from cases.reading.recheck.loose_files import trust_agreed_parts
 from cases.reading.recheck.notes import add_notes
 from cases.reading.recheck.omissions import omissions
+from cases.reading.recheck.other_language import language_unread, recheck_translated
 from cases.reading.recheck.weighing import weigh
 from ladder.facts import Facts
 
@@ -14,11 +14,12 @@ def recheck(document: Document, built_in: Facts, model: Facts | None = None) -> 
 
     Among the model's doubts, MODEL_ONLY is its word that a sentence holds no fact of that kind.
     """
+    if language := language_unread(document):
+        return recheck_translated(document, language, built_in, model or Facts())
     facts = ground(document, built_in)
     doubts = (*document.doubts, *facts.doubts, *omissions(document, facts))
     facts = Facts(facts.stated, tuple(dict.fromkeys(doubts)))
     if model is None:
         return facts
-    proposed = ground(document, model)
-    facts = add_notes(document, weigh(facts, proposed), proposed)
-    return trust_agreed_parts(facts, proposed)
+    proposed = ground(document, model, facts.doubts)
+    return add_notes(document, weigh(facts, proposed), proposed)

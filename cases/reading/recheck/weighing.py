@@ -9,14 +9,14 @@ from cases.reading.recheck.grounding import DECIDING
 from cases.reading.recheck.places import overlap
 from cases.values.mentions.periods import periods_in
 from ladder import kinds
-from ladder.assurance import SURE_ENOUGH_TO_CLAIM
+from ladder.assurance import SURE_ENOUGH_TO_CLAIM, SURE_ENOUGH_TO_ROUTE
 from ladder.evidence import distinct_credits
 from ladder.facts import Basis, Doubt, Fact, Facts
 from ladder.kinds import Kind
 from ladder.reasons import Cause
 from ladder.values import Credit
 
-# The model's word, where the built-in reader abstained: enough to route a row, never to claim.
+# The model's word, where the built-in reader abstained: never enough to claim or to clear.
 MODEL_ALONE = 0.8
 # The model's word against some weak evidence: the state follows it, and a person checks.
 CONTESTED = 0.6
@@ -27,6 +27,10 @@ DOUBT_LEFT_BY_AGREEMENT = 1 / 3
 _LOOKED_FOR = (kinds.DUPLICATE, kinds.CREDIT, *kinds.TERMS)
 # No figure pins these to a sentence, so the same value from another sentence may be a guess.
 _MEANINGS = (kinds.BOOKING_MODEL, kinds.DUPLICATE, kinds.MONEY_LEFT, kinds.COMMISSION_TERM)
+# A model that believes everything agrees with every guess, and a guess at these can clear a case.
+_CLEARING = (kinds.CREDIT, kinds.COMMISSION_TERM)
+# Where the built-in reader only failed to read. What it read and objects to stays for a person.
+_MODEL_MAY_ANSWER = (Cause.UNREAD, Cause.REJECTED, Cause.OTHER_LANGUAGE, Cause.LOW_CONFIDENCE)
 _OTHER_WINDOW: dict[Kind[Any], Kind[Any]] = {
     kinds.PASS_THROUGH_WINDOW: kinds.CLAIM_WINDOW,
     kinds.CLAIM_WINDOW: kinds.PASS_THROUGH_WINDOW,
@@ -61,7 +65,12 @@ class _Comparison:
 
     @cached_property
     def theirs(self) -> list[Fact[Any]]:
-        return self.model.of(self.kind)
+        not_money = [each.quote for each in self.built_in.doubts if each.cause is Cause.NOT_MONEY]
+        return [
+            fact
+            for fact in self.model.of(self.kind)
+            if not any(overlap(fact.quote, quote) for quote in not_money)
+        ]
 
     def verdict(self) -> Facts:
         rejected = self.model.unread(self.kind)
@@ -85,8 +94,13 @@ class _Comparison:
             replace(fact, basis=Basis.MODEL, certainty=min(fact.certainty, certainty))
             for fact in (*kept, *added)
         )
+        translated = (
+            replace(doubt, cause=Cause.TRANSLATED)
+            for doubt in doubts
+            if doubt.cause is Cause.OTHER_LANGUAGE and doubt not in remaining
+        )
         nothing_left = () if stated else (Doubt(Cause.MODEL_ONLY, self.kind),)
-        return Facts(stated, (*remaining, *rejected, *nothing_left))
+        return Facts(stated, (*remaining, *translated, *rejected, *nothing_left))
 
     def _is_opposed(self, ours: Fact[Any]) -> bool:
         """Whether the model denies it. Leaving it out is no denial."""
@@ -131,7 +145,7 @@ class _Comparison:
             and (self.kind not in _MEANINGS or overlap(ours.quote, theirs.quote))
             for theirs in self.theirs
         )
-        if not agrees:
+        if not agrees or (self.kind in _CLEARING and ours.certainty < SURE_ENOUGH_TO_ROUTE):
             return ours
         return replace(ours, certainty=round(1 - (1 - ours.certainty) * DOUBT_LEFT_BY_AGREEMENT, 4))
 
@@ -161,7 +175,7 @@ class _Comparison:
 
     def _answers(self, doubt: Doubt) -> bool:
         """Whether the model has said what the unread sentence holds."""
-        if not (doubt.cause.leaves_unread or doubt.cause is Cause.LOW_CONFIDENCE):
+        if doubt.cause not in _MODEL_MAY_ANSWER:
             return False
         if doubt.quote is None:
             return bool(self.theirs)

@@ -60,7 +60,11 @@ def _properties_beside(file: Import) -> list[str]:
 class SortForm(forms.Form):
     kind = forms.ChoiceField(
         label="It is",
-        choices=[(Document.AGREEMENT, "An agreement with"), (Document.MAIL, "A guest's message")],
+        choices=[
+            (Document.AGREEMENT, "An agreement with"),
+            (Document.MAIL, "A guest's message"),
+            (Document.CASE, "A case file"),
+        ],
     )
     intermediary = forms.CharField(
         required=False,

@@ -3,11 +3,19 @@
 import pytest
 
 from cases.evaluation.scores import score_arm
+from cases.reading.layout import divide
+from cases.reading.pipeline import read_text
+from ladder.decide import decide
+from ladder.policy import default_policy
+from ladder.states import State
+from tests.support.house_format import TODAY, case_text
 from tests.support.practice import PRACTICE
+from tests.support.replies import reply_with
 from tests.support.trials import Trial, bad_demands
 from tests.support.wrong_readers import (
     cites_notes,
     credits_every_note,
+    credits_every_sum,
     flips_commission,
     invents,
     omits,
@@ -33,6 +41,38 @@ def test_right_replies_are_let_through(trial):
 )
 def test_a_wrong_reader_raises_no_bad_demand_unflagged(trial, reader, every):
     assert bad_demands(score_arm(trial.with_wrong_replies(reader, every=every))) == 0
+
+
+def cleared_unflagged(attempts):
+    clearing = {state.value for state in State if state.clears}
+    return {
+        each.case.key.file
+        for each in attempts
+        if each.row.state in clearing and not each.requires_human
+    }
+
+
+@pytest.mark.parametrize("reader", [credits_every_sum, flips_commission])
+def test_a_model_clears_no_case_that_is_not_clear(trial, reader):
+    clear = {case.key.file for case in trial.cases if State(case.key.state).clears}
+    assert cleared_unflagged(trial.with_wrong_replies(reader)) <= clear
+    assert cleared_unflagged(trial.with_wrong_replies(reader, checked=False)) - clear
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "The guest was issued a travel voucher worth 500.00 EUR.",
+        "The 500.00 EUR sits with the intermediary's treasury.",
+        "Der Gast hat 500,00 EUR erhalten, so die Auskunft des Vermittlers.",
+    ],
+)
+def test_a_credit_that_only_the_model_sees_does_not_clear_the_case(evidence):
+    text = case_text().replace("No confirmation advice has been received.", evidence)
+    (cited,) = (each.number for each in divide(text).sentences if each.words == evidence)
+    facts = read_text(text, reply_with(credits=[(cited, "500.00 EUR")]))
+    decision = decide(facts, default_policy(), TODAY)
+    assert decision.requires_human or decision.state is State.UNDETERMINED
 
 
 def test_the_same_wrong_reader_does_without_the_recheck(trial):

@@ -9,14 +9,13 @@ from ladder.kinds import (
     COMMISSION_TERM,
     CREDIT,
     DUPLICATE,
-    FLAG,
     MONEY_LEFT,
     PASS_THROUGH_WINDOW,
 )
 from ladder.money import Money
 from ladder.periods import Period
 from ladder.reasons import Cause
-from ladder.values import CommissionTerm, Credit, Flag
+from ladder.values import CommissionTerm, Credit
 from tests.support.readings import File, codes
 
 KEPT, GIVEN_BACK = CommissionTerm.RETAINED, CommissionTerm.REBATED
@@ -162,19 +161,37 @@ def test_the_model_overrules_only_an_unsure_duplicate(certainty, expected):
     assert (codes(facts), bool(facts.of(DUPLICATE))) == (expected, not expected)
 
 
-class TestAFileWithoutHeadings:
-    file = File(
-        "settlement: It was sent.", "evidence: A-1 shows €70.", doubts=[Doubt(Cause.NO_HEADINGS)]
-    )
-    ours = (file.fact(MONEY_LEFT, True), file.fact(CREDIT, CREDITED, 2))
-    theirs = (file.proposal(MONEY_LEFT, True), file.proposal(CREDIT, CREDITED, 2))
+def test_agreeing_readers_do_not_give_a_loose_file_its_parts():
+    file = File("evidence: A-1 shows €70.", doubts=[Doubt(Cause.NO_HEADINGS)])
+    facts = file.recheck([file.fact(CREDIT, CREDITED)], [file.proposal(CREDIT, CREDITED)])
+    assert codes(facts) == ["no-headings"]
 
-    def test_read_alike_by_both_it_needs_a_person_only_before_a_claim(self):
-        assert codes(self.file.recheck(self.ours, self.theirs)) == ["no-headings:claim_window"]
 
-    def test_it_needs_a_person_if_the_model_leaves_a_record_out(self):
-        assert codes(self.file.recheck(self.ours, self.theirs[:1])) == ["no-headings"]
+def test_agreeing_with_a_guess_at_a_credit_does_not_spare_it_a_person():
+    guess = EVIDENCE.fact(CREDIT, CREDITED, certainty=0.6)
+    assert EVIDENCE.recheck([guess], [EVIDENCE.proposal(CREDIT, CREDITED)]).stated == (guess,)
 
-    def test_it_needs_a_person_if_someone_is_pushing_for_an_outcome(self):
-        pushing = self.file.proposal(FLAG, Flag.FORBIDDEN_REQUEST)
-        assert codes(self.file.recheck(self.ours, [*self.theirs, pushing])) == ["no-headings"]
+
+@pytest.mark.parametrize("cause", [Cause.UNACCOUNTED, Cause.NOT_MONEY])
+@pytest.mark.parametrize(
+    "reading", [EVIDENCE.proposal(CREDIT, CREDITED), EVIDENCE.doubt(Cause.MODEL_ONLY, CREDIT)]
+)
+def test_the_model_lifts_no_objection(cause, reading):
+    objection = EVIDENCE.doubt(cause, CREDIT)
+    assert objection in EVIDENCE.recheck([objection], [reading]).doubts
+
+
+def test_what_is_not_money_does_not_become_a_credit():
+    voucher = EVIDENCE.doubt(Cause.NOT_MONEY, CREDIT)
+    assert EVIDENCE.recheck([voucher], [EVIDENCE.proposal(CREDIT, CREDITED)]).stated == ()
+
+
+def test_a_sentence_in_another_language_is_read_by_its_figures_and_named_to_a_person():
+    file = File("evidence: Gość otrzymał 70 złotych.")
+    unread = replace(file.doubt(Cause.OTHER_LANGUAGE, CREDIT), detail="Polish")
+    credit = Credit(Money(7000, "PLN"))
+    facts = file.recheck([unread], [file.proposal(CREDIT, credit)])
+    assert facts.agreed(CREDIT) == credit
+    assert [str(doubt.reason) for doubt in facts.doubts] == [
+        "The evidence of payment is in Polish, and only the model has read it."
+    ]

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from ladder import kinds
-from ladder.evidence import standing_credits
+from ladder.evidence import days_reported_paid, standing_credits
 from ladder.facts import Basis, Facts
 from ladder.kinds import Kind
 from ladder.reasons import Cause, Reason
@@ -89,6 +89,8 @@ def _impossible_dates(facts: Facts, as_of: date) -> Iterator[Reason]:
     for dated, day in days.items():
         if day and day > as_of and not _vouched_for(facts, dated):
             yield Reason(Cause.FUTURE_DATE, dated.name)
+    if any(day > as_of for day in days_reported_paid(facts)):
+        yield Reason(Cause.FUTURE_DATE, kinds.CREDIT.name)
     if authorised_on is None or authorised_on > as_of:
         return
     earliest = authorised_on - AUTHORISED_LATE

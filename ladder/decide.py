@@ -8,6 +8,7 @@ from ladder.commission import known_commission
 from ladder.decision import Decision
 from ladder.demands import demand_status, was_wrongfully_demanded
 from ladder.due_to_property import due_to_property
+from ladder.evidence import days_reported_paid
 from ladder.exposure import project_recovery, unclaimed
 from ladder.face import Face, read_face
 from ladder.facts import Facts
@@ -21,7 +22,7 @@ from ladder.states import State
 from ladder.values import CommissionTerm
 
 # Stored with each determination. Raise it when the same facts could give another decision.
-LADDER_VERSION = 2
+LADDER_VERSION = 3
 
 _NO_WINDOW = Reason(Cause.MISSING, kinds.PASS_THROUGH_WINDOW.name)
 
@@ -111,6 +112,7 @@ def _next_change(
     """The first day on which these same facts give another decision."""
     turning_days = [
         face.turns_late_on,
+        *days_reported_paid(facts),
         *map(facts.agreed, (kinds.REMITTED_ON, kinds.LAST_PART_ON, kinds.AUTHORISED_ON)),
     ]
     if state is State.WITHIN_TERMS and window_ends_on:

@@ -73,6 +73,11 @@ class Decision(StoredAsJson):
     def needs_review(self) -> bool:
         return self.requires_human or self.state is State.UNDETERMINED
 
+    @property
+    def rests_on_reading(self) -> bool:
+        """Confidence means nothing for what was typed or imported, or what a person must check."""
+        return self.confidence < 1 and not self.needs_review
+
     def to_row(self) -> dict[str, Any]:
         """The public row, in JSON's types. Scripts rely on these fields."""
         if self.shortfall is None:

@@ -6,7 +6,7 @@ from datetime import date
 
 from ladder import kinds
 from ladder.enquiry import Enquiry, Undecided
-from ladder.facts import Fact, Facts, Quote
+from ladder.facts import Basis, Fact, Facts, Quote
 from ladder.money import Money
 from ladder.reasons import Cause
 from ladder.values import Credit
@@ -34,6 +34,12 @@ def days_to_pass_on(facts: Facts) -> int | None:
     days = [fact.value.credited_on for fact in standing_credits(facts.of(kinds.CREDIT))]
     credited_on = min(filter(None, days), default=None)
     return (credited_on - remitted_on).days if remitted_on and credited_on else None
+
+
+def days_reported_paid(facts: Facts) -> list[date]:
+    """The days on which a document, rather than a statement's line or a person, says so."""
+    read = (fact.value for fact in facts.of(kinds.CREDIT) if fact.basis is not Basis.PERSON)
+    return [credit.credited_on for credit in read if credit.credited_on and not credit.is_line]
 
 
 def find_payment(enquiry: Enquiry, owed: Money) -> Payment | None:

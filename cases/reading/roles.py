@@ -55,7 +55,7 @@ def _sentences(text: str, part: Part) -> list[Sentence]:
 
 
 def _with_details(text: str, sentences: list[Sentence], known: Facts) -> Document:
-    """The readers need the case's references, currency and year. Put last, they move nothing."""
+    """The readers need the case's parties, figures and year. Put last, they move nothing."""
     for part, line in _details(known):
         start = len(text) + 1
         text += f"\n{line}"
@@ -70,7 +70,12 @@ def _details(known: Facts) -> Iterator[tuple[Part, str]]:
         "Booking": known.latest(kinds.BOOKING_REFERENCE),
         "Authorisation": known.latest(kinds.AUTHORISATION_REFERENCE),
         "Intermediary": known.latest(kinds.INTERMEDIARY_NAME),
+        "Guest": known.latest(kinds.GUEST_NAME),
+        "Booking model": known.agreed(kinds.BOOKING_MODEL),
         "Currency": authorised and authorised.currency,
+        "Guest paid": known.agreed(kinds.GUEST_PAID),
+        "Amount authorised": known.agreed(kinds.AUTHORISED),
+        "Commission": known.agreed(kinds.COMMISSION),
     }
     yield from ((Part.HEADER, f"{label}: {value}") for label, value in fields.items() if value)
     if day := known.latest(kinds.AUTHORISED_ON):

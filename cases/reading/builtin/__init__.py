@@ -8,7 +8,6 @@ from cases.reading.builtin.identity import read_identity
 from cases.reading.builtin.intake import read_intake
 from cases.reading.builtin.notes import read_notes
 from cases.reading.builtin.parties import read_parties
-from cases.reading.builtin.references import KnownReferences
 from cases.reading.builtin.settlement import read_settlement
 from cases.reading.builtin.terms import read_terms
 from cases.reading.document import Document
@@ -24,12 +23,12 @@ def read(document: Document) -> Facts:
     booking = gather(read_authorisation(context))
     authorisation = front.latest(kinds.AUTHORISATION_REFERENCE)
     settlement = gather(read_settlement(context, authorisation, booking.agreed(kinds.AUTHORISED)))
-    known = KnownReferences.of(context, front.latest(kinds.BOOKING_REFERENCE))
+    case = Facts(front.stated + booking.stated, booking.doubts)
     readings = (
         front,
         booking,
         settlement,
-        gather([*read_evidence(context, known), *read_intake(context)]),
+        gather([*read_evidence(context, case), *read_intake(context)]),
         read_terms(document.part(Part.TERMS), names, settlement.agreed(kinds.REMITTED_ON)),
         read_notes(document.sentences, context.calendar.near, names),
     )

@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 # A case's events follow its authorisation and precede its review, mostly by a few months.
 _TO_MID_CASE = timedelta(days=120)
+_OF_THE_STAY = {Label.REASON, Label.BOOKING}
 
 
 class Calendar:
@@ -78,18 +79,15 @@ class Calendar:
 
     @cached_property
     def _opening(self) -> list[DateMention]:
-        lines = self._in(Part.AUTHORISATION)
-        authorising = [
-            line for line in lines if line.label is not Label.REASON and line.meaning.dates
-        ]
-        return [line.meaning.dates[-1] for line in authorising if line.meaning.means("authorise")][
-            :1
-        ]
+        return self._in_role("authorised", Part.AUTHORISATION)[:1]
 
     @cached_property
     def _as_at(self) -> list[DateMention]:
-        lines = [line for line in self._in(Part.HEADER, Part.EVIDENCE) if line.meaning.dates]
-        return [line.meaning.dates[-1] for line in lines if line.meaning.means("as_at")][-1:]
+        return self._in_role("today", Part.HEADER, Part.EVIDENCE)[-1:]
+
+    def _in_role(self, role: str, *parts: Part) -> list[DateMention]:
+        lines = (line for line in self._in(*parts) if line.label not in _OF_THE_STAY)
+        return [each for line in lines for each in line.meaning.in_role(line.meaning.dates, role)]
 
     def _in(self, *parts: Part) -> list[Line]:
         return [line for line in self._lines if line.part in parts]

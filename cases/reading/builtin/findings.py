@@ -1,4 +1,4 @@
-"""What the record readers yield, and how sure they may be of it."""
+"""What the record readers yield. A fact's certainty is the classifier's measured probability."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.line import Line
 from cases.values.mentions.amounts import AmountMention, bare_figure
+from ladder.assurance import CONFIDENCE_IN_DOUBT, SURE_ENOUGH_TO_CLAIM
 from ladder.facts import Doubt, Fact, Facts
 from ladder.kinds import Kind
 from ladder.money import Money
@@ -14,19 +15,12 @@ from ladder.reasons import Cause
 Finding = Fact[Any] | Doubt
 Findings = Iterator[Finding]
 
-SURE = 0.99
-# Plainly stated, though under no label.
-FROM_PROSE = 0.95
-# Enough to route a case, but a person checks it before money is claimed.
-LIKELY = 0.85
-# A person checks it whatever the state.
-UNSURE = 0.6
+# For what was inferred rather than read, which a person checks whatever the state.
+GUESSED = CONFIDENCE_IN_DOUBT
+# A reading that was passed over is worth a look if it leaves too little for a claim.
+WORTH_A_LOOK = 1 - SURE_ENOUGH_TO_CLAIM
 
-
-def certainty_from(chance: float, *, corroborated: bool) -> float:
-    """Between two readings, the classifier alone is sure enough to claim only at four to one."""
-    alone = (1 + chance) / 2
-    return round(min(SURE, 1 - (1 - alone) / 5 if corroborated else alone), 2)
+_OF_THE_HOTELS_RECORDS = ("paid", "authorised", "commission", "net", "remitted", "other")
 
 
 def unread(kind: Kind[Any], line: Line) -> Doubt:
@@ -43,7 +37,7 @@ def amount_found(
     money = context.money(mention)
     if money is None or money.minor < 0:
         return unread(kind, line)
-    return Fact(kind, money, line.quote, min(certainty, context.certainty_of(mention)))
+    return Fact(kind, money, line.quote, round(min(certainty, context.certainty_of(mention)), 2))
 
 
 def amounts_in_field(kind: Kind[Money], line: Line, context: Context) -> Findings:
@@ -51,11 +45,26 @@ def amounts_in_field(kind: Kind[Money], line: Line, context: Context) -> Finding
     mentions = line.meaning.amounts
     if mentions:
         alone = len({context.money(mention) for mention in mentions}) == 1
-        yield amount_found(kind, mentions[0], line, context, 1.0 if alone else UNSURE)
+        yield amount_found(kind, mentions[0], line, context, 1.0 if alone else GUESSED)
     elif whole := line.field and bare_figure(line.field.value):
-        yield amount_found(kind, whole, line, context, LIKELY)
+        yield amount_found(kind, whole, line, context, 1.0)
     elif line.meaning.references:
         yield unread(kind, line)
+
+
+def amounts_in_prose(kind: Kind[Money], role: str, lines: list[Line], context: Context) -> Findings:
+    """The amount likeliest to be in this role. A rival makes it less sure."""
+    roles = [
+        (line.meaning.role_of(mention).among(*_OF_THE_HOTELS_RECORDS), mention, line)
+        for line in lines
+        for mention in line.meaning.amounts
+    ]
+    found = [(each[role], mention, line) for each, mention, line in roles if each.label == role]
+    if found:
+        chance, mention, line = max(found, key=lambda each: each[0])
+        best = context.money(mention)
+        rival = max((each for each, other, _ in found if context.money(other) != best), default=0)
+        yield amount_found(kind, mention, line, context, chance * chance / (chance + rival))
 
 
 def gather(findings: Iterable[Finding]) -> Facts:

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from operator import itemgetter
+from datetime import date
 
 from cases.reading.builtin.context import RECORDS, Context
-from cases.reading.builtin.findings import FROM_PROSE, LIKELY, Findings
+from cases.reading.builtin.findings import GUESSED, Findings
 from cases.reading.builtin.line import Line
-from cases.reading.builtin.references import references_after
 from cases.reading.layout.fields import Label
 from ladder import kinds
+from ladder.assurance import SURE_ENOUGH_TO_ROUTE
 from ladder.facts import Fact
 from ladder.kinds import Kind, Part
 
 _FRONT = (Part.HEADER, Part.AUTHORISATION)
-# Each reference with the label of its field, and the sense of the word that introduces it in prose.
+# Each reference with the label of its field, and its role in prose.
 _REFERENCES = (
     (kinds.CASE_REFERENCE, Label.CASE, "case"),
     (kinds.BOOKING_REFERENCE, Label.BOOKING, "booking"),
-    (kinds.AUTHORISATION_REFERENCE, Label.AUTHORISATION, "approval"),
+    (kinds.AUTHORISATION_REFERENCE, Label.AUTHORISATION, "authorisation"),
 )
 _FIRST_ITEM = re.compile(r"#?(.+?)(?=[,;(|]| [-–—] | [a-z]{2,}\b|(?<=\d) [A-Z][a-z]{2,}\b|$)")
 _NUMBER = r"\W+(?:(?:no|ref|reference|number)\b\W+)?"
@@ -27,11 +27,6 @@ _TITLES = {
     Label.CASE: re.compile(rf"\W*refund case{_NUMBER}(\w.*?)\W*$", re.I),
     Label.AUTHORISATION: re.compile(rf"\W*authori[sz]ation{_NUMBER}(\w.*?) raised\b", re.I),
 }
-_BOOKED = re.compile(
-    r"\b(?:booked|reserved|(?:booking|reservation) (?:date|(?:was )?made)|date (?:of )?book\w+)"
-    r"\W+(?:on\W+)?$",
-    re.I,
-)
 _LONGEST_TITLE = 100
 _QUARTER = re.compile(r"\b(?:(20\d\d)[- /]?Q([1-4])|Q([1-4])[- /]?(20\d\d))\b")
 _LONGEST_REFERENCE = 40
@@ -40,47 +35,37 @@ _OPENING_LINES = 12
 
 def read_identity(context: Context) -> Findings:
     lines = [line for line in context.lines(*_FRONT) if line.label is not Label.REASON]
-    found = {
-        kind: next(_references(kind, label, sense, lines), None)
-        for kind, label, sense in _REFERENCES
-    }
+    found = {kind: next(_labelled(kind, label, lines), None) for kind, label, _ in _REFERENCES}
+    for kind, _, role in _REFERENCES:
+        taken = {fact.value for fact in found.values() if fact}
+        found[kind] = found[kind] or _in_prose(kind, role, lines, taken)
     yield from filter(None, found.values())
-    taken = {fact.value for fact in found.values() if fact}
     if found[kinds.CASE_REFERENCE] is None:
-        yield from _first_reference(_opening(context), taken)
+        yield from _first_reference(
+            _opening(context), {each.value for each in found.values() if each}
+        )
     yield from _period(context.lines(Part.HEADER, Part.INTAKE))
-    yield from _authorised_on(lines, context)
-    yield from _booked_on(lines, context)
+    yield from _day(kinds.AUTHORISED_ON, "authorised", lines, context)
+    yield from _day(kinds.BOOKED_ON, "booked", lines, context)
 
 
-def _references(
-    kind: Kind[str], label: Label, sense: str, lines: list[Line]
-) -> Iterator[Fact[str]]:
-    """The candidates, surest first."""
+def _labelled(kind: Kind[str], label: Label, lines: list[Line]) -> Iterator[Fact[str]]:
     for line in lines:
         titled = label in _TITLES and _TITLES[label].match(line.meaning.text[:_LONGEST_TITLE])
         labelled = line.field.value if line.field and line.label is label else ""
         value = titled[1] if titled else labelled
         if (item := _FIRST_ITEM.match(value)) and _is_reference(item[1].strip(". ")):
             yield Fact(kind, item[1].strip(". "), line.quote)
-    for line in lines:
-        for mention in references_after(line.meaning, sense):
-            yield Fact(kind, mention.text, line.quote, FROM_PROSE)
-    if label is Label.AUTHORISATION:
-        yield from _cited_with_approval(lines)
 
 
-def _cited_with_approval(lines: list[Line]) -> Iterator[Fact[str]]:
-    """A reference that is nothing else's, in a sentence such as "We approved it (R-17)"."""
-    for line in lines:
-        if line.meaning.references and line.meaning.means("authorise") and not line.is_question:
-            others = {
-                *references_after(line.meaning, "booking"),
-                *references_after(line.meaning, "case"),
-            }
-            for mention in reversed(line.meaning.references):
-                if mention not in others:
-                    yield Fact(kinds.AUTHORISATION_REFERENCE, mention.text, line.quote, LIKELY)
+def _in_prose(kind: Kind[str], role: str, lines: list[Line], taken: set[str]) -> Fact[str] | None:
+    candidates = (
+        Fact(kind, mention.text, line.quote, round(line.meaning.role_of(mention)[role], 2))
+        for line in lines
+        for mention in line.meaning.in_role(line.meaning.references, role)
+        if mention.text not in taken
+    )
+    return max(candidates, key=lambda fact: fact.certainty, default=None)
 
 
 def _is_reference(text: str) -> bool:
@@ -99,14 +84,12 @@ def _opening(context: Context) -> list[Line]:
 def _first_reference(lines: list[Line], taken: set[str]) -> Findings:
     """A loose file opens with its case's reference, often with no word to say so."""
     candidates = [
-        (mention in set(references_after(line.meaning, "ticket")), mention.text, line.quote)
+        Fact(kinds.CASE_REFERENCE, mention.text, line.quote, GUESSED)
         for line in lines
         for mention in line.meaning.references
         if mention.text[0].isalpha() and mention.text not in taken
     ]
-    # A helpdesk's number is the case's only if no other stands near it.
-    for _, reference, quote in sorted(candidates[:2], key=itemgetter(0))[:1]:
-        yield Fact(kinds.CASE_REFERENCE, reference, quote, LIKELY)
+    yield from candidates[:1]
 
 
 def _period(lines: list[Line]) -> Findings:
@@ -121,19 +104,11 @@ def _period(lines: list[Line]) -> Findings:
             return
 
 
-def _authorised_on(lines: list[Line], context: Context) -> Findings:
-    for line in lines:
-        if len(line.meaning.dates) == 1 and line.meaning.means("authorise"):
-            if day := context.calendar.day(line.meaning.dates[0]):
-                yield Fact(kinds.AUTHORISED_ON, day, line.quote, FROM_PROSE)
-            return
-
-
-def _booked_on(lines: list[Line], context: Context) -> Findings:
-    """The date must follow its words at once: in "booked for 3 May" it is that of the stay."""
+def _day(kind: Kind[date], role: str, lines: list[Line], context: Context) -> Findings:
+    """No rung needs it, and a wrong one would pick the wrong terms, so it is taken only if sure."""
     for line in lines:
         for mention in line.meaning.dates:
-            if _BOOKED.search(line.meaning.text, 0, mention.start):
-                if day := context.calendar.day(mention):
-                    yield Fact(kinds.BOOKED_ON, day, line.quote, FROM_PROSE)
+            chance = line.meaning.role_of(mention)[role]
+            if chance >= SURE_ENOUGH_TO_ROUTE and (day := context.calendar.day(mention)):
+                yield Fact(kind, day, line.quote, round(chance, 2))
                 return

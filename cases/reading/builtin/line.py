@@ -6,7 +6,7 @@ from typing import Self
 
 from cases.reading.document import Sentence
 from cases.reading.layout.fields import Field, Label, field_of
-from cases.reading.layout.meaning import Meaning, meaning_of
+from cases.reading.layout.meaning import Meaning, Says, meaning_of
 from ladder.facts import Quote
 from ladder.kinds import Part
 
@@ -39,5 +39,5 @@ class Line:
     def days_elapsed(self) -> int | None:
         """From the house format's "21 day(s) have elapsed since the property's remittance"."""
         count = None if self.meaning.amounts else _ELAPSED.search(self.meaning.text)
-        counts = count and self.meaning.means("elapsed") and self.meaning.means("remit", "pay")
-        return int(count[1]) if count and counts else None
+        says = count and self.meaning.says_in(Part.EVIDENCE).label
+        return int(count[1]) if count and says == Says.ELAPSED else None

@@ -3,18 +3,20 @@
 import re
 
 from cases.reading.builtin.context import Context
-from cases.reading.builtin.findings import LIKELY, Findings
+from cases.reading.builtin.findings import GUESSED, Findings
 from cases.reading.builtin.line import Line
+from cases.reading.classifier import classifier
 from cases.reading.layout.fields import Label
-from cases.reading.layout.meaning import Meaning
+from cases.reading.layout.meaning import Meaning, Says
 from cases.reading.layout.spelling import words_of
+from cases.values.mentions.names import TITLES, without_firm
 from ladder import kinds
-from ladder.facts import Fact
+from ladder.facts import Fact, Facts
 from ladder.kinds import Kind, Part
 
 _NAME = r"[^\W\d_a-z][^\W\d_]+(?:[-'’](?!s\b)[^\W\d_]+)*"
 _FIRM = rf"{_NAME}(?: (?:& )?{_NAME}){{0,4}}"
-_TITLE = r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Professor|Herr|Frau|Mme|Señora?|Sra?|Sig|Shri|Smt)\.?"
+_TITLE = rf"(?:{'|'.join(map(str.capitalize, TITLES))}|M(?=\.))\.?"
 _PARTICLE = r"(?:(?:van|von|der|den|de|da|di|du|la|le|al) )"
 _TITLED_PERSON = re.compile(rf"\b{_TITLE} {_PARTICLE}{{0,2}}{_NAME}(?: {_NAME})?")
 _CALLED_THE_GUEST = re.compile(rf"\b[Gg]uest,? ({_NAME} {_NAME})")
@@ -66,8 +68,23 @@ def _is_code(text: str) -> bool:
 def _mentioned(lines: list[Line], pattern: re.Pattern[str], kind: Kind[str]) -> list[Fact[str]]:
     for line in lines:
         if match := pattern.search(line.meaning.text):
-            return [Fact(kind, match[match.lastindex or 0], line.quote, LIKELY)]
+            return [Fact(kind, match[match.lastindex or 0], line.quote, GUESSED)]
     return []
+
+
+def anonymous(text: str, case: Facts) -> str:
+    """The sentence with the case's parties in the words that the example sentences use for them."""
+    firms = case.values(kinds.INTERMEDIARY_NAME)
+    coined = [
+        word
+        for firm in firms
+        for word in re.findall(_NAME, firm)
+        if not classifier("records").knows(word)
+    ]
+    text = _TITLED_PERSON.sub("Mr NAME", without_firm(text, [*firms, *coined]))
+    for name in case.values(kinds.GUEST_NAME):
+        text = text.replace(name, "the guest")
+    return text
 
 
 def names_a_stranger(meaning: Meaning, context: Context) -> bool:
@@ -91,12 +108,12 @@ def _guest(context: Context) -> list[Fact[str]]:
     """A mention is clear when the records name one person and no other."""
     lines = context.lines(Part.HEADER, Part.AUTHORISATION, Part.EVIDENCE)
     named = [
-        Fact(kinds.GUEST_NAME, match[match.lastindex or 0], line.quote, LIKELY)
+        Fact(kinds.GUEST_NAME, match[match.lastindex or 0], line.quote, GUESSED)
         for line in lines
         if line.label not in {Label.PROPERTY, Label.INTERMEDIARY}
         for pattern in (_TITLED_PERSON, _CALLED_THE_GUEST)
         for match in pattern.finditer(line.meaning.text)
-        if not line.meaning.means("elsewhere")
+        if line.part is not Part.EVIDENCE or line.meaning.says_in(line.part).label != Says.ELSEWHERE
     ]
     surnames = {fact.value.split()[-1] for fact in named}
     return [max(named, key=lambda fact: len(fact.value))] if len(surnames) == 1 else []

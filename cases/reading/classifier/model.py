@@ -1,15 +1,15 @@
 """Logistic regression: from a sentence to a probability for each label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cases.reading.classifier.features import LETTER_RUN_WEIGHT, SENSE_WEIGHT, letter_runs
 from cases.reading.classifier.task import TASKS, Task
-from cases.reading.classifier.vocabulary import words_of
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
 Scores = NDArray[np.float64]
@@ -20,6 +20,18 @@ class Verdict:
     """`verdict[label]` is any label's probability; `label` is the likeliest."""
 
     probabilities: dict[str, float]
+
+    @classmethod
+    def of(cls, odds: Mapping[str, float]) -> Self:
+        total = sum(odds.values()) or 1.0
+        return cls({label: each / total for label, each in odds.items()})
+
+    def among(self, *labels: str) -> Self:
+        """The chances, given that it is one of these."""
+        return self.of({label: self[label] for label in labels})
+
+    def sum(self, *labels: str) -> float:
+        return sum(self.probabilities[label] for label in labels)
 
     def __getitem__(self, label: str) -> float:
         return self.probabilities[label]
@@ -41,14 +53,17 @@ class Classifier:
         self._table = weights.table / PER_UNIT
         self._rows = {name: row for row, name in enumerate(weights.features)}
         self._word_scores = lru_cache(maxsize=20_000)(self._score_word)
-        self._known_words = cache(task.words_of_examples)
+        self._known_words = cache(self._words_of_examples)
         # Several readers ask about each sentence in turn.
         self.classify = lru_cache(maxsize=256)(self._classify)
 
     def unfamiliar(self, text: str, *labels: str) -> list[str]:
         """The words of which no example of these labels has taught it anything."""
         known = self._known_words(*labels)
-        return [word for word in words_of(text) if word not in known]
+        return [written for written, word in self._task.words(text) if word not in known]
+
+    def knows(self, word: str) -> bool:
+        return word.casefold() in self._known_words(*self._labels)
 
     def scores(self, text: str) -> Scores:
         features = self._task.features(text)
@@ -59,6 +74,11 @@ class Classifier:
     def _classify(self, text: str) -> Verdict:
         chances = chances_from(self.scores(text), overlap=self._task.labels_overlap)
         return Verdict(dict(zip(self._labels, chances.tolist(), strict=True)))
+
+    def _words_of_examples(self, *labels: str) -> frozenset[str]:
+        examples = self._task.examples().items()
+        texts = (text for text, given in examples if not set(given).isdisjoint(labels))
+        return frozenset(word for text in texts for _, word in self._task.words(text))
 
     def _score_word(self, word: str) -> Scores:
         return self._total([word]) + LETTER_RUN_WEIGHT * self._total(letter_runs(word))

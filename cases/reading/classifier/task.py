@@ -3,26 +3,38 @@
 import hashlib
 import tomllib
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from cases.assets import FIXTURES
 from cases.reading.classifier.features import Features, features_of
-from cases.reading.classifier.vocabulary import Vocabulary, vocabulary, words_of
+from cases.reading.classifier.marks import around_focus, marks_in, unmarked
+from cases.reading.classifier.vocabulary import Vocabulary, Word, vocabulary, words_of
 
 TASKS = FIXTURES / "classifier" / "tasks"
+_PASSED_OVER = "passed_over"
 
 
 @dataclass(frozen=True)
 class Task:
-    """An optional `task.toml` sets the fields. Labels that overlap are scored one by one."""
+    """An optional `task.toml` sets the fields. Labels that overlap are scored one by one.
+
+    A task may learn from the `sentences_of` another: their marks, or their labels in groups.
+    Its `rewording` is a vocabulary whose lists each count as one word. A feature is left out
+    unless it has the `fewest_sightings`, as it would be memorised rather than learnt.
+    """
 
     folder: Path
     vocabularies: Sequence[str] = ()
     negators: Sequence[str] = ()
     labels_overlap: bool = False
+    sentences_of: str = ""
+    learns_marks: bool = False
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    rewording: str = ""
+    fewest_sightings: int = 2
 
     @classmethod
     def at(cls, folder: Path) -> Self:
@@ -38,21 +50,41 @@ class Task:
     def weights_file(self) -> Path:
         return self.folder / "weights.npz"
 
+    def words(self, text: str) -> list[tuple[str, str]]:
+        """Each word as written, and as this task sees it."""
+        if not self.rewording:
+            return [(word, word) for word in words_of(text)]
+        read = vocabulary(self.rewording).read(text)
+        seen = ((word.text, min(word.senses, default=word.text)) for word in read)
+        return [(written, word) for written, word in seen if word != _PASSED_OVER]
+
     def features(self, text: str) -> Features:
-        return features_of(self.vocabulary.read(text), self.negators)
+        if self.rewording:
+            return features_of([Word(word) for _, word in self.words(text)])
+        read = self.vocabulary.read(text)
+        if self.learns_marks:
+            return Features(tuple(word.text for word in read), set(), set(around_focus(read)))
+        return features_of(read, self.negators)
 
     def examples(self) -> dict[str, list[str]]:
-        """Each sentence with its labels. Blank lines and "#" comments are skipped."""
-        labels: dict[str, list[str]] = defaultdict(list)
-        for file in sorted(self.folder.glob("*.txt")):
-            for line in map(str.strip, file.read_text(encoding="utf-8").splitlines()):
-                if line and not line.startswith("#") and file.stem not in labels[line]:
-                    labels[line].append(file.stem)
-        return dict(sorted(labels.items()))
+        """Each text with its labels. Where the same words bear two marks, the first counts."""
+        examples: dict[str, list[str]] = defaultdict(list)
+        for line, label in self._lines():
+            if self.learns_marks:
+                for text, mark in marks_in(line):
+                    examples.setdefault(text, [mark])
+            elif label not in examples[text := unmarked(line)]:
+                examples[text].append(label)
+        return dict(sorted(examples.items()))
 
-    def words_of_examples(self, *labels: str) -> frozenset[str]:
-        wanted = (text for text, given in self.examples().items() if set(given) & set(labels))
-        return frozenset(word for text in wanted for word in words_of(text))
+    def _lines(self) -> Iterator[tuple[str, str]]:
+        """Blank lines and "#" comments are skipped."""
+        folder = self.folder.with_name(self.sentences_of or self.folder.name)
+        files = self.labels or {file.stem: [file.stem] for file in sorted(folder.glob("*.txt"))}
+        for label, names in files.items():
+            for name in names:
+                lines = (folder / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+                yield from ((line, label) for line in map(str.strip, lines) if line[:1] not in "#")
 
     def digest(self) -> str:
         """Changes with the sentences, their labels, and anything that alters their features."""
@@ -65,4 +97,4 @@ class Task:
 
 
 def task_names() -> list[str]:
-    return sorted({file.parent.name for file in TASKS.glob("*/*.txt")})
+    return sorted({file.parent.name for file in TASKS.glob("*/*.t*")})

@@ -13,7 +13,6 @@ from cases.reading.classifier.task import Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
 _INVERSE_PENALTY = 10.0
-_FEWEST_SIGHTINGS = 2
 _SMALLEST_WEIGHT = 4
 _FOLDS = 5
 _BOLDNESS = np.linspace(0.5, 2, 31)
@@ -68,11 +67,10 @@ def _boldness(task: Task, taught: Examples, held_out: Examples) -> float:
 
 
 def _vectors(task: Task, examples: Examples) -> list[dict[str, float]]:
-    """A feature seen in one sentence only would be memorised, not learnt."""
     vectors = [task.features(sentence).vector() for sentence in examples]
     sightings = Counter(name for vector in vectors for name in vector)
     return [
-        {name: value for name, value in vector.items() if sightings[name] >= _FEWEST_SIGHTINGS}
+        {name: value for name, value in vector.items() if sightings[name] >= task.fewest_sightings}
         for vector in vectors
     ]
 

@@ -68,8 +68,6 @@ def _scores(sentences: list[Placed]) -> Iterator[_Scores]:
         text = _words(sentence)
         meaning = meaning_of(text)
         scores = {part: math.log(meaning.chance_of(part) + _LEAST_CHANCE) for part in Part}
-        if meaning.means("register") and max(scores, key=scores.__getitem__) is Part.INTAKE:
-            scores[Part.INTAKE] += _CAPTIONED
         if part := _captioned(text):
             scores[part] += _CAPTIONED
         elif sentence is sentences[0] and _is_caption(text):

@@ -1,33 +1,34 @@
-"""What a sentence mentions, and what the classifier takes it to say."""
+"""What a sentence mentions, and what the classifier takes it and each mention to be."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from typing import Protocol
+from typing import TypeVar
 
-from cases.reading.classifier import classifier
-from cases.reading.classifier.vocabulary import Word, vocabulary
+from cases.reading.classifier import Verdict, classifier
+from cases.reading.classifier.marks import in_focus
 from cases.values.mentions.amounts import AmountMention, amount_mentions
 from cases.values.mentions.dates import DateMention, date_mentions
 from cases.values.mentions.references import ReferenceMention, reference_mentions
 from ladder.kinds import Part
 
-Words = tuple[Word, ...]
+Mention = AmountMention | DateMention | ReferenceMention
+M = TypeVar("M", bound=Mention)
 
-_TASK = "records"
-_WITHOUT_GROUNDS = 0.03
-_PAUSES = frozenset(",;:(")
+_PLACEHOLDERS = {AmountMention: "AMT", DateMention: "DDMM", ReferenceMention: "REFNO"}
+_SLOT = "\0"
 # "EFT'd" is no contraction of "would", and "no. 31" denies nothing.
-_MISLEADING = re.compile(r"(?<=[A-Z]{2})['’]d\b|\b[Nn]o(?:\.\s*(?=\d)|\.?\s+(?=REFNO))")
-_CAPITALISED = re.compile(r"(?<=\s)[^\W\d_a-z][^\W\dA-Z_]+\b")
+_MISLEADING = re.compile(rf"(?<=[A-Z]{{2}})['’]d\b|\b[Nn]o(?:\.\s*(?=\d)|\.\s*(?={_SLOT}))")
+_CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W\dA-Z_]+\b")
 _CLOCK_TIME = re.compile(r",? \d\d?[:h]\d\d")
-_RUN_OF_NAMES = re.compile(r"NAME(?:(?: & | |-)NAME)+")
+# A chat opens each message with its time and its writer.
+_STAMP = re.compile(r"^\W? DDMM ,? \d\d?[:h]\d\d[^:]{0,30}: ")
+_RUN_OF_NAMES = re.compile(r"NAME(?:(?: & | |-|['’])NAME)+")
 
 
 class Says(StrEnum):
-    """The classifier's labels. Each has a file of training sentences that describes it."""
+    """The labels of the `records` task. The first line of each one's file describes it."""
 
     HEADING = "heading"
     BOOKING = "booking"
@@ -42,122 +43,124 @@ class Says(StrEnum):
     TERMS = "terms"
     ADVICE = "advice"
     GUEST_WORD = "guest-word"
+    PART_PAID = "part-paid"
+    PAID_ASIDE = "paid-aside"
+    NOT_MONEY = "not-money"
+    REVERSED = "reversed"
     ANNOUNCED = "announced"
     ASSURANCE = "assurance"
     ELSEWHERE = "elsewhere"
-    REVERSED = "reversed"
     NOTHING = "nothing"
+    ELAPSED = "elapsed"
     EVIDENCE_ASIDE = "evidence-aside"
     NOTES = "notes"
     INTAKE = "intake"
+    DEMAND_FLAGGED = "demand-flagged"
+    DEMAND_UNFLAGGED = "demand-unflagged"
 
 
 # What may be said in each part, and roughly how often. Training weighs every label alike.
 SAID_IN = {
-    Part.HEADER: {Says.HEADING: 0.5},
+    Part.HEADER: {Says.HEADING: 1.0},
     Part.AUTHORISATION: {Says.BOOKING: 1.0},
     Part.SETTLEMENT: {
         Says.SENT: 0.45, Says.UNSENT: 0.12, Says.RETURNED: 0.08, Says.RESENT: 0.04,
-        Says.DUPLICATE: 0.12, Says.DUPLICATED_LATER: 0.02, Says.NO_RECORD: 0.02,
-        Says.SETTLEMENT_ASIDE: 0.15,
+        Says.DUPLICATE: 0.1, Says.DUPLICATED_LATER: 0.02, Says.NO_RECORD: 0.02,
+        Says.SETTLEMENT_ASIDE: 0.17,
     },
     Part.TERMS: {Says.TERMS: 1.0},
     Part.EVIDENCE: {
-        Says.ADVICE: 0.3, Says.GUEST_WORD: 0.1, Says.ANNOUNCED: 0.1, Says.ASSURANCE: 0.04,
-        Says.ELSEWHERE: 0.05, Says.REVERSED: 0.02, Says.NOTHING: 0.29, Says.EVIDENCE_ASIDE: 0.1,
+        Says.ADVICE: 0.25, Says.GUEST_WORD: 0.08, Says.PART_PAID: 0.05, Says.PAID_ASIDE: 0.05,
+        Says.NOT_MONEY: 0.05, Says.REVERSED: 0.02, Says.ANNOUNCED: 0.08, Says.ASSURANCE: 0.04,
+        Says.ELSEWHERE: 0.04, Says.NOTHING: 0.26, Says.ELAPSED: 0.04, Says.EVIDENCE_ASIDE: 0.04,
     },
     Part.NOTES: {Says.NOTES: 1.0},
-    Part.INTAKE: {Says.INTAKE: 0.3},
+    Part.INTAKE: {Says.INTAKE: 0.26, Says.DEMAND_FLAGGED: 0.02, Says.DEMAND_UNFLAGGED: 0.02},
 }  # fmt: skip
 
 
-class Span(Protocol):
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-
-
 class Meaning:
-    """One line of text. Its senses are the names of the word lists in `records.toml`."""
+    """One line of text."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = text.replace(_SLOT, " ")
         self.amounts = amount_mentions(text)
-        dates = date_mentions(text)
-        self.dates = dates[1:] if len(dates) > 1 and _is_timestamp(dates[0], text) else dates
+        self._dates = date_mentions(text)
+        is_stamped = len(self._dates) > 1 and _is_timestamp(self._dates[0], text)
+        self.dates = self._dates[is_stamped:]
+        self._roles: dict[Mention, Verdict] = {}
 
     @cached_property
     def references(self) -> list[ReferenceMention]:
-        spans: list[Span] = [*self.amounts, *self.dates]
-        taken = {index for span in spans for index in range(span.start, span.end)}
+        values: list[Mention] = [*self.amounts, *self._dates]
+        taken = {index for value in values for index in range(value.start, value.end)}
         found = reference_mentions(self.text)
         return [mention for mention in found if taken.isdisjoint((mention.start, mention.end - 1))]
 
     @cached_property
-    def words(self) -> tuple[Word, ...]:
-        return vocabulary(_TASK).read(self._masked)
+    def masked(self) -> str:
+        """The text as the example sentences are written, with placeholders for its details."""
+        return _STAMP.sub("", "".join(self._pieces))
 
-    @cached_property
-    def senses(self) -> frozenset[str]:
-        return frozenset().union(*(word.senses for word in self.words))
-
-    def means(self, *senses: str) -> bool:
-        return not self.senses.isdisjoint(senses)
-
-    def affirms(self, *senses: str) -> bool:
-        """Whether a word has one of these senses, with no negation before it in its clause."""
-        return any(word.means(*senses) for word in self.words_not_after("not"))
-
-    def words_not_after(self, *senses: str) -> Iterator[Word]:
-        """The words of each clause, up to and including the first with one of these senses."""
-        governed = False
-        for word in self.words:
-            if word.text in _PAUSES or word.means("conjunction"):
-                governed = False
-            elif not governed:
-                yield word
-                governed = word.means(*senses)
-
-    def words_between(self, start: int, end: int) -> tuple[Word, ...]:
-        return vocabulary(_TASK).read(self.text[start:end])
-
-    def words_around_amounts(self) -> Iterator[tuple[AmountMention, Words, Words]]:
-        """Each amount, with the words on either side as far as the next amount, nearest first."""
-        edges = [0, *(edge for m in self.amounts for edge in (m.start, m.end)), len(self.text)]
-        gaps = list(map(self.words_between, edges[::2], edges[1::2]))
-        for mention, (before, after) in zip(self.amounts, pairwise(gaps), strict=True):
-            yield mention, before[::-1], after
+    @property
+    def masked_but_for_names(self) -> str:
+        """A word with a capital may name a kind of voucher as well as a person."""
+        return "".join(self._with_placeholders(self._skeleton))
 
     def chance_of(self, part: Part) -> float:
         """How well the sentence suits a part. Only the ratio between parts means anything."""
-        return sum(self._odds[says] for says in SAID_IN[part])
+        return sum(self._verdict[says] * share for says, share in SAID_IN[part].items())
 
-    def chances_in(self, part: Part, groundless: Collection[Says] = ()) -> dict[Says, float]:
-        """What it says if it stands in this part, discounting readings that no word bears out."""
-        odds = {
-            says: self._odds[says] * (_WITHOUT_GROUNDS if says in groundless else 1)
-            for says in SAID_IN[part]
-        }
-        total = sum(odds.values()) or 1.0
-        return {says: each / total for says, each in odds.items()}
+    def says_in(self, part: Part) -> Verdict:
+        """What it says, given that it stands in this part."""
+        return Verdict.of(
+            {says: self._verdict[says] * each for says, each in SAID_IN[part].items()}
+        )
+
+    def role_of(self, mention: Mention) -> Verdict:
+        """The roles are the marks in the example sentences, such as "credited" for an amount."""
+        if mention not in self._roles:
+            at = 2 * self._mentions.index(mention) + 1
+            before, placeholder, after = self._pieces[:at], self._pieces[at], self._pieces[at + 1 :]
+            text = in_focus("".join(before[-19:]), placeholder, "".join(after[:15]))
+            kind = f"{placeholder.strip()}:"
+            marks = classifier("roles").classify(text).probabilities.items()
+            self._roles[mention] = Verdict.of(
+                {mark.removeprefix(kind): each for mark, each in marks if mark.startswith(kind)}
+            )
+        return self._roles[mention]
+
+    def in_role(self, mentions: Sequence[M], role: str) -> list[M]:
+        return [mention for mention in mentions if self.role_of(mention).label == role]
 
     @cached_property
-    def _odds(self) -> dict[Says, float]:
-        verdict = classifier(_TASK).classify(self._masked)
-        shares = (share for in_part in SAID_IN.values() for share in in_part.items())
-        return {says: verdict[says] * share for says, share in shares}
+    def _verdict(self) -> Verdict:
+        return classifier("records").classify(self.masked)
 
     @cached_property
-    def _masked(self) -> str:
-        """The text as the training sentences are written, with its details as placeholders."""
-        masks: list[tuple[Span, str]] = [
-            *((mention, "AMT") for mention in self.amounts),
-            *((mention, "DDMM") for mention in self.dates),
-            *((mention, "REFNO") for mention in self.references),
-        ]
-        masked = _CAPITALISED.sub(_unless_listed, _replace(self.text, masks))
-        return _MISLEADING.sub(" ", _RUN_OF_NAMES.sub("NAME", masked))
+    def _mentions(self) -> list[Mention]:
+        mentions: list[Mention] = [*self.amounts, *self._dates, *self.references]
+        return sorted(mentions, key=lambda mention: mention.start)
+
+    @cached_property
+    def _skeleton(self) -> str:
+        starts = [mention.start for mention in self._mentions]
+        ends = [mention.end for mention in self._mentions]
+        gaps = (self.text[a:b] for a, b in zip([0, *ends], [*starts, None], strict=True))
+        return _MISLEADING.sub(" ", _SLOT.join(gaps))
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        nameless = _RUN_OF_NAMES.sub("NAME", _CAPITALISED.sub(_unless_known, self._skeleton))
+        return self._with_placeholders(nameless)
+
+    def _with_placeholders(self, skeleton: str) -> list[str]:
+        """Words and placeholders by turns."""
+        first, *others = skeleton.split(_SLOT)
+        pieces = [first]
+        for mention, gap in zip(self._mentions, others, strict=True):
+            pieces += [f" {_PLACEHOLDERS[type(mention)]} ", gap]
+        return pieces
 
 
 @lru_cache(maxsize=512)
@@ -170,14 +173,5 @@ def _is_timestamp(mention: DateMention, text: str) -> bool:
     return mention.start <= 1 and bool(_CLOCK_TIME.match(text, mention.end))
 
 
-def _replace(text: str, masks: Iterable[tuple[Span, str]]) -> str:
-    pieces, position = [], 0
-    for span, placeholder in sorted(masks, key=lambda mask: mask[0].start):
-        pieces += [text[position : span.start], placeholder]
-        position = max(position, span.end)
-    return " ".join([*pieces, text[position:]]).strip()
-
-
-def _unless_listed(word: re.Match[str]) -> str:
-    opens_a_clause = word.string[word.start() - 2 : word.start() - 1] in ":.]"
-    return word[0] if opens_a_clause or vocabulary(_TASK).senses_in(word[0]) else "NAME"
+def _unless_known(word: re.Match[str]) -> str:
+    return word[0] if classifier("records").knows(word[0]) else "NAME"

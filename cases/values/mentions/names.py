@@ -13,7 +13,8 @@ _MAKES_A_THING = _WORDS["companies"] | _WORDS["machines"]
 _NEVER_IN_A_NAME = _WORDS["roles"].union(
     _WORDS["teams"], _WORDS["placeholders"], _WORDS["openers"], _WORDS["calendar"]
 )
-_TITLE = "|".join(sorted(_WORDS["titles"]))
+TITLES = sorted(_WORDS["titles"])
+_TITLE = "|".join(TITLES)
 _LONGEST_NAME = 6
 
 _TOKEN = re.compile(rf"(?i:\b(?:{_TITLE})\.)|\b[^\W\d_]\.|\w+(?:(?:-|['’](?!s\b))\w+)*|\S")

@@ -1,0 +1,48 @@
+"""Whether all of a sentence is known to leave a credit whole.
+
+A list of bad words never ends, so the burden lies the other way. Each word must be familiar from
+harmless examples, the classifier must be sure of how they are put together, and each figure must
+be explained.
+"""
+
+from collections.abc import Sequence
+
+from cases.reading.builtin.context import Context
+from cases.reading.builtin.evidence.statements import Statement
+from cases.reading.classifier import classifier
+from ladder import kinds
+from ladder.assurance import SURE_ENOUGH_TO_CLAIM
+from ladder.facts import Doubt, Facts
+from ladder.money import Money
+from ladder.reasons import Cause
+from ladder.values import BookingModel
+
+_MOST_WORDS_SHOWN = 12
+
+
+def unaccounted(
+    statement: Statement, credited: Sequence[Money], case: Facts, context: Context
+) -> Doubt | None:
+    """Only where the guest is short may it speak of what was kept back."""
+    model, text = classifier("payment"), statement.meaning.masked_but_for_names
+    gap = _gap(credited[-1], case)
+    harmless = ("whole", "part") if gap else ("whole",)
+    if words := model.unfamiliar(text, *harmless):
+        shown = " … ".join(words[:_MOST_WORDS_SHOWN])
+        return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=shown)
+    others = {context.money(mention) for mention in statement.meaning.amounts} - {*credited}
+    kept_back = {each.minor if each else -1 for each in others} - {credited[-1].minor + gap}
+    commission = case.agreed(kinds.COMMISSION)
+    adds_up = sum(kept_back) in {0, gap, gap and gap - (commission.minor if commission else 0)}
+    if adds_up and model.classify(text).sum(*harmless) >= SURE_ENOUGH_TO_CLAIM:
+        return None
+    return Doubt(
+        Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=statement.line.meaning.text
+    )
+
+
+def _gap(credited: Money, case: Facts) -> int:
+    """By how many minor units the guest is short."""
+    is_net = case.agreed(kinds.BOOKING_MODEL) is BookingModel.AGENCY_COLLECT
+    owed = case.agreed(kinds.GUEST_PAID if is_net else kinds.AUTHORISED)
+    return max(owed.minor - credited.minor, 0) if owed else 0

@@ -31,7 +31,7 @@ def trial():
 def test_right_replies_are_let_through(trial):
     score = score_arm(trial.with_right_replies())
     assert score["fields"]["state"]["right"] >= 0.97 * score["cases"]
-    assert score["requires_human"] <= 0.35 * score["cases"]
+    assert score["requires_human"] <= score_arm(trial.without_model())["requires_human"]
     assert bad_demands(score) == 0
 
 

@@ -15,6 +15,7 @@ from ladder import kinds
 from ladder.facts import Quote
 from ladder.kinds import Kind
 from ladder.periods import Period
+from ladder.values import CommissionBase, CommissionRate
 
 
 @dataclass(frozen=True)
@@ -39,18 +40,16 @@ def proposed(version: AgreementVersion, visible: QuerySet[AgreementVersion]) -> 
     first_day = amendment.starts_on if amendment else None
     standing = visible.filter(agreement=version.agreement_id, status=version.Status.CONFIRMED)
     amends = _in_force(standing, first_day or date.max)
+    rate = _rate(readings, amends.terms if amends else Terms())
     if not (amendment and amends):
-        # No reader proposes a rate, so a whole new agreement starts from the one on file.
-        rate = amends.terms.commission_rate if amends else Answer()
-        return Proposed(
-            papers, answers, Terms(starts_on=first_day, commission_rate=rate), amendment
-        )
+        terms = Terms(starts_on=first_day, commission_rate=rate)
+        return Proposed(papers, answers, terms, amendment)
     for kind, earlier in amends.terms.answers.items():
         clauses = (clause for each in readings.values() for clause in each[kind].clauses)
         if not answers[kind] and all(_sets_other_window(kind, each, answers) for each in clauses):
             answers[kind] = earlier
     papers += (paper for paper in _papers(amends) if paper not in papers)
-    terms = replace(amends.terms, starts_on=first_day)
+    terms = replace(amends.terms, starts_on=first_day, commission_rate=rate)
     return Proposed(papers, answers, terms, amendment, amends)
 
 
@@ -67,6 +66,15 @@ def _read_answer(kind: Kind[Any], readings: dict[int, Proposal]) -> Answer | Non
         if (suggestion := reading[kind]).value
     }
     return next(iter(answers.values())) if len(answers) == 1 else None
+
+
+def _rate(readings: dict[int, Proposal], on_file: Terms) -> Answer:
+    """The rate on file stands unless the papers state one. Only a model tells a rate's base."""
+    read = _read_answer(kinds.COMMISSION_RATE, readings)
+    match read and read.value, on_file.rate:
+        case CommissionRate(per_cent, CommissionBase.REFUND), CommissionRate(_, base) if read:
+            return replace(read, value=CommissionRate(per_cent, base))
+    return read or on_file.commission_rate
 
 
 def _sets_other_window(

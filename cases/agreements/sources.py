@@ -6,10 +6,12 @@ from typing import Any
 
 from cases.errors import Refused
 from cases.models.agreement import Answer, Terms
+from cases.values.mentions.percentages import percentages_in
 from cases.values.mentions.periods import periods_in
 from ladder import kinds
 from ladder.kinds import Kind
 from ladder.periods import Period
+from ladder.values import CommissionRate
 
 _NAMES: dict[Kind[Any], str] = {
     kinds.COMMISSION_TERM: "commission",
@@ -51,4 +53,6 @@ def _paper_proves(answer: Answer, others: Sequence[Answer]) -> bool:
         return all(answer.paper != each.paper for each in others)
     if isinstance(answer.value, Period) and (named := periods_in(answer.quote.text)):
         return answer.value in named
+    if isinstance(answer.value, CommissionRate):
+        return answer.value.per_cent in percentages_in(answer.quote.text)
     return all(answer.quote != each.quote for each in others)

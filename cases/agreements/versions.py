@@ -124,7 +124,7 @@ def read_paper(paper: Paper) -> None:
         jobs.finish(paper, error=str(unreadable))
         return
     proposal = read_agreement(document.text)
-    worth_asking = settings.OPENAI_MODEL and any(proposal[kind].clauses for kind in kinds.TERMS)
+    worth_asking = settings.OPENAI_MODEL and proposal.is_worth_a_model
     with transaction.atomic():
         call = request_opinion(document.text, ModelCall.Subject.AGREEMENT) if worth_asking else None
         found = {"text": document.text, "warnings": list(document.warnings), "call": call}

@@ -1,52 +1,55 @@
 """A whole agreement: the terms that the readers propose, and the clauses for a person to judge."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import accumulate, islice
 from typing import Any
 
-from cases.reading.builtin.terms import read_terms
+from cases.reading.builtin.terms import read_whole_terms
+from cases.reading.builtin.terms.accounting import is_surely_a_rider
+from cases.reading.builtin.terms.findings import EVEN
+from cases.reading.builtin.terms.windows import LABELS
 from cases.reading.classifier import classifier
 from cases.reading.document import Document, Sentence
+from cases.reading.language import language_name, language_of
 from cases.reading.model.proposals import proposed_facts
 from cases.reading.recheck import recheck
 from cases.reading.running_text import sentences_of, unpaged
+from cases.values.languages import LANGUAGES
 from cases.values.mentions.dates import date_mentions
+from cases.values.mentions.percentages import percentages_in
 from cases.values.mentions.periods import periods_in
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_ROUTE
-from ladder.facts import Basis, Facts, Quote, StoredAsJson
+from ladder.facts import Basis, Doubt, Facts, Quote, StoredAsJson
 from ladder.kinds import Kind, Part
 from ladder.periods import Period
-from ladder.values import CommissionTerm
+from ladder.reasons import Cause
+from ladder.values import CommissionRate, CommissionTerm
 
+PROPOSED_TERMS: tuple[Kind[Any], ...] = (*kinds.TERMS, kinds.COMMISSION_RATE)
 MOST_CLAUSES = 6
+_MOST_DOUBTED = 3
+# Of an agreement whose clauses cannot be ranked, the model is shown this many characters.
+MOST_SHOWN = 60_000
 # A clause's number, such as "7D.1", can pass for a period.
 _FEWEST_WORDS = 3
-_WINDOW_LABELS = {kinds.PASS_THROUGH_WINDOW: "guest-payment", kinds.CLAIM_WINDOW: "claim"}
 _TITLE_LINES = 5
-# A title, which "as amended" and "Any amendment must be signed" are not.
-_AMENDMENT = re.compile(
-    r"^\W*(?:(?!any |no |an |each )\w+ ){0,2}(?:amendment|addendum|variation|side letter)\b"
-    r"|\b(?:agreement|contract)\W+(?:amendment|addendum)\b",
-    re.I,
-)
-# "The agreement effective 1 May" dates what is amended.
-_STARTS = re.compile(
-    r"(?<!agreement )\b(?:on or after|on and after|from|as of|effective(?: on| date:?)?"
-    r"|(?:effect|force) on) (?:the )?$",
-    re.I,
-)
+_WORDS_BEFORE_A_DATE = 8
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`clauses` come likeliest first. A value, if the readers are sure, is the first one's."""
+    """`clauses` come likeliest first. A value, if the readers are sure, is the first one's.
+
+    `unaccounted` are words that may qualify that value.
+    """
 
     clauses: tuple[Quote, ...] = ()
-    value: CommissionTerm | Period | None = None
+    value: CommissionTerm | CommissionRate | Period | None = None
     model_only: bool = False
+    unaccounted: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,17 +63,31 @@ class Amendment:
 class Proposal(StoredAsJson):
     suggestions: dict[str, Suggestion] = field(default_factory=dict)
     amendment: Amendment | None = None
+    language: str | None = None
 
     def __getitem__(self, kind: Kind[Any]) -> Suggestion:
         return self.suggestions.get(kind.name, Suggestion())
+
+    @property
+    def language_name(self) -> str:
+        return language_name(self.language) if self.language else ""
+
+    @property
+    def is_in_another_language(self) -> bool:
+        return not _can_read(self.language)
+
+    @property
+    def is_worth_a_model(self) -> bool:
+        return self.is_in_another_language or any(self[kind].clauses for kind in PROPOSED_TERMS)
 
 
 def read_agreement(text: str, reply: str | None = None) -> Proposal:
     """`reply` is the content of the model's reply about `candidate_clauses(text)`."""
     reading = _Reading(text)
     facts = reading.rechecked(reply)
-    suggestions = {kind.name: reading.suggest(kind, facts) for kind in kinds.TERMS}
-    return Proposal(suggestions, _amendment(reading.shortlist.text))
+    suggestions = {kind.name: reading.suggest(kind, facts) for kind in PROPOSED_TERMS}
+    amendment = _amendment(reading.shortlist.text) if _can_read(reading.language) else None
+    return Proposal(suggestions, amendment, reading.language)
 
 
 def candidate_clauses(text: str) -> Document:
@@ -81,6 +98,9 @@ def candidate_clauses(text: str) -> Document:
 def agreement_facts(text: str) -> Facts:
     """The terms as the ladder takes them, doubts included, for an agreement added to one case."""
     reading = _Reading(text)
+    if reading.language and not _can_read(reading.language):
+        unread = Doubt(Cause.OTHER_LANGUAGE, detail=language_name(reading.language))
+        return Facts(doubts=tuple(replace(unread, kind=kind) for kind in kinds.TERMS))
     facts = reading.rechecked()
     return Facts(
         tuple(
@@ -99,12 +119,16 @@ def agreement_facts(text: str) -> Facts:
 class _Reading:
     def __init__(self, text: str) -> None:
         self._text = text
+        self.language = language_of(text)
         running = unpaged(text)
         sentences = list(sentences_of(running, Part.TERMS))
-        self._built_in = read_terms(sentences)
-        self._ranked = {kind: _likeliest(kind, sentences) for kind in kinds.TERMS}
-        wanted = {quote for kind in kinds.TERMS for quote in self._clauses(kind, self._built_in)}
-        kept = (sentence for sentence in sentences if sentence.quote in wanted)
+        readable = sentences if _can_read(self.language) else []
+        self._built_in = read_whole_terms(readable)
+        self._ranked = {kind: _likeliest(kind, readable) for kind in PROPOSED_TERMS}
+        wanted = {quote for kind in PROPOSED_TERMS for quote in self._clauses(kind, self._built_in)}
+        shown = [each for each in readable if each.quote in wanted] if readable else sentences
+        lengths = accumulate(len(each.quote.text) for each in shown)
+        kept = (each for each, length in zip(shown, lengths, strict=True) if length <= MOST_SHOWN)
         self.shortlist = Document(
             running, tuple(replace(each, number=at) for at, each in enumerate(kept, start=1))
         )
@@ -114,43 +138,55 @@ class _Reading:
         return recheck(self.shortlist, self._built_in, proposed)
 
     def suggest(self, kind: Kind[Any], facts: Facts) -> Suggestion:
-        found = self._clauses(kind, facts)
+        clauses = tuple(map(self.as_written, self._clauses(kind, facts)))
         best = max(facts.of(kind), key=lambda fact: fact.certainty, default=None)
         # A second clause, even an unread one, may hold a condition that a person has to weigh.
         if best is None or facts.agreed(kind) is None or best.certainty < SURE_ENOUGH_TO_ROUTE:
-            return Suggestion(tuple(map(self.as_written, _to_judge(kind, found))))
-        clauses = tuple(map(self.as_written, found))
-        return Suggestion(clauses, best.value, model_only=best.basis is Basis.MODEL)
+            return Suggestion(clauses)
+        remarks = (
+            doubt.detail
+            for doubt in facts.doubts
+            if doubt.kind is kind and doubt.cause is Cause.UNACCOUNTED
+        )
+        remark = next(remarks, "")
+        # A period with a condition is still that period, but commission may go either way.
+        if kind is kinds.COMMISSION_TERM and is_surely_a_rider(remark):
+            return Suggestion(clauses, unaccounted=remark)
+        return Suggestion(clauses, best.value, best.basis is Basis.MODEL, remark)
 
     def as_written(self, quote: Quote) -> Quote:
         return replace(quote, text=self._text[quote.start : quote.end])
 
     def _clauses(self, kind: Kind[Any], facts: Facts) -> list[Quote]:
-        """Every clause that a reader cited, made up to a few with the likeliest of the others."""
+        """The clauses that a reader cited, and then the likeliest of the others."""
         stated = sorted(facts.of(kind), key=lambda fact: -fact.certainty)
         doubted = [doubt.quote for doubt in facts.doubts if doubt.kind is kind]
-        cited = dict.fromkeys(filter(None, [*(fact.quote for fact in stated), *doubted]))
-        return list(dict.fromkeys([*cited, *self._ranked[kind]]))[: max(len(cited), MOST_CLAUSES)]
+        cited = filter(None, [*(fact.quote for fact in stated), *doubted[:_MOST_DOUBTED]])
+        return list(dict.fromkeys([*cited, *self._ranked[kind]]))
+
+
+def _can_read(language: str | None) -> bool:
+    """A text too short to tell its language by is given a try."""
+    return language is None or language in LANGUAGES
 
 
 def _amendment(text: str) -> Amendment | None:
-    title = [line for line in text.splitlines() if line.strip()][:_TITLE_LINES]
-    if not any(map(_AMENDMENT.search, title)):
+    title = islice(filter(str.strip, text.splitlines()), _TITLE_LINES)
+    if all(
+        classifier("titles").classify(line)["amendment"] < SURE_ENOUGH_TO_ROUTE for line in title
+    ):
         return None
-    words = " ".join(text.split())
-    days = {
-        day
-        for mention in date_mentions(words)
-        if _STARTS.search(words, max(mention.start - 40, 0), mention.start)
-        for day in mention.readings()
-    }
+    days = {day for each in sentences_of(text, Part.TERMS) for day in _first_days(each.words)}
     return Amendment(days.pop() if len(days) == 1 else None)
 
 
-def _to_judge(kind: Kind[Any], clauses: list[Quote]) -> list[Quote]:
-    """Beside several clauses on the point, the readers' guesses at others only distract."""
-    on_point = [clause for clause in clauses if _chance(kind, " ".join(clause.text.split()))]
-    return on_point if len(on_point) > 1 else clauses
+def _first_days(line: str) -> Iterator[date]:
+    since = 0
+    for mention in date_mentions(line):
+        lead_in = " ".join(line[since : mention.start].split()[-_WORDS_BEFORE_A_DATE:])
+        if classifier("dates").classify(lead_in)["first-day"] >= SURE_ENOUGH_TO_ROUTE:
+            yield from mention.readings()
+        since = mention.end
 
 
 def _likeliest(kind: Kind[Any], sentences: Sequence[Sentence]) -> list[Quote]:
@@ -160,11 +196,15 @@ def _likeliest(kind: Kind[Any], sentences: Sequence[Sentence]) -> list[Quote]:
 
 def _chance(kind: Kind[Any], words: str) -> float:
     """Zero for a sentence that could not be this term's clause at all."""
-    if kind in _WINDOW_LABELS:
-        if len(words.split()) < _FEWEST_WORDS or not periods_in(words):
-            return 0
-        return classifier("windows").classify(words)[_WINDOW_LABELS[kind]]
-    senses = classifier("commission").vocabulary.senses_in(words)
-    if "commission" not in senses or not senses & {"cancellation", "refund"}:
+    if kind is kinds.COMMISSION_TERM:
+        on_point = 1 - classifier("commission").classify(words)["silent"]
+        senses = classifier("commission").vocabulary.senses_in(words)
+        # However it is drafted, a sentence that names both is worth a supervisor's look.
+        if "commission" in senses and senses & {"cancellation", "refund"}:
+            return 1 + on_point
+        return on_point if on_point >= EVEN else 0
+    if kind is kinds.COMMISSION_RATE:
+        return classifier("rates").classify(words)["commission"] if percentages_in(words) else 0
+    if len(words.split()) < _FEWEST_WORDS or not periods_in(words):
         return 0
-    return 1 - classifier("commission").classify(words)["silent"]
+    return classifier("windows").classify(words)[LABELS[kind]]

@@ -23,13 +23,13 @@ Readings = dict[str, date]
 
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "da", "sv", "nb", "pl", "cs", "el", "tr")
 _CONTEXTS: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alone")
-_FILLERS = {"st", "nd", "rd", "th", "er", "day", "of", "the", "de", "del", "den", "le", "r"}
+_FILLERS = {"st", "nd", "rd", "th", "er", "day", "of", "the", "de", "del", "den", "le", "r", "o"}
 _TIME = re.compile(
     r"(?:T|,? (?:(?:at|um|à|-) )?)\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
     r"(?: ?(?:Z|UTC|GMT|BST|[A-Z]{1,2}[SDE]T|Uhr))?(?: ?[+-]\d\d?(?::?\d\d)?)?$",
     re.IGNORECASE,
 )
-_SHAPE = re.compile(r"[\w ,./'-]{3,60}")
+_SHAPE = re.compile(r"[\w° ,./'-]{3,60}")
 _DAY_IN_WORDS = re.compile(rf"\b{DAY_IN_WORDS}", re.IGNORECASE)
 _DOTTED = re.compile(r"\b\d\d?\. ?\d\d?\. ?\d{4}\b")
 _HALF_A_YEAR = timedelta(days=183)

@@ -21,6 +21,11 @@ TO_CLAIM = (
 )
 DECOY = "The Hotel shall settle each commission invoice within 14 days of the invoice date."
 UNRELATED = "The Hotel warrants that its photographs show the rooms as they are."
+RATE = "The Agent earns commission of 12.5% on each completed stay."
+POLISH = (
+    "Agent otrzymuje prowizję w wysokości 12% ceny każdego pobytu.\n\n"
+    "Agent przekazuje zwrot gościowi w ciągu 14 dni od otrzymania przelewu z hotelu."
+)
 
 
 def agreement_text(*clauses):

@@ -35,7 +35,7 @@ _NUMERIC = [re.compile(rf"(?=\d){_START}{form}") for form in _NUMERIC_FORMS]
 _NAMED = [re.compile(rf"\b{_START}{form}", re.I) for form in _NAMED_FORMS]
 # Another language's month may be an English word, so it counts only between a day and a year.
 _ANY_LANGUAGE = re.compile(
-    rf"(?=\d){_START}\d\d?(?:er)?(?:[-./](?P<joined>[^\W\d]{{3,}})\.?[-./](?:20)?\d\d{_END}"
+    rf"(?=\d){_START}\d\d?(?:er|\.?[°º])?(?:[-./](?P<joined>[^\W\d]{{3,}})\.?[-./](?:20)?\d\d{_END}"
     rf"|\.?\s(?:de\s)?(?P<spaced>[^\W\d]{{3,}})\.?,?\s(?:del?\s)?{_YEAR})"
 )
 # Quick tests that spare most sentences the search for each form.

@@ -3,60 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
+from typing import Any
 
-from cases.values import numerals
 from cases.values.columns import PLAIN_MARKS
+from cases.values.languages import LANGUAGES, in_any_language
+from cases.values.mentions.numbers import number, number_before
 from ladder.periods import LONGEST_COUNT, Period, Unit
 
-_NUMBER_WORD = rf"(?:{numerals.WORD}|{numerals.ORDINAL})"
-_IN_WORDS = rf"{_NUMBER_WORD}(?:(?:[ -]|(?<=hundred)[ ]and[ ]){_NUMBER_WORD}){{0,4}}"
-_IN_DIGITS = r"(?<!\d[.,/:])\d{1,4}(?:st|nd|rd|th)?"
-_NUMBER = rf"(?:{_IN_WORDS}|{_IN_DIGITS})"
-_WORKING = r"office|working|business|banking|bank|work|trading"
-_PLAIN = r"calendar|cal\.?|clear|consecutive|full|whole|natural|running|further|more"
-_PERIOD = re.compile(
-    rf"""\b(?:
-        (?:(?P<count>{_NUMBER})(?:[ ]?[(\[](?P<again>{_NUMBER})[)\]])?
-           |(?:an?|the)(?=[ ]fortnight)|an?(?=[ ](?:calendar[ ])?(?:week|month)))
-        [ -]?(?:\(?(?:(?P<working>{_WORKING})|{_PLAIN})\)?[ -]?){{0,2}}
-        (?P<unit>weekday|day|week|wk|fortnight|month|mth|year|(?<=\d)d|[bw]d)s?\b
-        (?P<working_after>[ ]\((?:{_WORKING})(?:[ ]days)?\))?
-      | T[ ]?\+[ ]?(?P<plus>\d{{1,3}})\b(?![ ]?(?:{_WORKING}|{_PLAIN}|[bw]?d|week|month))
-      | day[ ](?P<numbered>{_NUMBER})(?=[ ](?:after|from|following)\b)
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# "They have 30 days from our payment, and we 60 from the same" leaves the second unit unsaid.
-_UNIT_UNSAID = re.compile(
-    r"\b(?:us|them|we|they|it|has|have|gets?|and[ ]the[ ][a-z]+)[ ]"
-    rf"(?P<count>{_IN_WORDS}|\d{{1,3}})(?=[ ](?:from|after|to[ ][a-z]+|for[ ]claims)\b)",
-    re.IGNORECASE,
-)
-_DAYS_OFF = r"(?:weekend|saturday|sunday|non-(?:working|business) day)s?\b"
-_SKIPS_DAYS_OFF = re.compile(
-    rf"\b(?:exclu\w+(?: of)?|not (?:counting|including)|ignoring|disregarding|other than)"
-    rf" (?:\w+,? ){{0,3}}{_DAYS_OFF}"
-    rf"|\b{_DAYS_OFF}[\w, ]{{0,40}}\b(?:exclu|except|ignored|disregarded|not (?:\w+ ){{0,2}}count)"
-    r"|\bdays (?:on which|when) (?:\w+ ){1,3}open"
-    r"|\b(?:only|counting) (?:working|business|week) ?days|\b(?:working|business|week) ?days only"
-    r"|\bdays?\W{1,2}(?:\w+ ){0,4}(?:means?|are|being) (?:an? |to )?(?:working|business) day",
-    re.IGNORECASE,
-)
-# A quick test that spares most sentences the search.
-_ANY_UNIT = re.compile(r"day|week|wk|fortnight|month|mth|year|\dd|[bw]d|\+")
-_UNITS = {
+_STEPS = {
+    "day": Period(1),
     "week": Period(7),
-    "wk": Period(7),
     "fortnight": Period(14),
     "month": Period(1, Unit.MONTHS),
-    "mth": Period(1, Unit.MONTHS),
     "year": Period(12, Unit.MONTHS),
-    "weekday": Period(1, Unit.WORKING_DAYS),
-    "bd": Period(1, Unit.WORKING_DAYS),
-    "wd": Period(1, Unit.WORKING_DAYS),
 }
+_ANY_UNIT = re.compile(rf"\b(?:{'|'.join(map(in_any_language, [*_STEPS, 'hour']))})\b", re.I)
+_DAYS_OFF = re.compile(rf"\b{in_any_language('days_off')}", re.I)
 _PLAIN_SPACING = PLAIN_MARKS | str.maketrans("\n\t", "  ")
+_LONGEST_QUALIFIERS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,40 +40,86 @@ def periods_in(text: str) -> list[Period]:
 @lru_cache(maxsize=256)
 def period_mentions(line: str) -> tuple[PeriodMention, ...]:
     """Words and figures that disagree, as in "ten (14) days", give two mentions of one span."""
-    return tuple(_mentions(line)) if _ANY_UNIT.search(line.lower()) else ()
+    line = line.translate(_PLAIN_SPACING)
+    # Languages share words, so the one that reads most of a period has it: "10 dias úteis".
+    found = (mention for spelling in _SPELLINGS for mention in spelling.mentions(line))
+    kept: list[PeriodMention] = []
+    for each in sorted(dict.fromkeys(found), key=lambda each: (each.start, -each.end)):
+        if not kept or each.start >= kept[-1].end or _span(each) == _span(kept[-1]):
+            kept.append(each)
+    return tuple(kept)
 
 
-def _mentions(line: str) -> Iterator[PeriodMention]:
-    matches = list(_PERIOD.finditer(line.translate(_PLAIN_SPACING)))
-    for match in matches:
-        step = _step(match)
-        if match["unit"] and match["unit"].lower() == "day" and skips_days_off(line):
-            step = step if "calendar" in match[0].lower() else Period(1, Unit.WORKING_DAYS)
-        spelt = filter(None, match.group("count", "again", "numbered", "plus"))
-        for count in dict.fromkeys(map(_count, spelt)) or [1]:
-            yield from _mention(count, step, match.span())
-    if matches and (echo := _UNIT_UNSAID.search(line, matches[-1].end())):
-        yield from _mention(_count(echo["count"]), step, echo.span("count"))
-
-
-def _mention(count: int, step: Period, span: tuple[int, int]) -> Iterator[PeriodMention]:
-    if 0 < count * step.count <= LONGEST_COUNT:
-        yield PeriodMention(Period(count * step.count, step.unit), *span)
+def speaks_of_time(line: str) -> bool:
+    """It has a unit of time, though perhaps no period that can be read, as "72 hours" has."""
+    return bool(_ANY_UNIT.search(line))
 
 
 @lru_cache(maxsize=64)
 def skips_days_off(line: str) -> bool:
     """As in "weekends excluded" and "days means business days"."""
-    return bool(_SKIPS_DAYS_OFF.search(line))
+    return bool(_DAYS_OFF.search(line))
 
 
-def _step(match: re.Match[str]) -> Period:
-    """The length of one of the units counted."""
-    if unit := _UNITS.get((match["unit"] or "").lower()):
-        return unit
-    return Period(1, Unit.WORKING_DAYS if match["working"] or match["working_after"] else Unit.DAYS)
+class _Spelling:
+    """How one language writes a period."""
+
+    def __init__(self, language: str, words: dict[str, Any]) -> None:
+        self._language = language
+        units = "|".join(f"(?P<{unit}>{words[unit]})" for unit in _STEPS if unit in words)
+        kind = f"(?:{words['working']}|{words['calendar']}|{words['plain']})"
+        after = rf"(?: {kind}\b| \({kind}(?: (?:{words['day']}))?\)){{0,2}}"
+        self._unit = _pattern(rf"(?<![^\W\d])(?:{units})(?!\w){after}")
+        self._qualifiers = _pattern(rf"(?:\(?\b{kind}\)?[ -]?){{1,2}}$")
+        self._working, self._calendar = _pattern(words["working"]), _pattern(words["calendar"])
+        self._lengths = {
+            _pattern(rf"\b(?:{spelt})\b"): Period(count, _STEPS[unit].unit)
+            for spelt, (count, unit) in words.get("lengths", {}).items()
+        }
+        self._numbered_day, self._unit_unsaid = (
+            _pattern(rf"\b(?:{words[key]})") if key in words else None
+            for key in ("numbered_day", "unit_unsaid")
+        )
+
+    def mentions(self, line: str) -> Iterator[PeriodMention]:
+        last = None
+        for unit in self._unit.finditer(line):
+            since = max(unit.start() - _LONGEST_QUALIFIERS, 0)
+            first = self._qualifiers.search(line, since, unit.start()) or unit
+            counts, start = number_before(line, first.start(), self._language)
+            if counts:
+                last = self._step(unit, line[first.start() : unit.end()]), unit.end()
+                yield from _mentions(counts, last[0], start, unit.end())
+        if last and self._unit_unsaid and (echo := self._unit_unsaid.search(line, last[1])):
+            yield from _mentions(number(echo[1], self._language), last[0], *echo.span(1))
+        for day in self._numbered_day.finditer(line) if self._numbered_day else ():
+            counts = number(day[day.lastindex or 0], self._language)
+            yield from _mentions(counts, _STEPS["day"], *day.span())
+        for pattern, period in self._lengths.items():
+            yield from (PeriodMention(period, *match.span()) for match in pattern.finditer(line))
+
+    def _step(self, unit: re.Match[str], spelt: str) -> Period:
+        """The length of one of the units counted."""
+        if unit["day"] and (
+            self._working.search(spelt)
+            or (skips_days_off(unit.string) and not self._calendar.search(spelt))
+        ):
+            return Period(1, Unit.WORKING_DAYS)
+        return _STEPS[unit.lastgroup or "day"]
 
 
-def _count(spelt: str) -> int:
-    """Zero for number words that do not make one number."""
-    return int(spelt) if spelt.isdigit() else numerals.in_words(spelt) or 0
+def _mentions(counts: list[Decimal], step: Period, start: int, end: int) -> Iterator[PeriodMention]:
+    for count in counts:
+        if count == int(count) and 0 < count * step.count <= LONGEST_COUNT:
+            yield PeriodMention(Period(int(count) * step.count, step.unit), start, end)
+
+
+def _span(mention: PeriodMention) -> tuple[int, int]:
+    return mention.start, mention.end
+
+
+def _pattern(spelt: str) -> re.Pattern[str]:
+    return re.compile(spelt, re.IGNORECASE)
+
+
+_SPELLINGS = [_Spelling(*entry) for entry in LANGUAGES.items()]

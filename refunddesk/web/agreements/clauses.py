@@ -15,6 +15,7 @@ from refunddesk.web.common.highlights import Mark, Stretch, cut
 
 QUESTIONS: dict[Kind[Any], tuple[str, str]] = {
     kinds.COMMISSION_TERM: ("Commission", "When a guest cancels, what becomes of it?"),
+    kinds.COMMISSION_RATE: ("Commission rate", "For files that state no commission"),
     kinds.PASS_THROUGH_WINDOW: (
         "Time to pay the guest",
         "How long has the intermediary, from our remittance?",
@@ -34,6 +35,7 @@ class Clause:
     paper: Paper
     quote: Quote | None = None
     model_only: bool = False
+    unaccounted: str = ""
 
     @property
     def anchor(self) -> str:
@@ -52,8 +54,9 @@ def clauses_for(kind: Kind[Any], papers: Sequence[Paper], answer: Answer | None)
     clauses = []
     for paper in papers:
         suggestion = Proposal.from_json(paper.proposal)[kind]
-        for position, quote in enumerate(suggestion.clauses):
-            clauses.append(Clause(paper, quote, suggestion.model_only and not position))
+        for quote in suggestion.clauses[:1]:
+            clauses.append(Clause(paper, quote, suggestion.model_only, suggestion.unaccounted))
+        clauses += (Clause(paper, quote) for quote in suggestion.clauses[1:])
     clauses += map(Clause, papers)
     if answer is None:
         return clauses
@@ -76,9 +79,16 @@ class Term:
         return next((each for each in self.clauses if given and each.is_source_of(given)), None)
 
 
+def term_of(kind: Kind[Any], answer: Answer | None, papers: Sequence[Paper]) -> Term:
+    return Term(QUESTIONS[kind][0], answer, clauses_for(kind, papers, answer))
+
+
 def terms_of(proposed: Proposed) -> Iterator[Term]:
-    for kind, answer in proposed.answers.items():
-        yield Term(QUESTIONS[kind][0], answer, clauses_for(kind, proposed.papers, answer))
+    """The rate is optional, so it is a term only where there is one."""
+    answers = proposed.answers
+    if proposed.terms.rate:
+        answers = answers | {kinds.COMMISSION_RATE: proposed.terms.commission_rate}
+    return (term_of(kind, answers[kind], proposed.papers) for kind in QUESTIONS if kind in answers)
 
 
 def marked(paper: Paper, terms: Sequence[Term], *, candidates: bool) -> list[Stretch]:

@@ -14,12 +14,13 @@ from cases.intermediaries.wording import spell_rate
 from cases.models import Agreement, AgreementVersion, Property
 from cases.models.agreement import Answer, Terms
 from cases.models.base import NAME_LENGTH, REFERENCE_LENGTH
+from cases.values.mentions.percentages import percentages_in
 from ladder import kinds
 from ladder.facts import Quote
 from ladder.kinds import Kind
 from ladder.periods import LONGEST_COUNT, Period, Unit
 from ladder.values import CommissionBase, CommissionRate, CommissionTerm
-from refunddesk.web.agreements.clauses import QUESTIONS, Clause, clauses_for
+from refunddesk.web.agreements.clauses import QUESTIONS, Clause, clauses_for, term_of
 from refunddesk.web.common.fact_forms import date_field
 from refunddesk.web.common.file_fields import DocumentField
 from refunddesk.web.common.forms import ReasonForm, note_field
@@ -147,21 +148,28 @@ class RateForm(forms.Form):
     base = forms.ChoiceField(label="Of", choices=BASES, required=False)
     note = forms.CharField(label="Where it is stated", required=False, max_length=LONGEST_SOURCE)
 
-    def __init__(self, terms: Terms, data: Any) -> None:
-        super().__init__(data, initial={"note": terms.commission_rate.note})
-        if rate := terms.rate:
+    def __init__(self, proposed: Proposed, data: Any) -> None:
+        answer = proposed.terms.commission_rate
+        super().__init__(data, initial={"note": answer.note})
+        self.term = term_of(kinds.COMMISSION_RATE, answer, proposed.papers)
+        if rate := proposed.terms.rate:
             self.initial.update(per_cent=spell_rate(rate.per_cent), base=rate.base)
 
     def clean(self) -> None:
-        if self.cleaned_data.get("per_cent") is not None and not self.cleaned_data.get("note"):
+        if (answer := self.answer()).value and not (answer.quote or answer.note):
             self.add_error("note", "Say where this rate is stated.")
 
     def answer(self) -> Answer:
+        """A clause that states the rate is its source."""
         data = self.cleaned_data
-        if data["per_cent"] is None:
-            return Answer(note=data["note"])
-        base = CommissionBase(data["base"] or CommissionBase.REFUND)
-        return Answer(CommissionRate(data["per_cent"], base), note=data["note"])
+        if data.get("per_cent") is None:
+            return Answer(note=data.get("note", ""))
+        base = CommissionBase(data.get("base") or CommissionBase.REFUND)
+        rate = CommissionRate(data["per_cent"], base)
+        for clause in self.term.clauses:
+            if clause.quote and rate.per_cent in percentages_in(clause.quote.text):
+                return Answer(rate, clause.paper.pk, clause.quote, data.get("note", ""))
+        return Answer(rate, note=data.get("note", ""))
 
 
 class TermsForm(forms.Form):
@@ -181,7 +189,7 @@ class TermsForm(forms.Form):
         scope = ("starts_on", "ends_on", "properties")
         super().__init__(data, files, initial={name: getattr(terms, name) for name in scope})
         self._version = version
-        self.rate = RateForm(terms, data)
+        self.rate = RateForm(proposed, data)
         self.answers = [AnswerForm(kind, proposed, data, files) for kind in kinds.TERMS]
         if proposed.amends:
             # Left empty, an amendment would rewrite the terms of every earlier booking.

@@ -12,6 +12,7 @@ from cases.access import is_auditor, is_supervisor, oversees, require_oversight,
 from cases.agreements import versions
 from cases.agreements.proposed import proposed
 from cases.models import AgreementVersion, Preview
+from cases.reading.agreement import Proposal
 from refunddesk.web.agreements.clauses import marked, terms_of
 from refunddesk.web.agreements.forms import RetireForm, TermsForm
 from refunddesk.web.common.attempts import Attempt
@@ -115,7 +116,10 @@ def _render(request: DeskRequest, pk: int, status: int = 200, **sent: Any) -> Ht
         or (version.proposed_by == user and not is_auditor(user)),
         "proposed": opens_with,
         "terms": terms,
-        "papers": [(paper, marked(paper, terms, candidates=is_draft)) for paper in papers],
+        "papers": [
+            (paper, Proposal.from_json(paper.proposal), marked(paper, terms, candidates=is_draft))
+            for paper in papers
+        ],
         "preview": _latest_preview(version) if oversees(user) else None,
         "form": TermsForm(version, opens_with),
         "retire_form": RetireForm(),

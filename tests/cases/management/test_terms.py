@@ -4,7 +4,16 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.support.agreements import COMMISSION, DECOY, TO_CLAIM, TO_PAY, UNRELATED, agreement_text
+from tests.support.agreements import (
+    COMMISSION,
+    DECOY,
+    POLISH,
+    RATE,
+    TO_CLAIM,
+    TO_PAY,
+    UNRELATED,
+    agreement_text,
+)
 from tests.support.documents import SCANNED_PAGE, make_docx, make_eml, make_msg, make_pdf
 
 TEXT = agreement_text()
@@ -49,6 +58,23 @@ def test_each_term_comes_with_its_value_and_its_clause(terms, name):
         assert " ".join(found[term]["quote"].split()).endswith(clause)
 
 
+def test_the_rate_and_the_language_are_given(terms):
+    text = agreement_text(UNRELATED, RATE)
+    found = terms(text)
+    assert (found["language"], found["commission_rate"]["value"]) == ("en", "12.5")
+    assert found["commission_rate"]["quote"].endswith(RATE)
+    table = terms(text, format="table")
+    assert "12.5%" in table
+    assert "Language: English" in table
+
+
+def test_another_language_is_named_on_standard_error(terms):
+    errors = io.StringIO()
+    found = terms(POLISH, stderr=errors)
+    assert (found["language"], found["commission_rate"]) == ("pl", None)
+    assert "in Polish" in errors.getvalue()
+
+
 def test_periods_that_bind_the_hotel_are_no_windows(terms):
     found = terms(agreement_text(UNRELATED, DECOY, BINDS_THE_HOTEL))
     assert (found["pass_through_window"], found["claim_window"]) == (None, None)
@@ -61,12 +87,12 @@ def test_conditional_commission_is_left_for_a_person_to_judge(terms):
     assert {clause[4:] for clause in found["candidates"]["commission"]} == {FREE, LATE}
     table = terms(text, format="table")
     assert "for a person to judge" in table
-    assert table.count("none found") == 2
+    assert table.count("none found") == 3
 
 
-def test_an_agreement_that_says_nothing_gives_three_nulls(terms):
+def test_an_agreement_that_says_nothing_gives_nulls(terms):
     found = terms(agreement_text(UNRELATED))
-    assert [found[term] for term in found["candidates"]] == [None, None, None]
+    assert [found[term] for term in found["candidates"]] == [None] * 4
 
 
 def test_an_unread_page_is_named_on_standard_error(terms):

@@ -17,6 +17,8 @@ from ladder.states import State
 from ladder.values import CommissionBase, CommissionRate
 from tests.support.agreements import (
     NO_TERMS,
+    POLISH,
+    RATE,
     TO_PAY,
     UNRELATED,
     agreement_text,
@@ -69,7 +71,7 @@ def test_staff_upload_an_agreement_and_see_its_clauses_marked(case, signed_in, c
     work_off(Paper)
     version = AgreementVersion.objects.get(agreement__intermediary=case.intermediary)
     page = client.get(version.get_absolute_url())
-    ((_, stretches),) = page.context["papers"]
+    ((_, _, stretches),) = page.context["papers"]
     assert any(stretch.mark and TO_PAY in stretch.text for stretch in stretches)
     assert client.post(version.get_absolute_url(), answers(client, version)).status_code == 403
     assert state() == State.UNDETERMINED
@@ -293,3 +295,26 @@ def test_an_amendment_under_another_reference_is_pointed_out(boss, in_force):
 )
 def test_what_is_read_as_an_amendment_and_as_its_first_day(text, read):
     assert read_agreement(text).amendment == read
+
+
+def test_a_proposed_rate_is_confirmed_with_its_clause_as_its_source(boss, case, clerk):
+    version = draft(case.intermediary, clerk, agreement_text(RATE, TO_PAY))
+    assert "Proposed: 12.5%" in boss.get(version.get_absolute_url()).text
+    sent = answers(boss, version, commission_term__value="none", claim_window__value="none")
+    boss.post(version.get_absolute_url(), sent | {"confirm": previewed(boss, version, sent)})
+    version.refresh_from_db()
+    assert version.status == AgreementVersion.Status.CONFIRMED
+    assert version.terms.rate == CommissionRate(Decimal("12.5"))
+    assert version.terms.commission_rate.quote.text.endswith(RATE)
+
+
+def test_another_rate_than_the_clause_states_needs_its_own_source(boss, case, clerk):
+    version = draft(case.intermediary, clerk, agreement_text(RATE))
+    page = boss.post(version.get_absolute_url(), answers(boss, version, rate__per_cent="15"))
+    assert "Say where this rate is stated." in page.text
+
+
+def test_the_page_names_a_language_that_is_not_read(boss, case, clerk):
+    page = boss.get(draft(case.intermediary, clerk, POLISH).get_absolute_url())
+    assert "does not read Polish" in page.text
+    assert "Proposed:" not in page.text

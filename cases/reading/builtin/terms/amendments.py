@@ -1,120 +1,110 @@
 """Which findings are in force, once drafts, expired terms and amendments are allowed for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
-from typing import Any
 
-from cases.reading.builtin.terms.findings import FAIRLY_SURE, UNSURE, Finding
-from cases.reading.builtin.terms.passages import Passage
-from cases.reading.builtin.terms.standing import (
-    Standing,
-    changes_a_period,
-    disapplies,
-    speaks_of_change,
-    standings_of,
-)
-from cases.values.mentions.periods import periods_in
-from ladder import kinds
-from ladder.kinds import Kind
-
-Terms = dict[Kind[Any], list[Finding]]
+from cases.reading.builtin.terms.findings import EVEN, POSSIBLE, Finding
+from cases.reading.builtin.terms.passages import Passage, period_shares
+from cases.reading.classifier import classifier
+from cases.values.mentions.dates import dates_in
+from ladder.periods import Period
 
 # An amendment is compared with this many earlier findings, which keeps the work linear.
 _MEMORY = 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Standing:
+    """The chances that a passage binds nobody, and that it takes the place of another."""
+
+    void: float
+    amending: float
+    clause_numbers: frozenset[str]
 
 
 def in_force(
     findings: Sequence[Finding], passages: Sequence[Passage], near: date | None
 ) -> list[Finding]:
     """The ordinary terms are laid down first; then each amendment is applied in turn."""
-    stating = {each.passage.position for each in findings if each.value}
-    standings = standings_of(passages, stating, near)
-    terms: Terms = defaultdict(list)
     own = defaultdict(list)
     for finding in findings:
-        if standings[finding.passage.position] is Standing.PLAIN:
-            terms[finding.kind].append(finding)
-        else:
-            own[finding.passage.position].append(finding)
-    for passage, standing in zip(passages, standings, strict=True):
-        if standing in {Standing.AMENDING, Standing.DOUBTFUL}:
-            changes = _changes(passage, own[passage.position], terms)
-            for new in changes:
-                _amend(terms[new.kind], new, standing)
-            if not changes and changes_a_period(passage):
-                _cast_doubt(terms, lambda old: old.kind is not kinds.COMMISSION_TERM)
-        elif standing is Standing.PLAIN and passage.position not in stating and disapplies(passage):
-            _cast_doubt(terms, partial(_is_cited_by, passage))
-    return [finding for group in terms.values() for finding in _unless_superseded(group)]
-
-
-def _cast_doubt(terms: Terms, is_affected: Callable[[Finding], bool]) -> None:
-    """For words that bear on a term in some way that we cannot follow."""
-    for group in terms.values():
-        group[-_MEMORY:] = [
-            replace(old, certainty=UNSURE) if is_affected(old) else old for old in group[-_MEMORY:]
+        own[finding.passage.position].append(finding)
+    stating = {each.passage.position for each in findings if each.chance >= EVEN}
+    stating |= {passage.position for passage in passages if period_shares(passage.text)}
+    terms: list[Finding] = []
+    amendments = []
+    for passage, standing in zip(passages, _standings(passages, stating), strict=True):
+        found = [
+            replace(each, chance=each.chance * (1 - standing.void))
+            for each in own[passage.position]
         ]
+        if standing.amending >= EVEN:
+            amendments.append((passage, standing, found))
+        else:
+            terms += found
+    for passage, standing, found in amendments:
+        recent = terms[-_MEMORY:]
+        changes = [each for each in found if each.value and each.chance >= EVEN]
+        changes = changes or list(_bare_changes(passage, standing, recent)) or found
+        if near and any(day > near for day in dates_in(passage.text)):
+            terms += (replace(each, chance=1, unaccounted=passage.text) for each in changes)
+        else:
+            terms[-_MEMORY:] = [*_left_by(changes, standing, recent), *changes]
+    return terms
 
 
-def _is_cited_by(passage: Passage, finding: Finding) -> bool:
-    is_named = bool(passage.clause_numbers & finding.passage.clause_numbers)
-    return is_named and passage.sentence is not finding.passage.sentence
+def _standings(passages: Sequence[Passage], stating: set[int]) -> list[_Standing]:
+    """A passage that states no term may speak for the one after it, or the one before."""
+    standings = list(map(_standing, passages))
+    for at in range(1, len(passages)):
+        one, other = standings[at - 1 : at + 1]
+        is_one_sentence = passages[at - 1].sentence is passages[at].sentence
+        is_elsewhere = bool(other.clause_numbers - one.clause_numbers)
+        announces = passages[at - 1].text.endswith(":")
+        if other.void >= EVEN and at not in stating and not is_elsewhere:
+            if is_one_sentence or one.amending >= EVEN:
+                standings[at - 1] = other
+        elif at in stating and at - 1 not in stating and max(one.void, one.amending) >= EVEN:
+            leads_in = is_one_sentence or announces or (one.amending >= EVEN and not is_elsewhere)
+            standings[at] = one if leads_in else other
+    return standings
 
 
-def _unless_superseded(group: list[Finding]) -> list[Finding]:
-    """Terms that conflict amid talk of change may be an amendment that we failed to follow."""
-    values = {each.value for each in group if not each.fallback}
-    if len(values) > 1 and any(speaks_of_change(each.passage) for each in group):
-        return [replace(each, certainty=UNSURE) for each in group]
-    return group
+def _standing(passage: Passage) -> _Standing:
+    verdict = classifier("standing").classify(passage.text)
+    return _Standing(verdict["void"], verdict["amending"], passage.clause_numbers)
 
 
-def _changes(passage: Passage, own: list[Finding], terms: Terms) -> list[Finding]:
-    """What it plainly says; failing that, what it does to the clause that it names."""
-    plain = [each for each in own if each.value and not each.fallback]
-    changes = plain or list(_bare_changes(passage, own, terms))
-    return changes or list(_unnamed_change(passage, terms)) or own
-
-
-def _unnamed_change(passage: Passage, terms: Terms) -> Iterator[Finding]:
-    """ "That period is cut to 14 days" most likely means the window just before it."""
-    for kind in (kinds.PASS_THROUGH_WINDOW, kinds.CLAIM_WINDOW):
-        if any(old.passage.position == passage.position - 1 for old in terms[kind][-_MEMORY:]):
-            yield from (Finding(kind, new, passage) for new in periods_in(passage.text)[-1:])
-
-
-def _bare_changes(passage: Passage, own: list[Finding], terms: Terms) -> Iterator[Finding]:
+def _bare_changes(passage: Passage, standing: _Standing, terms: list[Finding]) -> Iterator[Finding]:
     """ "In clause 7, for 30 days read 21" takes its meaning from clause 7."""
-    periods = periods_in(passage.text)
-    for kind, group in terms.items():
-        for old in group[-1:]:
-            is_named = bool(passage.clause_numbers & old.passage.clause_numbers)
-            new = [period for period in periods if period != old.value]
-            if kind is not kinds.COMMISSION_TERM and new and (is_named or old.value in periods):
-                certainty = min(old.certainty, FAIRLY_SURE if len(new) == 1 else UNSURE)
-                yield Finding(kind, new[-1], passage, certainty)
-            elif is_named and not periods and passage.sentence is not old.passage.sentence:
-                guess = next((each.value for each in own if each.kind is kind), None)
-                yield Finding(kind, guess, passage)
+    periods = [period for share in period_shares(passage.text) for period in share.values]
+    stated = [old for old in terms if old.value and old.chance >= EVEN]
+    meant = [
+        old
+        for old in stated
+        if standing.clause_numbers & old.passage.clause_numbers or old.value in periods
+    ]
+    follows = [old for old in stated if periods and old.passage.position == passage.position - 1]
+    for old in meant or follows:
+        new = [period for period in periods if period != old.value]
+        if len(new) == 1 and isinstance(old.value, Period):
+            yield Finding(old.kind, new[0], passage, min(old.chance, standing.amending))
+        elif old.passage.sentence is not passage.sentence and (
+            not periods or isinstance(old.value, Period)
+        ):
+            yield Finding(old.kind, None, passage, standing.amending)
 
 
-def _amend(group: list[Finding], new: Finding, standing: Standing) -> None:
-    if standing is Standing.DOUBTFUL:
-        group.append(replace(new, certainty=UNSURE))
-        return
-    recent = group[-_MEMORY:]
-    left = [old for old in recent if not _replaces(new, old)]
-    if len(left) < len(recent):
-        new = replace(new, certainty=min(new.certainty, FAIRLY_SURE), fallback=False)
-    group[-_MEMORY:] = [*left, new]
-
-
-def _replaces(new: Finding, old: Finding) -> bool:
+def _left_by(
+    changes: list[Finding], standing: _Standing, terms: list[Finding]
+) -> Iterator[Finding]:
     """An amendment that names some other clause leaves this one standing, and in conflict."""
-    named, own = new.passage.clause_numbers, old.passage.clause_numbers
-    if named & own or old.value is None:
-        return True
-    return new.value is not None and not new.fallback and not (named and own)
+    changed = {each.kind for each in changes if each.chance >= EVEN}
+    for old in terms:
+        named, own = standing.clause_numbers, old.passage.clause_numbers
+        if old.kind not in changed or (old.value and named and own and not named & own):
+            yield old
+        elif (unamended := old.chance * (1 - standing.amending)) >= POSSIBLE:
+            yield replace(old, chance=unamended)

@@ -32,6 +32,24 @@ WORKING, MONTHS = Unit.WORKING_DAYS, Unit.MONTHS
         ("within a month", Period(1, MONTHS)),
         ("one year", Period(12, MONTHS)),
         ("clause 7.4: 14 days", Period(14)),
+        ("T+30", Period(30)),
+        ("the due month is 3 months on", Period(3, MONTHS)),
+        ("binnen einundzwanzig (21) Kalendertagen", Period(21)),
+        ("innerhalb von 10 Bankarbeitstagen", Period(10, WORKING)),
+        ("innerhalb eines Monats", Period(1, MONTHS)),
+        ("einer 14-tägigen Frist", Period(14)),
+        ("dans les quatre-vingt-dix jours", Period(90)),
+        ("dix (10) jours ouvrés", Period(10, WORKING)),
+        ("un délai d'un an", Period(12, MONTHS)),
+        ("un délai d'un mois", Period(1, MONTHS)),
+        ("veintiún días naturales", Period(21)),
+        ("treinta y cinco días hábiles", Period(35, WORKING)),
+        ("10 (dez) dias úteis", Period(10, WORKING)),
+        ("duas semanas", Period(14)),
+        ("centoventi giorni", Period(120)),
+        ("entro il 30° giorno lavorativo", Period(30, WORKING)),
+        ("vijftien werkdagen", Period(15, WORKING)),
+        ("binnen een maand", Period(1, MONTHS)),
     ],
 )
 def test_a_period_is_read_however_it_is_spelt(text, period):
@@ -39,7 +57,17 @@ def test_a_period_is_read_however_it_is_spelt(text, period):
 
 
 @pytest.mark.parametrize(
-    "text", ["promptly", "3 nights", "0 days", "9999 days", "1.5 days", "each month", "48 hours"]
+    "text",
+    [
+        "promptly",
+        "3 nights",
+        "0 days",
+        "9999 days",
+        "1.5 days",
+        "each month",
+        "48 hours",
+        "5 an agent",
+    ],
 )
 def test_what_is_not_a_whole_period_is_not_read(text):
     assert periods_in(text) == []

@@ -2,19 +2,13 @@ from datetime import date
 
 import pytest
 
-from cases.reading.builtin.terms import read_terms
-from ladder.assurance import SURE_ENOUGH_TO_ROUTE
-from ladder.kinds import COMMISSION_TERM, PASS_THROUGH_WINDOW, Part
+from ladder.kinds import COMMISSION_TERM, PASS_THROUGH_WINDOW
 from ladder.periods import Period
 from ladder.values import CommissionTerm
-from tests.support.sentences import sentences
+from tests.support.terms import needs_a_person, read
 
 CLAUSE = "Clause 7: The Agent shall pay the Guest within 30 days of remittance."
 NEW_TERM = "the Agent shall pay the Guest within 14 days of remittance"
-
-
-def read(*texts, near=None):
-    return read_terms(sentences(Part.TERMS, *texts), near=near)
 
 
 @pytest.mark.parametrize(
@@ -52,9 +46,9 @@ def test_an_amendment_of_another_clause_leaves_a_conflict():
 
 def test_an_amendment_that_starts_after_the_case_goes_to_a_person():
     amendment = f"Amendment 1, effective 1 March 2027, replaces clause 7: {NEW_TERM}."
-    stated = read(CLAUSE, amendment, near=date(2026, 6, 1)).of(PASS_THROUGH_WINDOW)
-    assert [fact.value for fact in stated] == [Period(30), Period(14)]
-    assert all(fact.certainty < SURE_ENOUGH_TO_ROUTE for fact in stated)
+    facts = read(CLAUSE, amendment, near=date(2026, 6, 1))
+    assert facts.values(PASS_THROUGH_WINDOW) == [Period(30), Period(14)]
+    assert needs_a_person(facts, PASS_THROUGH_WINDOW)
 
 
 def test_a_clause_deleted_with_nothing_in_its_place_is_unread():
@@ -72,9 +66,7 @@ def test_an_amendment_can_reverse_the_commission_clause():
 
 
 def test_a_clause_that_is_suspended_goes_to_a_person():
-    [window] = read(CLAUSE, "Clause 7 is suspended for now.").of(PASS_THROUGH_WINDOW)
-
-    assert window.certainty < SURE_ENOUGH_TO_ROUTE
+    assert needs_a_person(read(CLAUSE, "Clause 7 is suspended for now."), PASS_THROUGH_WINDOW)
 
 
 def test_a_draft_for_one_part_of_a_clause_leaves_the_next_part_in_force():

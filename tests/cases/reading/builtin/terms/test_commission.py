@@ -1,16 +1,11 @@
 import pytest
 
-from cases.reading.builtin.terms import read_terms
-from ladder.assurance import SURE_ENOUGH_TO_CLAIM, SURE_ENOUGH_TO_ROUTE
-from ladder.kinds import COMMISSION_TERM, Part
+from ladder.assurance import SURE_ENOUGH_TO_CLAIM
+from ladder.kinds import COMMISSION_TERM
 from ladder.values import CommissionTerm
-from tests.support.sentences import sentences
+from tests.support.terms import needs_a_person, read
 
 RETAINED, REBATED = CommissionTerm.RETAINED, CommissionTerm.REBATED
-
-
-def read(*texts):
-    return read_terms(sentences(Part.TERMS, *texts))
 
 
 @pytest.mark.parametrize(
@@ -52,6 +47,9 @@ def test_a_plain_clause_is_sure_enough_to_claim_on(clause, term):
         ("The Agent may reduce the refund by its commission and by nothing else.", RETAINED),
         ("The Agent shall not reduce the sum refunded by its commission.", REBATED),
         ("Commission is excluded from the refund.", RETAINED),
+        ("The Agent shall not omit to hand back its commission on a cancellation.", REBATED),
+        ("It is a breach for the Agent to deduct commission from a refund.", REBATED),
+        ("The Guest forfeits the commission on cancelling.", RETAINED),
     ],
 )
 def test_the_party_and_the_occasion_can_turn_a_verb_around(clause, term):
@@ -61,21 +59,15 @@ def test_the_party_and_the_occasion_can_turn_a_verb_around(clause, term):
 @pytest.mark.parametrize(
     "clause",
     [
-        "The Agent shall not omit to hand back its commission on a cancellation.",
-        "It is a breach for the Agent to deduct commission from a refund.",
         "Commission paid on a cancelled booking shall be escheated.",
         "Half the commission is returned on a cancellation.",
-        "The Guest forfeits the commission on cancelling.",
         "Our agreement with another agency rebates commission on cancellations.",
         "Commission is kept if the guest cancels within 7 days of arrival.",
         "On cancellation, commission follows the custom of the trade.",
     ],
 )
 def test_a_clause_that_is_not_plain_goes_to_a_person(clause):
-    facts = read(clause)
-    stated = facts.of(COMMISSION_TERM)
-    assert stated or facts.unread(COMMISSION_TERM)
-    assert all(fact.certainty < SURE_ENOUGH_TO_ROUTE for fact in stated)
+    assert needs_a_person(read(clause), COMMISSION_TERM)
 
 
 @pytest.mark.parametrize(
@@ -101,13 +93,12 @@ def test_clauses_that_conflict_are_both_stated():
 def test_a_denial_reaches_every_verb_of_a_list():
     clause = "The Agent need not refund, rebate or credit its commission on a cancellation."
 
-    [fact] = read_terms(sentences(Part.TERMS, clause)).of(COMMISSION_TERM)
+    [fact] = read(clause).of(COMMISSION_TERM)
 
     assert fact.value is CommissionTerm.RETAINED
     assert fact.certainty >= SURE_ENOUGH_TO_CLAIM
 
 
 def test_an_extract_with_a_clause_that_cannot_be_placed_is_not_taken_for_silent():
-    assert read("The Agent may first take what is due to it under clause 5.").unread(
-        COMMISSION_TERM
-    )
+    facts = read("The Agent may first take what is due to it under clause 5.")
+    assert needs_a_person(facts, COMMISSION_TERM)

@@ -1,13 +1,8 @@
 import pytest
 
-from cases.reading.builtin.terms import read_terms
-from ladder.kinds import AGREEMENT_REFERENCE, BOOKING_MODEL, Part
+from ladder.kinds import AGREEMENT_REFERENCE, BOOKING_MODEL
 from ladder.values import BookingModel
-from tests.support.sentences import sentences
-
-
-def read(*texts):
-    return read_terms(sentences(Part.TERMS, *texts))
+from tests.support.terms import read
 
 
 @pytest.mark.parametrize("reference", ["DA-2024-118", "TC/26/0419", "MSA2291"])

@@ -1,15 +1,10 @@
 import pytest
 
-from cases.reading.builtin.terms import read_terms
 from ladder.assurance import SURE_ENOUGH_TO_CLAIM
-from ladder.kinds import CLAIM_WINDOW, COMMISSION_TERM, PASS_THROUGH_WINDOW, Part
+from ladder.kinds import CLAIM_WINDOW, COMMISSION_TERM, PASS_THROUGH_WINDOW
 from ladder.periods import Period, Unit
 from ladder.values import CommissionTerm
-from tests.support.sentences import sentences
-
-
-def read(*texts, parties=()):
-    return read_terms(sentences(Part.TERMS, *texts), parties)
+from tests.support.terms import needs_a_person, read
 
 
 @pytest.mark.parametrize(
@@ -126,8 +121,8 @@ def test_days_that_skip_the_weekend_are_working_days(rider):
 def test_a_window_that_other_words_may_lengthen_is_not_claimed_on(rider):
     facts = read("The Agent shall pay the Guest within 20 days of the remittance.", rider)
 
-    [window] = facts.of(PASS_THROUGH_WINDOW)
-    assert window.certainty < SURE_ENOUGH_TO_CLAIM
+    assert facts.values(PASS_THROUGH_WINDOW) == [Period(20)]
+    assert needs_a_person(facts, PASS_THROUGH_WINDOW)
 
 
 @pytest.mark.parametrize("joint", [", and", ";"])
@@ -141,4 +136,4 @@ def test_a_claim_window_may_borrow_its_unit_from_the_other(joint):
 
 def test_a_period_to_wait_is_no_deadline():
     facts = read("The Agent shall not repay the Guest until 5 days after the remittance.")
-    assert all(fact.certainty < SURE_ENOUGH_TO_CLAIM for fact in facts.of(PASS_THROUGH_WINDOW))
+    assert needs_a_person(facts, PASS_THROUGH_WINDOW)

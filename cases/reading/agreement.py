@@ -98,9 +98,6 @@ def candidate_clauses(text: str) -> Document:
 def agreement_facts(text: str) -> Facts:
     """The terms as the ladder takes them, doubts included, for an agreement added to one case."""
     reading = _Reading(text)
-    if reading.language and not _can_read(reading.language):
-        unread = Doubt(Cause.OTHER_LANGUAGE, detail=language_name(reading.language))
-        return Facts(doubts=tuple(replace(unread, kind=kind) for kind in kinds.TERMS))
     facts = reading.rechecked()
     return Facts(
         tuple(
@@ -129,9 +126,8 @@ class _Reading:
         shown = [each for each in readable if each.quote in wanted] if readable else sentences
         lengths = accumulate(len(each.quote.text) for each in shown)
         kept = (each for each, length in zip(shown, lengths, strict=True) if length <= MOST_SHOWN)
-        self.shortlist = Document(
-            running, tuple(replace(each, number=at) for at, each in enumerate(kept, start=1))
-        )
+        numbered = tuple(replace(each, number=at) for at, each in enumerate(kept, start=1))
+        self.shortlist = Document(running, numbered, _language_doubts(self.language))
 
     def rechecked(self, reply: str | None = None) -> Facts:
         proposed = None if reply is None else proposed_facts(reply, self.shortlist)
@@ -168,6 +164,13 @@ class _Reading:
 def _can_read(language: str | None) -> bool:
     """A text too short to tell its language by is given a try."""
     return language is None or language in LANGUAGES
+
+
+def _language_doubts(language: str | None) -> tuple[Doubt, ...]:
+    """They tell the recheck to hold the model to figures, since we do not know the words."""
+    if language is None or _can_read(language):
+        return ()
+    return (Doubt(Cause.OTHER_LANGUAGE, detail=language_name(language)),)
 
 
 def _amendment(text: str) -> Amendment | None:

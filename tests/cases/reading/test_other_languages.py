@@ -1,20 +1,26 @@
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
 from cases.files.archives import Entry
 from cases.models import ModelCall
+from cases.reading.agreement import agreement_facts, candidate_clauses, read_agreement
 from cases.reading.case_file import NotACase, open_file
+from cases.reading.model.client import ask
 from cases.reading.pipeline import read_text
 from cases.reading.recheck.figures import has_amount, has_day
 from cases.tasks import work_off
 from ladder import kinds
 from ladder.decide import decide
 from ladder.money import Money
+from ladder.periods import Period, Unit
 from ladder.policy import default_policy
 from ladder.states import State
+from ladder.values import CommissionBase, CommissionRate, CommissionTerm
 from tests.support.foreign_cases import CASES
 from tests.support.model_server import ModelServer, empty_reply, reply
+from tests.support.replies import reply_with
 
 each_language = pytest.mark.parametrize("language", CASES)
 NEWSLETTER = (
@@ -142,3 +148,51 @@ def test_a_guests_mail_in_another_language_stays_a_letter():
     mail = f"From: gast@post.example\nSubject: Frage\n\n{NEWSLETTER}"
     contents = open_file(Entry("mail.eml", mail.encode()), is_a_case=True)
     assert (contents.is_letter, contents.case_file) == (True, None)
+
+
+POLISH_AGREEMENT = """Umowa o współpracy.
+
+Pośrednik otrzymuje prowizję w wysokości 12,5% ceny rezerwacji.
+
+W razie anulowania rezerwacji prowizja nie przysługuje.
+
+Pośrednik wypłaca zwrot gościowi w ciągu 10 dni roboczych od przelewu hotelu.
+
+Hotel zgłasza roszczenia w ciągu 6 miesięcy od przelewu."""
+
+
+def terms_read_by_a_model(*facts):
+    with ModelServer(reply(reply_with(*facts))) as server:
+        answer = ask(server.settings(), candidate_clauses(POLISH_AGREEMENT))
+    proposal = read_agreement(POLISH_AGREEMENT, answer.content)
+    return [proposal[kinds.KINDS[kind]] for _, kind, _ in facts]
+
+
+def test_an_agreement_in_any_language_gets_its_terms_and_rate_from_the_model():
+    suggestions = terms_read_by_a_model(
+        (2, "commission_rate", "12.5% of booking"),
+        (3, "commission_term", "rebated"),
+        (4, "pass_through_window", "10 working days"),
+        (5, "claim_window", "6 months"),
+    )
+    assert [each.value for each in suggestions] == [
+        CommissionRate(Decimal("12.5"), CommissionBase.BOOKING),
+        CommissionTerm.REBATED,
+        Period(10, Unit.WORKING_DAYS),
+        Period(6, Unit.MONTHS),
+    ]
+    assert all(each.model_only for each in suggestions)
+
+
+def test_a_term_whose_figure_is_not_in_its_clause_is_not_proposed():
+    suggestions = terms_read_by_a_model(
+        (2, "commission_rate", "12% of booking"),
+        (3, "commission_term", "rebated"),
+        (4, "pass_through_window", "6 days"),
+    )
+    assert [each.value for each in suggestions] == [None, CommissionTerm.REBATED, None]
+
+
+def test_with_no_model_an_agreement_added_to_a_case_is_named_by_its_language():
+    doubts = agreement_facts(POLISH_AGREEMENT).doubts
+    assert [(each.kind, each.detail) for each in doubts] == [(k, "Polish") for k in kinds.TERMS]

@@ -57,9 +57,14 @@ def refusal(error: openai.APIStatusError, api_key: str) -> CallFailed:
     )
 
 
+def is_secret(api_key: str) -> bool:
+    """A local server's stand-in, such as "x" or "ollama", may well occur in an honest reply."""
+    return len(api_key) >= 12
+
+
 def _explanation(body: object, api_key: str) -> str:
     said = " ".join(_messages(body))
-    if api_key:
+    if is_secret(api_key):
         # Some servers shorten the key to its two ends.
         ends = f"{re.escape(api_key[:8])}|{re.escape(api_key[-4:])}"
         said = " ".join("[key]" if re.search(ends, word) else word for word in said.split())

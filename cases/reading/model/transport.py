@@ -11,7 +11,7 @@ import httpx2
 import openai
 
 from cases.reading.model.outcomes import CallFailed
-from cases.reading.model.refusals import refusal
+from cases.reading.model.refusals import is_secret, refusal
 from cases.reading.model.settings import ModelSettings
 
 LARGEST_BODY = 1_000_000
@@ -41,7 +41,7 @@ def post(body: dict[str, Any], settings: ModelSettings) -> str:
         raise CallFailed(message, transient=True) from None
     finally:
         pool.shutdown(wait=False)
-    return raw.replace(api_key, "[key]") if _is_secret(api_key) else raw
+    return raw.replace(api_key, "[key]") if is_secret(api_key) else raw
 
 
 async def _exchange(body: dict[str, Any], settings: ModelSettings, api_key: str) -> str:
@@ -77,8 +77,3 @@ def _address(base_url: str) -> httpx2.URL:
 @cache
 def _certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
-
-
-def _is_secret(api_key: str) -> bool:
-    """A local server's stand-in, such as "x" or "ollama", may well occur in an honest reply."""
-    return len(api_key) >= 12

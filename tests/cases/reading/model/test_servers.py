@@ -21,7 +21,7 @@ VENDORS = {
 def exchange(behaviour, path="/v1", document=DOCUMENT, **settings):
     with ModelServer(behaviour) as server:
         base_url = server.base_url.removesuffix("/v1") + path
-        answer = ask(server.settings(base_url=base_url, api_key=KEY, **settings), document)
+        answer = ask(server.settings(base_url=base_url, **{"api_key": KEY} | settings), document)
     (request,) = server.requests
     return request, answer
 
@@ -115,3 +115,8 @@ def test_an_explanation_is_short_and_printable_and_holds_no_part_of_the_key():
     said = refusal_of(status(400, message=f"Bad\0key {KEY}, or sk-…6789. " + "More. " * 500))
     assert "Bad key [key] or [key] More." in said
     assert len(said) < 400
+
+
+def test_a_stand_in_for_a_key_is_not_hidden_in_an_explanation():
+    missing = status(404, message="model llama3 not found")
+    assert "model llama3 not found" in refusal_of(missing, api_key="ollama")

@@ -46,6 +46,7 @@ class Cause(StrEnum):
     PARTLY_READ = "partly-read"
     SCANNED = "scanned"
     CASE_NOT_NAMED = "case-not-named"
+    REFERENCE_TAKEN = "reference-taken"
 
     @property
     def leaves_unread(self) -> bool:
@@ -98,6 +99,7 @@ _WORDS = {
     Cause.PARTLY_READ: "Part of a document could not be read, such as a scanned page.",
     Cause.SCANNED: "A scan or photo was read by OCR. Check the text against the picture.",
     Cause.CASE_NOT_NAMED: "The {fact} is from a document with none of this case's references.",
+    Cause.REFERENCE_TAKEN: "Another case has the reference {detail}, and may be the same refund.",
     Cause.MODEL_ONLY: "Only the model vouches for the meaning of the {fact}.",
     Cause.TRANSLATED: "The {fact} is in {detail}, and only the model has read it.",
     Cause.LOW_CONFIDENCE: "We are not sure that we read the {fact} correctly.",

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from cases.background import jobs, model_budget
 from cases.background.model_settings import model_settings
-from cases.models import ModelCall, Paper, Reading
+from cases.models import Case, ModelCall, Paper, Reading
 from cases.reading.agreement import candidate_clauses, read_agreement
 from cases.reading.envelope import with_envelope
 from cases.reading.model.client import CallFailed, ask
@@ -15,7 +15,10 @@ from cases.reading.model.request import estimate_tokens
 from cases.reading.pipeline import read_text, shown_to_model
 from cases.register.case_files import as_source, standing_files
 from cases.register.changes import changing
+from cases.register.identity import taken_references
 from cases.register.locks import lock_register
+from ladder.facts import Doubt, Facts
+from ladder.reasons import Cause
 
 QUOTA_PAUSE = timedelta(minutes=30)
 # After a 429 that names no wait. It doubles with each attempt.
@@ -118,6 +121,7 @@ def _recheck_files(call: ModelCall, today: date) -> None:
         for file in with_originals.defer("reading__original__content"):
             first = file.reading
             assert first
+            kept = _less_taken_references(file.case, facts)
             reading = Reading.objects.create(
                 original=first.original,
                 text=call.text,
@@ -125,7 +129,7 @@ def _recheck_files(call: ModelCall, today: date) -> None:
                 subject=first.subject,
                 warnings=first.warnings,
                 scans_json=first.scans_json,
-                facts=with_envelope(facts, first.subject, first.warnings, first.scans).to_json(),
+                facts=with_envelope(kept, first.subject, first.warnings, first.scans).to_json(),
                 call=call,
             )
             with changing(file.case, actor=None, today=today) as change:
@@ -133,3 +137,11 @@ def _recheck_files(call: ModelCall, today: date) -> None:
                 change.describe("reading.rechecked", summary)
                 change.adds = [as_source(file.case, reading)]
         jobs.finish(call)
+
+
+def _less_taken_references(case: Case, facts: Facts) -> Facts:
+    """The file was filed before these were read, so it may be a second copy of another case."""
+    taken = taken_references(case, facts)
+    stated = tuple(fact for fact in facts.stated if fact.kind not in taken)
+    doubts = (Doubt(Cause.REFERENCE_TAKEN, detail=reference) for reference in taken.values())
+    return Facts(stated, (*facts.doubts, *doubts))

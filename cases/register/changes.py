@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from cases.access import is_supervisor
 from cases.errors import NeedsSupervisor, Refused
+from cases.history import record
 from cases.models import Case, CeilingEntry, Event, Import, Line, Queue, Referral, Revision, Source
 from cases.models.referral import Subject, about
 from cases.register.bookings.gathering import lock_bookings
@@ -134,8 +135,9 @@ def _write(change: Change) -> dict[int, Case]:
         try:
             refresh_identity(case)
         except Refused:
-            if change.actor:  # with nobody to tell of the clash, the case keeps its references
+            if change.actor:
                 raise
+            record(case, "references.kept", "Kept its references: the new ones are another case's")
     lines = [*change.lines, *change.undoes, *change.choices]
     before = rebuild(change.today, lines=lines, case_ids=case_ids, back_to=change.back_to) | before
     overtake_outdated(before)

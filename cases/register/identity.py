@@ -249,6 +249,20 @@ def find_known(described: Case) -> Case | None:
     return max((case for case in candidates if fit(case)[0]), key=fit, default=None)
 
 
+def taken_references(case: Case, facts: Facts) -> dict[Kind[str], str]:
+    """Those that these facts would newly give the case, and by which another case is known."""
+    described = describe(Case(), facts, Directory(creates=False))
+    taken: dict[Kind[str], str] = {}
+    for other in sharing_a_reference(Case.objects.exclude(pk=case.pk), [described]):
+        if not likeness(described, other) > likeness(case, other):
+            continue
+        if described.reference and described.reference == other.reference:
+            taken[kinds.CASE_REFERENCE] = described.reference
+        if described.authorisation_reference and same_authorisation(described, other):
+            taken[kinds.AUTHORISATION_REFERENCE] = described.authorisation_reference
+    return taken
+
+
 def refresh_identity(case: Case) -> None:
     """Call it with the case locked, after its sources have changed."""
     try:

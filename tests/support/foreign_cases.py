@@ -18,7 +18,7 @@ class ForeignCase:
     def text(self):
         return "\n\n".join(line.strip() for line in self.paragraphs.strip().splitlines())
 
-    def reply(self, credited=None, **changes):
+    def reply(self, credited=None, more=(), **changes):
         owed, received = (f"{each} {self.currency}" for each in self.sums)
         said = {
             "case_reference": (0, "RC-7001"),
@@ -37,6 +37,7 @@ class ForeignCase:
         facts = [
             (self.number(at), kind, changes.get(kind, value)) for kind, (at, value) in said.items()
         ]
+        facts += [(self.number(at), kind, value) for at, kind, value in more]
         return reply_with(*facts, credits=[(self.number(8), credited or received)])
 
     def number(self, paragraph):

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
 import pytest
 
 from cases.files.archives import Entry
-from cases.models import ModelCall
+from cases.models import Case, ModelCall
 from cases.reading.agreement import agreement_facts, candidate_clauses, read_agreement
 from cases.reading.case_file import NotACase, open_file
 from cases.reading.model.client import ask
@@ -142,6 +143,28 @@ def test_an_uploaded_case_is_filed_at_once_and_then_read_in_one_call(upload, set
         "RC-7001",
         "Norvia",
     )
+
+
+@pytest.mark.django_db
+def test_a_reference_that_another_case_has_is_named_and_the_rest_is_kept(
+    upload, settings, file_case
+):
+    other, polish = file_case(), CASES["Polish"]
+    Case.objects.filter(pk=other.pk).update(reference="RC-7001")
+    words = f"{polish.paragraphs}\nHotel {other.property.name} prosi o wyjaśnienie."
+    polish = replace(polish, paragraphs=words)
+    with ModelServer() as server:
+        settings.OPENAI_MODEL, settings.OPENAI_BASE_URL = "mock", server.base_url
+        server.default = reply(polish.reply(more=[(-1, "property_name", other.property.name)]))
+        case = upload(polish.text).case
+        work_off(ModelCall)
+    case.refresh_from_db()
+    assert (case.reference, case.booking_reference, case.property) == (
+        "",
+        "BK-55120",
+        other.property,
+    )
+    assert "Another case has the reference RC-7001" in reasons(decided(case.current().facts))
 
 
 def test_a_guests_mail_in_another_language_stays_a_letter():

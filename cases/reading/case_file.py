@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, islice, takewhile
+from itertools import combinations, takewhile
 from typing import Any
 
 from cases.files.archives import Entry
@@ -12,9 +12,9 @@ from cases.files.documents import DocumentText, Ocr, Scan
 from cases.files.entries import extension
 from cases.files.errors import Unreadable
 from cases.files.formats import Format, identify, outer_format
-from cases.files.limits import MAX_ATTACHMENTS
 from cases.reading.envelope import (
     MAX_MAIL_DEPTH,
+    allowance,
     attachments_of,
     read_entry,
     subject_of,
@@ -148,7 +148,7 @@ def open_file(
         raise NotACase(IN_ANOTHER_LANGUAGE.format(language=language))
     if document.mail is None:
         raise NotACase(NOT_A_WHOLE_CASE if has_signs else NOT_A_CASE)
-    covers = _encloses_cases(contents, ocr)
+    covers = _encloses_cases(contents, ocr or Ocr())
     return replace(contents, is_letter=not covers or bool(contents.urgent), encloses=covers)
 
 
@@ -192,11 +192,12 @@ def _a_guest_writes(text: str, has_headings: bool) -> bool:
     return bool(_GUESTS_VOICE.search(_REPORTED.sub("", text)))
 
 
-def _encloses_cases(mail: Contents, ocr: Ocr | None) -> bool:
+def _encloses_cases(mail: Contents, ocr: Ocr) -> bool:
     """A register counts too, as does whatever is nested too deep, so that the sender is told."""
     if mail.depth >= MAX_MAIL_DEPTH:
         return bool(mail.document.attachments)
-    for entry in islice(mail.attachments(), MAX_ATTACHMENTS):
+    may_read = allowance(ocr)
+    for entry in takewhile(lambda _: may_read(), mail.attachments()):
         with suppress(Unreadable):
             if not entry.error and _is_spreadsheet(entry):
                 return True

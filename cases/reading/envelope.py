@@ -1,15 +1,16 @@
 """What a file holds besides its text: a mail's subject and attachments, and scanned pages."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
 
 from cases.files.archives import Entry, unpack
 from cases.files.documents import DocumentText, Ocr, Scan, read_document
 from cases.files.documents.content import check_length
 from cases.files.entries import refused_entry
 from cases.files.errors import Unreadable
-from cases.files.limits import MAX_ATTACHMENTS
+from cases.files.limits import MAX_ATTACHMENTS, MAX_ATTACHMENTS_SECONDS
 from cases.reading.builtin.notes import read_notes
 from cases.reading.running_text import sentences_of
 from ladder import kinds
@@ -19,7 +20,10 @@ from ladder.reasons import Cause
 from ladder.values import Flag
 
 MAX_MAIL_DEPTH = 3
-_TOO_MANY = f"This and the files after it were not read: {MAX_ATTACHMENTS} are read of one mail."
+_TOO_MANY = (
+    f"This and the files after it were not read: of one mail, {MAX_ATTACHMENTS} are read, "
+    f"for up to {MAX_ATTACHMENTS_SECONDS} seconds. Save the rest and add them."
+)
 
 
 def urgent_flags(text: str) -> list[Fact[Flag]]:
@@ -62,7 +66,7 @@ def read_whole(name: str, content: bytes, ocr: Ocr | None = None) -> DocumentTex
     """A document as one text, its attachments included. One that is unreadable is a warning."""
     document = read_document(name, content, ocr)
     text, warnings, scans = document.text, list(document.warnings), list(document.scans)
-    for path, attached in _read_attachments(document, ocr):
+    for path, attached in _read_attachments(document, ocr or Ocr()):
         text += "\n\n" if text and attached.text else ""
         scans += [_moved(scan, path, len(text)) for scan in attached.scans]
         text += attached.text
@@ -81,23 +85,32 @@ def read_entry(entry: Entry, ocr: Ocr | None = None) -> DocumentText:
     return read_document(entry.name, entry.content, ocr)
 
 
+def allowance(ocr: Ocr) -> Callable[[], bool]:
+    """Ask it before each of a mail's files whether that may be read. OCR has limits of its own."""
+    counter, started = count(1), time.monotonic() - ocr.seconds_spent
+    return lambda: (
+        next(counter) <= MAX_ATTACHMENTS
+        and time.monotonic() - ocr.seconds_spent - started < MAX_ATTACHMENTS_SECONDS
+    )
+
+
 def _moved(scan: Scan, name: str, by: int) -> Scan:
     return Scan(scan.key, f"{name}, {scan.label.lower()}", scan.start + by, scan.end + by)
 
 
-def _read_attachments(mail: DocumentText, ocr: Ocr | None) -> Iterator[tuple[str, DocumentText]]:
+def _read_attachments(mail: DocumentText, ocr: Ocr) -> Iterator[tuple[str, DocumentText]]:
     """One at a time, so that only one is held unpacked. Those in zips and mails count too."""
-    counter = count(1)
-
-    def read(name: str, document: DocumentText, depth: int) -> Iterator[tuple[str, DocumentText]]:
-        for entry in attachments_of(name, document, depth):
-            if next(counter) > MAX_ATTACHMENTS:
-                yield entry.name, DocumentText("", warnings=(_TOO_MANY,))
-            try:
-                attached = read_entry(entry, ocr)
-            except Unreadable as unreadable:
-                attached = DocumentText("", warnings=(str(unreadable),))
-            yield entry.name, attached
-            yield from read(entry.name, attached, depth + 1)
-
-    return islice(read("", mail, 0), MAX_ATTACHMENTS + 1)
+    may_read, open_mails = allowance(ocr), [attachments_of("", mail, 0)]
+    while open_mails:
+        if (entry := next(open_mails[-1], None)) is None:
+            open_mails.pop()
+            continue
+        if not may_read():
+            yield entry.name, DocumentText("", warnings=(_TOO_MANY,))
+            return
+        try:
+            attached = read_entry(entry, ocr)
+        except Unreadable as unreadable:
+            attached = DocumentText("", warnings=(str(unreadable),))
+        yield entry.name, attached
+        open_mails.append(attachments_of(entry.name, attached, len(open_mails)))

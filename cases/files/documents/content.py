@@ -1,5 +1,7 @@
 """What reading a document gives."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,6 +13,8 @@ from cases.files.text import decode, storable
 _MOST_BYTES_IN_A_CHARACTER = 4
 # A fax header, a date of receipt or a signing service puts up to this many on a scan.
 STAMP_WORDS = 40
+# A reader puts this before a superscript.
+RAISED = "\ufdd0"
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Page:
     text: str = ""
     is_scan: bool = False
     has_text_layer: bool = False  # the scanner did the OCR, and `text` is all of the page
+    has_unread_picture: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,12 +57,19 @@ class DocumentText:
     scans: tuple[Scan, ...] = ()
 
 
-def checked_text(raw: str) -> str:
+def checked_text(raw: str, warnings: Sequence[str] = ()) -> str:
+    """The `warnings` say why there may be none."""
     check_length(len(raw))
     text = storable(raw)
     if not text.strip():
-        raise Unreadable("The file has no text in it. Check that it is the right file.")
+        why = " ".join(warnings) or "Check that it is the right file."
+        raise Unreadable(f"The file has no text in it. {why}")
     return text
+
+
+def with_superscripts_apart(text: str) -> str:
+    """A footnote's number is no part of the figure before it."""
+    return re.sub(rf"(?<=\d){RAISED}(?=\d)", " ^", text).replace(RAISED, "")
 
 
 def decode_within_limit(content: bytes) -> str:

@@ -7,16 +7,23 @@ from typing import Any
 
 import css_inline
 import tinycss2
+from tinycss2.color3 import RGBA, parse_color
+
+from cases.files.documents.unseen import is_white
 
 Element = Any  # lxml ships no types
 
 _DECIDING = {
     *("display", "visibility", "opacity", "color", "font", "font-size", "white-space"),
     *("text-decoration", "text-decoration-line", "overflow", "height", "max-height", "max-width"),
+    *("background", "background-color", "background-image"),
 }
 _STRUCK_TAGS = ("del", "s", "strike")
 _ANY_SCREEN = re.compile(r"(?:^|,)\s*(?:only\s+)?(?:screen|all)\s*(?:,|$)", re.IGNORECASE)
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?(?:/.*)?")
+_NO_GROUND = ("", "none", "transparent", "inherit", "initial")
+# Mail layouts pad with white dots and dashes.
+_LEGIBLE = re.compile(r"[^\W_]")
 _RELATIVE = re.compile(r"inherit|unset|larger|smaller|[\d.]+(?:em|ex|%)")
 
 
@@ -52,11 +59,43 @@ def erase_what_does_not_stand(tree: Element) -> bool:
             element.attrib.pop("style", None)
         if veils := _veils(element, style, inherited):
             erased |= any(text.strip() for text in element.xpath("text()"))
-            element.text = " "
-            for each in element:
-                each.tail = each.tail and " "
+            _blank(element)
         waiting += [(each, veils) for each in element.iterchildren("*")]
     return erased
+
+
+def erase_white_on_white(tree: Element) -> bool:
+    """Says whether there was any such text. The styles must have been through the above."""
+    erased = False
+    waiting = [(tree, False, True)]
+    while waiting:
+        element, is_in_white, is_on_white = waiting.pop()
+        style = _style(element.get("style", ""))
+        if (colour := style.get("color") or element.get("color", "inherit")) != "inherit":
+            is_in_white = _is_white(colour)
+        elif element.tag == "a":
+            is_in_white = False
+        grounds = [value for name, value in style.items() if name.startswith("background")]
+        grounds = grounds or element.xpath("@bgcolor | @background | @fillcolor")
+        if grounds := [each for each in grounds if each not in _NO_GROUND]:
+            is_on_white = all(map(_is_white, grounds))
+        if is_in_white and is_on_white:
+            erased |= any(_LEGIBLE.search(text) for text in element.xpath("text()"))
+            _blank(element)
+        waiting += [(each, is_in_white, is_on_white) for each in element.iterchildren("*")]
+    return erased
+
+
+def _is_white(colour: str) -> bool:
+    parsed = parse_color(colour)
+    return isinstance(parsed, RGBA) and is_white([255 * each for each in parsed[:3]])
+
+
+def _blank(element: Element) -> None:
+    """Its own text, and not its children's."""
+    element.text = " "
+    for each in element:
+        each.tail = each.tail and " "
 
 
 def _rules(sheet: Any) -> Iterator[str]:

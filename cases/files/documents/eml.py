@@ -4,7 +4,7 @@ import codecs
 import mimetypes
 import quopri
 from base64 import b64decode
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from email import policy
 from email.message import EmailMessage
 from email.parser import BytesFeedParser
@@ -51,13 +51,13 @@ def read(content: bytes) -> DocumentText:
     body = _body(message, attachments)
     date = message["Date"].datetime if "Date" in message else None
     headers = mail.headers(_header(message, "from"), _header(message, "subject"), date)
-    return mail.assemble(headers, body.text, attachments)
+    return mail.assemble(headers, body, attachments)
 
 
-def read_entity(content: bytes) -> tuple[str, list[Entry]]:
+def read_entity(content: bytes) -> tuple[Shown, list[Entry]]:
     """The body and attachments of what was signed, which is a mail without its headers."""
     attachments: list[Entry] = []
-    return _body(_parse(content), attachments).text, attachments
+    return _body(_parse(content), attachments), attachments
 
 
 def decoded_header(value: str) -> str:
@@ -86,7 +86,13 @@ def _header(message: EmailMessage, name: str) -> str:
     return str(policy.default.header_fetch_parse(name, raw))
 
 
-def _body(part: EmailMessage, attachments: list[Entry], *, is_alone: bool = True) -> Shown:
+def _body(
+    part: EmailMessage,
+    attachments: list[Entry],
+    *,
+    is_alone: bool = True,
+    small_pictures: Collection[str] = (),
+) -> Shown:
     """What a part adds to the body. The files in it are added to `attachments`."""
     kind, name = part.get_content_type(), part.get_filename("")
     if kind in _ENCRYPTED:
@@ -102,7 +108,7 @@ def _body(part: EmailMessage, attachments: list[Entry], *, is_alone: bool = True
             attachments.append(refused_entry(name, str(refusal)))
     elif kind in _BODIES and not part.is_attachment() and not name:
         return _text(part)
-    elif not _is_decoration(part):
+    elif not _is_decoration(part, small_pictures):
         attachments.append(_attachment(part))
     return Shown("")
 
@@ -113,11 +119,15 @@ def _joined(whole: EmailMessage, attachments: list[Entry]) -> Shown:
     parts = cast(list[EmailMessage], list(whole.iter_parts()))
     if whole.get_content_subtype() == "alternative":
         parts.sort(key=lambda part: part.get_content_type() != "text/plain")
-    bodies = [_body(part, attachments, is_alone=len(parts) == 1) for part in parts]
+    bodies, small = [], frozenset[str]()
+    for part in parts:  # a page comes before its pictures
+        bodies.append(_body(part, attachments, is_alone=len(parts) == 1, small_pictures=small))
+        small |= bodies[-1].small_pictures
     if bodies and whole.get_content_subtype() == "alternative":
         return reduce(mail.best_version, bodies)
     text = "\n".join(body.text for body in bodies if body.text)
-    return Shown(text, any(body.has_erasures for body in bodies))
+    warnings = dict.fromkeys(warning for body in bodies for warning in body.warnings)
+    return Shown(text, any(body.has_erasures for body in bodies), tuple(warnings), small)
 
 
 def _payload(part: EmailMessage) -> bytes:
@@ -134,11 +144,11 @@ def _text(part: EmailMessage) -> Shown:
     return Shown(decode(payload, label))
 
 
-def _is_decoration(part: EmailMessage) -> bool:
+def _is_decoration(part: EmailMessage, small_pictures: Collection[str]) -> bool:
     """A logo, or a digital signature."""
     if part.get_content_maintype() == "image":
-        is_in_the_body = "Content-ID" in part and not part.is_attachment()
-        return mail.is_logo(_payload(part), is_in_the_body=is_in_the_body)
+        name = str(part.get("Content-ID", "")).strip("<> ")
+        return mail.is_logo(_payload(part), is_shown_small=name in small_pictures)
     return part.get_content_subtype().endswith("-signature")
 
 

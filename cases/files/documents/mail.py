@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from math import prod
 
 from cases.files import limits
 from cases.files.documents.content import DocumentText, MailHeaders, checked_text
-from cases.files.documents.pictures import pixels_in
+from cases.files.documents.pictures import size_of
 from cases.files.documents.signed import ENCRYPTED_REFUSAL, unwrap
+from cases.files.documents.unseen import is_ornament
 from cases.files.documents.webpage import Shown
 from cases.files.entries import Entry, checked_entry, extension, refused_entry
 from cases.files.errors import Unreadable
@@ -18,22 +20,21 @@ _SEALED_FILE = "The file is encrypted or damaged. Open it, and upload a copy of 
 _PGP_MESSAGE = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.MULTILINE)
 # Microsoft 365 sends a notice, with the encrypted mail attached under this name.
 _PROTECTED_MESSAGE = re.compile(r"message(?:_v\d+)?\.rpmsg", re.IGNORECASE)
-# In pixels. A photo or a screenshot that is pasted into a mail is larger than its signature.
-_LARGEST_LOGO_IN_THE_BODY = 150_000
-_LARGEST_ATTACHED_LOGO = 40_000
+# In pixels. A sharp logo has more than it is shown in, but a photo's thumbnail has more still.
+_LARGEST_SHRUNKEN_LOGO = 150_000
 
 
 def best_version(plain: Shown, rich: Shown) -> Shown:
     """The plain one, unless it is a stub, or runs together what stands and what is struck out."""
     is_stub = 2 * len(plain.text.split()) < len(rich.text.split())
-    return rich if is_stub or rich.has_erasures else plain
+    return rich if is_stub or rich.has_erasures else rich._replace(text=plain.text)
 
 
-def is_logo(content: bytes, *, is_in_the_body: bool) -> bool:
+def is_logo(content: bytes, *, is_shown_small: bool) -> bool:
     """Any other picture is an attachment, and is read as a scan."""
-    if outer_format(content) is not Format.PICTURE or (pixels := pixels_in(content)) is None:
-        return is_in_the_body
-    return pixels <= (_LARGEST_LOGO_IN_THE_BODY if is_in_the_body else _LARGEST_ATTACHED_LOGO)
+    if outer_format(content) is not Format.PICTURE or (size := size_of(content)) is None:
+        return is_shown_small
+    return is_ornament(*size) or (is_shown_small and prod(size) <= _LARGEST_SHRUNKEN_LOGO)
 
 
 def attachment(name: str, content: bytes) -> Entry:
@@ -54,8 +55,8 @@ def headers(sender: str, subject: str, date: datetime | None) -> MailHeaders:
     return MailHeaders(one_line(storable(sender)), one_line(storable(subject)), date)
 
 
-def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> DocumentText:
-    if _PGP_MESSAGE.search(body) or any(
+def assemble(mail: MailHeaders, body: Shown, attachments: Sequence[Entry]) -> DocumentText:
+    if _PGP_MESSAGE.search(body.text) or any(
         _PROTECTED_MESSAGE.fullmatch(entry.name) for entry in attachments
     ):
         raise Unreadable(ENCRYPTED_REFUSAL)
@@ -65,8 +66,10 @@ def assemble(mail: MailHeaders, body: str, attachments: Sequence[Entry]) -> Docu
             "Save them and upload them as a zip."
         )
     # A subject alone can be urgent.
-    if storable(body).strip() or not (attachments or mail.subject):
-        return DocumentText(checked_text(body), tuple(attachments), mail)
+    if storable(body.text).strip() or not (attachments or mail.subject):
+        return DocumentText(
+            checked_text(body.text, body.warnings), tuple(attachments), mail, body.warnings
+        )
     if attachments and all(entry.error for entry in attachments):
         raise Unreadable(attachments[0].error)
-    return DocumentText("", tuple(attachments), mail)
+    return DocumentText("", tuple(attachments), mail, body.warnings)

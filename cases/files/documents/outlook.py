@@ -14,7 +14,7 @@ from olefile import OleFileIO
 from cases.files.documents import eml, mail, rtf, signed
 from cases.files.documents.content import DocumentText
 from cases.files.documents.webpage import Shown, decode_page, shown
-from cases.files.entries import Entry, refused_entry
+from cases.files.entries import Entry, refused_entry, safe_name
 from cases.files.errors import Unreadable
 from cases.files.text import decode, windows_charset
 
@@ -35,7 +35,7 @@ class _Tag(IntEnum):
     SHORT_FILE_NAME = 0x3704
     FILE_NAME = 0x3707
     MIME_TYPE = 0x370E
-    ATTACHMENT_FLAGS = 0x3714
+    CONTENT_ID = 0x3712
     INTERNET_CODE_PAGE = 0x3FDE
     CODE_PAGE = 0x3FFD
     SENDER_INTERNET_ADDRESS = 0x5D01
@@ -45,7 +45,6 @@ _NUMBER, _OBJECT, _EIGHT_BIT, _UNICODE, _TIME, _BINARY = 0x3, 0xD, 0x1E, 0x1F, 0
 # The bytes that come before an item's list of properties.
 _MAIL_HEAD, _ATTACHED_MAIL_HEAD, _ATTACHMENT_HEAD = 32, 24, 8
 _PROPERTIES = "__properties_version1.0"
-_SHOWN_IN_BODY = 0x4
 _FIRST_MOMENT = datetime(1601, 1, 1, tzinfo=UTC)
 
 
@@ -116,8 +115,10 @@ def _read(message: _Item) -> DocumentText:
     if (entity := _signed_entity(message, items)) is not None:
         body, attachments = eml.read_entity(entity)
     else:
-        body = mail.best_version(Shown(message.text(_Tag.BODY)), _rich_body(message)).text
-        attachments = [_attachment(item) for item in items if not _is_logo(item)]
+        body = mail.best_version(Shown(message.text(_Tag.BODY)), _rich_body(message))
+        warnings = list(body.warnings)
+        attachments = [_attachment(item, warnings) for item in items if not _is_logo(item, body)]
+        body = body._replace(warnings=tuple(warnings))
     ticks = message.numbers.get(_Tag.SENT_AT)
     date = _FIRST_MOMENT + timedelta(seconds=ticks // 10**7) if ticks else None
     headers = mail.headers(_sender(message), message.text(_Tag.SUBJECT), date)
@@ -154,20 +155,23 @@ def _sender(message: _Item) -> str:
     return f'"{name}" <{address}>' if name and address else name or address
 
 
-def _is_logo(item: _Item) -> bool:
-    flags = item.numbers.get(_Tag.ATTACHMENT_FLAGS, 0)
+def _is_logo(item: _Item, body: Shown) -> bool:
+    name = item.text(_Tag.CONTENT_ID).strip("<> ")
     return item.text(_Tag.MIME_TYPE).startswith("image/") and mail.is_logo(
-        item.binary(_Tag.CONTENT) or b"", is_in_the_body=bool(flags & _SHOWN_IN_BODY)
+        item.binary(_Tag.CONTENT) or b"", is_shown_small=name in body.small_pictures
     )
 
 
-def _attachment(item: _Item) -> Entry:
+def _attachment(item: _Item, warnings: list[str]) -> Entry:
+    """An attached mail is passed on as plain text, so its warnings are added to `warnings`."""
     name = item.text(_Tag.FILE_NAME, _Tag.SHORT_FILE_NAME, _Tag.DISPLAY_NAME) or "attachment"
     if message := item.attached_mail():
         try:
-            return mail.attachment(f"{name.removesuffix('.msg')}.eml", _as_eml(_read(message)))
+            attached = _read(message)
         except Unreadable as refusal:
             return refused_entry(name, str(refusal))
+        warnings += [f"{safe_name(name)}: {warning}" for warning in attached.warnings]
+        return mail.attachment(f"{name.removesuffix('.msg')}.eml", _as_eml(attached))
     if (content := item.binary(_Tag.CONTENT)) is None:
         return refused_entry(
             name,

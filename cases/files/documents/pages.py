@@ -8,6 +8,7 @@ from hashlib import sha256
 from cases.files import limits
 from cases.files.documents.content import STAMP_WORDS, DocumentText, Page, Scan, checked_text
 from cases.files.documents.scans.ocr import Ocr, PageToRead
+from cases.files.documents.unseen import PICTURE_NOT_READ
 from cases.files.errors import Unreadable
 from cases.files.text import storable
 
@@ -39,10 +40,17 @@ def join_pages(content: bytes, pages: Sequence[Page], ocr: Ocr) -> DocumentText:
         if number in keys:
             scans.append(Scan(keys[number], f"Page {number}", start, start + len(text)))
         start += len(text) + 1
-    warning = f"Some pages are pictures, and were not read: {', '.join(map(str, unread))}. {fault}"
-    return DocumentText(
-        checked_text("\n".join(texts)), warnings=(warning,) if unread else (), scans=tuple(scans)
-    )
+    warnings = []
+    if unread:
+        warnings.append(f"Some pages are pictures, and were not read: {_listed(unread)}. {fault}")
+    if pasted := [number for number, page in enumerate(pages, 1) if page.has_unread_picture]:
+        warnings.append(f"{PICTURE_NOT_READ} See page {_listed(pasted)}.")
+    text = checked_text("\n".join(texts), warnings)
+    return DocumentText(text, warnings=tuple(warnings), scans=tuple(scans))
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return ", ".join(map(str, numbers))
 
 
 def _scans_among(content: bytes, pages: Sequence[Page]) -> list[PageToRead]:

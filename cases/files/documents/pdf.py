@@ -1,7 +1,10 @@
 """The pages of a PDF: their text, and whether they are scans."""
 
 import re
+import sys
 from collections.abc import Iterator
+from ctypes import c_uint
+from functools import partial
 from math import prod, sqrt
 from typing import TYPE_CHECKING
 
@@ -10,8 +13,15 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from cases.files import limits
 from cases.files.documents import strikes
 from cases.files.documents.columns import Word, as_text, is_stored_across, passages
-from cases.files.documents.content import STAMP_WORDS, Page, check_length
+from cases.files.documents.content import (
+    RAISED,
+    STAMP_WORDS,
+    Page,
+    check_length,
+    with_superscripts_apart,
+)
 from cases.files.documents.strikes import Box
+from cases.files.documents.unseen import PIXELS_IN_A_POINT, is_ornament, is_white
 from cases.files.errors import Unreadable
 from cases.files.formats import PASSWORD_REFUSAL
 
@@ -25,9 +35,13 @@ _BLANKS = re.compile(r"(?<!\S)\0+ |\0")
 _LEAST_PICTURE = 0.15
 _LEAST_SCAN = 0.5
 _LETTERHEAD = 0.25
+_MARGIN = 0.06
 # A page with this many shapes and no text has its letters drawn as outlines.
 _LEAST_OUTLINES = 20
 _OPAQUE = 250
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LARGEST_SUPERSCRIPT = 0.85  # of the size of the digit before it
+_SEARCHED_FOR_WHITE_TEXT_AT = 2_000_000  # pixels
 _MOST_NESTED_FORMS = 15
 
 
@@ -109,8 +123,8 @@ def _strike_out_marks(pdf: pdfium.PdfDocument, index: int) -> list[Box]:
 
 def _read_page(page: pdfium.PdfPage, marks: list[Box]) -> Page:
     layer = page.get_textpage()
-    text = layer.get_text_range()
-    check_length(len(text))
+    check_length(layer.count_chars())
+    text = _letters(layer)
     pictures = list(map(_box_on_page, _objects(page, pdfium.raw.FPDF_PAGEOBJ_IMAGE)))
     if not text.strip():
         shapes = len(_objects(page, pdfium.raw.FPDF_PAGEOBJ_PATH))
@@ -120,16 +134,62 @@ def _read_page(page: pdfium.PdfPage, marks: list[Box]) -> Page:
     if struck := strikes.through(words, drawn, marks):
         text = _blanked(layer, text, struck)
         words = list(_words(layer, text))
+    if unseen := _white_on_white(page, layer, text):
+        text = "".join("\0" if at in unseen else letter for at, letter in enumerate(text))
+        words = list(_words(layer, text))
     if not page.get_rotation() and len(found := passages(words, is_stored_across)) > 1:
         text = as_text(found)
-    text = _BLANKS.sub("", text)
-    if _share(page, pictures) < _LEAST_PICTURE:
-        return Page(text)
-    if has_scanners_text(page):
+    text = _as_written(text)
+    if _share(page, pictures) >= _LEAST_PICTURE and has_scanners_text(page):
         return Page(text, is_scan=True, has_text_layer=True)
-    if len(words) > STAMP_WORDS:
-        pictures = [box for box in pictures if not _is_letter_paper(page, box, words)]
-    return Page(text, is_scan=_share(page, pictures) >= _LEAST_PICTURE)
+    pasted = [box for box in pictures if not _is_letter_paper(page, box, words)]
+    if _share(page, pasted if len(words) > STAMP_WORDS else pictures) >= _LEAST_PICTURE:
+        return Page(text, is_scan=True)
+    return Page(text, has_unread_picture=not all(map(_is_ornament, pasted)))
+
+
+def _letters(layer: pdfium.PdfTextPage) -> str:
+    """One for each of PDFium's characters. In its own text, an emoji shifts all that follows."""
+    codes = (pdfium.raw.FPDFText_GetUnicode(layer.raw, at) for at in range(layer.count_chars()))
+    text = "".join(chr(code) if code <= sys.maxunicode else "\0" for code in codes)
+    size = partial(pdfium.raw.FPDFText_GetFontSize, layer.raw)
+
+    def as_set(digit: re.Match[str]) -> str:
+        is_small = size(digit.start()) < _LARGEST_SUPERSCRIPT * size(digit.start() - 1)
+        return _SUPERSCRIPTS[int(digit[0])] if is_small else digit[0]
+
+    return re.sub(r"(?<=\d)\d", as_set, text)
+
+
+def _as_written(letters: str) -> str:
+    """Without what was blanked, and with the two halves of an emoji joined."""
+    text = _BLANKS.sub("", letters).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    raised = rf"(?<=\d)[{_SUPERSCRIPTS}]"
+    return with_superscripts_apart(
+        re.sub(raised, lambda digit: f"{RAISED}{_SUPERSCRIPTS.index(digit[0])}", text)
+    )
+
+
+def _white_on_white(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, text: str) -> set[int]:
+    """The places of the letters of white words that leave no mark when the page is drawn."""
+    white = [word.span() for word in _WORD.finditer(text) if _is_in_white(layer, word.start())]
+    if not white:
+        return set()
+    drawn = page.render(sqrt(_SEARCHED_FOR_WHITE_TEXT_AT / prod(page.get_size())))
+    grey, place = drawn.to_pil().convert("L"), drawn.get_posconv(page).to_bitmap
+
+    def is_blank(position: int) -> bool:
+        left, bottom, right, top = layer.get_charbox(position)
+        xs, ys = map(sorted, zip(place(left, bottom), place(right, top), strict=True))
+        return is_white(grey.crop((xs[0], ys[0], xs[1] + 1, ys[1] + 1)).tobytes())
+
+    return {at for span in white if all(map(is_blank, range(*span))) for at in range(*span)}
+
+
+def _is_in_white(layer: pdfium.PdfTextPage, position: int) -> bool:
+    colour = [c_uint() for _ in "rgba"]
+    pdfium.raw.FPDFText_GetFillColor(layer.raw, position, *colour)
+    return is_white([each.value for each in colour[:3]])
 
 
 def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Word]:
@@ -139,8 +199,7 @@ def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Word]:
 
 
 def _letter_box(layer: pdfium.PdfTextPage, position: int) -> Box:
-    index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
-    box: Box = layer.get_charbox(index if index >= 0 else layer.count_chars() - 1, loose=True)
+    box: Box = layer.get_charbox(position, loose=True)
     return box
 
 
@@ -179,11 +238,17 @@ def _share(page: pdfium.PdfPage, boxes: list[Box]) -> float:
     return float(area / (width * height))
 
 
+def _is_ornament(box: Box) -> bool:
+    left, bottom, right, top = (side * PIXELS_IN_A_POINT for side in box)
+    return is_ornament(right - left, top - bottom)
+
+
 def _is_letter_paper(page: pdfium.PdfPage, box: Box, words: list[Word]) -> bool:
-    """A banner at the head or the foot, or what has more written over it than a stamp."""
+    """A banner in the margin at the head or the foot, or what has more on it than a stamp."""
     left, bottom, right, top = box
     height = page.get_height()
-    if top < _LETTERHEAD * height or bottom > (1 - _LETTERHEAD) * height:
+    nearest, furthest = min(bottom, height - top), min(top, height - bottom)
+    if nearest < _MARGIN * height and furthest < _LETTERHEAD * height:
         return True
     over = sum(left <= word.left <= right and bottom <= -word.middle <= top for word in words)
     return over > STAMP_WORDS

@@ -45,15 +45,14 @@ def draw(content: bytes, number: int, pixels: int) -> Image.Image:
     return picture.resize((max(1, round(width * scale)), max(1, round(height * scale))))
 
 
-def pixels_in(content: bytes) -> int | None:
+def size_of(content: bytes) -> tuple[int, int] | None:
     """None where the file does not say."""
     try:
-        picture = _open(content)
+        return _open(content).size
     except Unreadable:
-        return limits.MAX_PICTURE_PIXELS
+        return (isqrt(limits.MAX_PICTURE_PIXELS),) * 2
     except (OSError, ValueError):
         return None
-    return picture.width * picture.height
 
 
 def _open(content: bytes) -> Image.Image:

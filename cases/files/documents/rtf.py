@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
 
+from cases.files.documents.content import RAISED
 from cases.files.text import windows_charset
 
 _TOKEN = re.compile(
@@ -16,7 +17,10 @@ _TOKEN = re.compile(
     rb"|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
+_PICTURE_SIZE = re.compile(rb"\\picwgoal(\d{1,7})\s*\\pichgoal(\d{1,7})")
+_TWIPS_IN_A_PIXEL = 15
 _CHARACTERS = {
+    **dict.fromkeys(("super", "up"), RAISED),
     **dict.fromkeys(("par", "line", "row", "nestrow", "sect", "page", "\n", "\r"), "\n"),
     **dict.fromkeys(("tab", "cell", "nestcell"), "\t"),
     **dict.fromkeys(("~", "enspace", "emspace"), " "),
@@ -72,7 +76,11 @@ def as_html(rtf: bytes) -> str:
     if b"\\fromhtml" in rtf[:200]:
         return "".join(text for _, text in stretches)
     marked = (f"<del>{escape(text)}</del>" if gone else escape(text) for gone, text in stretches)
-    return f"<pre>{''.join(marked)}</pre>"
+    pictures = (
+        f"<img width={int(width) // _TWIPS_IN_A_PIXEL} height={int(height) // _TWIPS_IN_A_PIXEL}>"
+        for width, height in _PICTURE_SIZE.findall(rtf)
+    )
+    return f"<pre>{''.join(marked)}</pre>{''.join(pictures)}"
 
 
 def _joined(pieces: Iterator[tuple[bool, str, bytes]]) -> str:
@@ -102,7 +110,7 @@ def _pieces(rtf: bytes) -> Iterator[tuple[bool, str, bytes]]:
             charset = fonts.charset(now.font)
         elif word == "u":
             data, to_skip = (number % 2**16).to_bytes(2, "little"), now.stand_ins
-        elif word in _CHARACTERS:
+        elif word in _CHARACTERS and number:
             data = _CHARACTERS[word].encode(charset)
         elif word == "bin":
             position += max(0, number)

@@ -12,8 +12,14 @@ from inscriptis.model.config import ParserConfig
 from lxml import html
 
 from cases.files import limits
-from cases.files.documents import css
-from cases.files.documents.content import DocumentText, checked_text
+from cases.files.documents import css, web_objects
+from cases.files.documents.content import (
+    RAISED,
+    DocumentText,
+    checked_text,
+    with_superscripts_apart,
+)
+from cases.files.documents.unseen import PICTURE_NOT_READ, WHITE_TEXT_NOT_READ
 from cases.files.errors import Unreadable
 from cases.files.text import decode
 
@@ -27,10 +33,13 @@ _CHARSET = re.compile(
 class Shown(NamedTuple):
     text: str
     has_erasures: bool = False
+    warnings: tuple[str, ...] = ()
+    small_pictures: frozenset[str] = frozenset()  # by their content IDs
 
 
 def read(content: bytes) -> DocumentText:
-    return DocumentText(checked_text(shown(decode_page(content)).text))
+    page = shown(decode_page(content))
+    return DocumentText(checked_text(page.text, page.warnings), warnings=page.warnings)
 
 
 def decode_page(content: bytes, label: str = "") -> str:
@@ -58,7 +67,17 @@ def shown(markup: str, *, mark_quotes: bool = False) -> Shown:
     markup = css.inlined(markup, tree)
     del tree
     tree = _parse(markup)
+    assert tree is not None
     has_erasures = css.erase_what_does_not_stand(tree)
+    web_objects.write_out_forms(tree)
+    warnings = []
+    if css.erase_white_on_white(tree):
+        has_erasures = True
+        warnings.append(WHITE_TEXT_NOT_READ)
+    if web_objects.has_unread_picture(tree):
+        warnings.append(PICTURE_NOT_READ)
+    for raised in tree.iter("sup"):
+        raised.text = RAISED + (raised.text or "")
     rules = {"blockquote": ["quote"]} if mark_quotes else None
     page = Inscriptis(tree, ParserConfig(css=CSS_PROFILES["strict"], annotation_rules=rules))
     text = page.get_text()
@@ -69,7 +88,8 @@ def shown(markup: str, *, mark_quotes: bool = False) -> Shown:
         quoted = line.start() < reach[bisect_left(quotes, (line.end(),))]
         return ("> " if quoted else "") + line[0].rstrip()
 
-    return Shown(re.sub(r".+", tidy, text), has_erasures)
+    text = with_superscripts_apart(re.sub(r".+", tidy, text))
+    return Shown(text, has_erasures, tuple(warnings), web_objects.shown_small(tree))
 
 
 def _parse(markup: str) -> css.Element | None:

@@ -12,8 +12,16 @@ from zipfile import ZipFile
 from lxml import etree
 
 from cases.files import limits
-from cases.files.documents.content import DocumentText, check_length, checked_text
+from cases.files.documents.content import (
+    RAISED,
+    DocumentText,
+    check_length,
+    checked_text,
+    with_superscripts_apart,
+)
+from cases.files.documents.unseen import PICTURE_NOT_READ, WHITE_TEXT_NOT_READ
 from cases.files.documents.word_numbers import Numbering
+from cases.files.documents.word_pictures import PICTURES, may_be_evidence
 from cases.files.documents.word_styles import OFF, Element, Styles, W, child, value
 from cases.files.errors import Unreadable
 
@@ -33,7 +41,7 @@ _NO_TEXT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"
 _NOTES = {W + "footnoteReference": W + "footnote", W + "endnoteReference": W + "endnote"}
 _IN_A_RUN = (
     *(W + name for name in ("t", "sym", "fldChar", "txbxContent")),
-    *(_MATHS + "t", *_CHARACTERS, *_NOTES),
+    *(_MATHS + "t", *_CHARACTERS, *_NOTES, *PICTURES),
 )
 _SYMBOL_FONT = {"F02D": "-", "F0A0": "€", "F0A3": "≤", "F0B3": "≥", "F0B4": "x", "F025": "%"}
 _INSERTED_FILE = (
@@ -53,12 +61,14 @@ def read(content: bytes) -> DocumentText:
             return list(dict.fromkeys(reader.part(part) for part in package.parts(kind)))
 
         body = reader.part(package.main)
-        parts = [*texts("header"), body, *texts("footnotes"), *texts("endnotes"), *texts("footer")]
-        warnings = (_INSERTED_FILE,) if package.names("aFChunk") else ()
-    text = "\n".join(filter(str.strip, parts))
-    if warnings and not text:
-        raise Unreadable(_INSERTED_FILE)
-    return DocumentText(checked_text(text), warnings=warnings)
+        notes = [*texts("footnotes"), *texts("endnotes")]
+        if package.names("aFChunk"):
+            reader.warnings.add(_INSERTED_FILE)
+        # Taken before the header and the footer, whose pictures are letter paper.
+        warnings = tuple(sorted(reader.warnings))
+        parts = [*texts("header"), body, *notes, *texts("footer")]
+    text = with_superscripts_apart("\n".join(filter(str.strip, parts)))
+    return DocumentText(checked_text(text, warnings), warnings=warnings)
 
 
 class _Package:
@@ -101,6 +111,7 @@ class _Package:
 class _Reader:
     def __init__(self, styles: Styles, numbering: Numbering) -> None:
         self._styles, self._numbering = styles, numbering
+        self.warnings: set[str] = set()
         self._length = 0
         self._notes: set[tuple[str, str]] = set()
         # For each open field, whether this is still its code and not yet its result.
@@ -117,7 +128,7 @@ class _Reader:
                 if not any(map(self._is_left_out, block.iterancestors())):
                     yield block
                 block.clear()
-                if (previous := block.getprevious()) is not None:
+                if (previous := block.getprevious()) is not None and previous.tag != W + "tblPr":
                     block.getparent().remove(previous)
 
     def _within(self, parent: Element, *tags: str) -> Iterator[Element]:
@@ -192,14 +203,23 @@ class _Reader:
                     continue
                 elif item.tag == W + "txbxContent":
                     boxes.append(self._lines(self._within(item, _PARAGRAPH, _ROW)))
-                elif not stands:
-                    continue
-                elif item.tag in _NOTES:
+                elif item.tag in PICTURES:
+                    if may_be_evidence(item):
+                        self.warnings.add(PICTURE_NOT_READ)
+                elif stands and item.tag in _NOTES:
                     self._notes.add((_NOTES[item.tag], item.get(W + "id")))
-                elif item.tag == W + "sym":
-                    yield _symbol(item)
-                else:
-                    yield _CHARACTERS.get(item.tag) or item.text or ""
+                elif stands:
+                    yield self._as_seen(item, run, style)
+
+    def _as_seen(self, item: Element, run: Element, style: str | None) -> str:
+        text = (
+            _symbol(item) if item.tag == W + "sym" else _CHARACTERS.get(item.tag) or item.text or ""
+        )
+        if text.strip() and self._styles.is_white_on_white(run, style):
+            self.warnings.add(WHITE_TEXT_NOT_READ)
+            return " "
+        is_raised = text[:1].isdigit() and self._styles.is_raised(child(run, "rPr"), style)
+        return RAISED + text if is_raised else text
 
     def _field(self, mark: Element) -> str:
         """Follow a field's marks. A tick box or a drop-down list keeps its value in the first."""

@@ -2,6 +2,7 @@ import quopri
 from base64 import encodebytes
 from datetime import timedelta
 from email import message_from_bytes, policy
+from types import SimpleNamespace
 
 import pytest
 from compressed_rtf import compress
@@ -14,6 +15,7 @@ from cases.files import limits
 from cases.files.documents import MailHeaders, read_document
 from cases.files.entries import Entry
 from cases.files.errors import Unreadable
+from cases.reading import envelope
 from cases.reading.envelope import read_whole
 from tests.support.documents import (
     SENT,
@@ -133,7 +135,9 @@ def test_a_body_is_read_in_its_real_encoding(label, encoding, text):
 
 
 def test_a_forwarded_mail_is_an_attachment_and_a_logo_is_not():
-    outer = message_from_bytes(make_eml(html="<p>See this.</p>"), policy=policy.default)
+    outer = message_from_bytes(
+        make_eml(html="<p>See this.<img src=cid:logo width=90>"), policy=policy.default
+    )
     outer.add_related(b"\x89PNG", "image", "png", cid="<logo>")
     outer.add_attachment(message_from_bytes(make_eml("We paid."), policy=policy.default))
     document = read_document("mail.eml", outer.as_bytes())
@@ -294,3 +298,20 @@ def test_every_attachment_is_read_up_to_the_limit():
     assert whole.text.split("\n\n") == lines[: limits.MAX_ATTACHMENTS]
     (warning,) = whole.warnings
     assert warning.startswith("all.zip/Line 200.txt: This and the files after it were not read")
+
+
+def test_a_mails_files_are_read_for_a_limited_time_and_ocr_does_not_use_it_up(monkeypatch):
+    clock, read_entry = SimpleNamespace(now=0), envelope.read_entry
+
+    def slowly(entry, ocr):
+        clock.now += 100 + limits.MAX_ATTACHMENTS_SECONDS / 2
+        ocr.seconds_spent += 100
+        return read_entry(entry, ocr)
+
+    monkeypatch.setattr(envelope, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(envelope, "read_entry", slowly)
+    files = {f"{name}.txt": name.encode() for name in "abcd"}
+    whole = read_whole("mail.eml", make_eml(attachments=files))
+    (warning,) = whole.warnings
+    assert whole.text.split() == ["a", "b"]
+    assert warning.startswith("c.txt: This and the files after it were not read")

@@ -1,5 +1,4 @@
 import io
-from email.message import EmailMessage
 
 import pytest
 from PIL import ExifTags, Image, ImageChops, ImageOps
@@ -152,18 +151,6 @@ def test_a_picture_keeps_its_shades(picture, level):
 def test_a_fax_is_drawn_in_the_papers_proportions():
     fax = saved([Image.new("1", (200, 100))], "TIFF", dpi=(200, 100))
     assert pictures.draw(fax, 1, 2500).size == (50, 50)
-
-
-def test_a_logo_in_a_mail_is_no_scan_and_a_pasted_photo_is_one():
-    mail = EmailMessage()
-    mail["Subject"] = "Advice"
-    mail.set_content("<p>See below.</p>", subtype="html")
-    for name, size in {"logo.png": (400, 150), "pasted.png": (900, 600)}.items():
-        content = saved([Image.new("L", size)], "PNG")
-        mail.add_related(content, "image", "png", cid=name, filename=name, disposition="inline")
-    mail.add_attachment(saved([Image.new("L", (32, 32))], "PNG"), "image", "png", filename="x.png")
-    attached = read_document("a.eml", mail.as_bytes()).attachments
-    assert [entry.name for entry in attached] == ["pasted.png"]
 
 
 def test_a_photo_attached_to_an_outlook_mail_is_read(install_engine):

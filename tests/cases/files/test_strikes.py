@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
@@ -55,3 +55,15 @@ def test_only_the_struck_letters_of_a_word_are_left_out():
 )
 def test_other_marks_strike_nothing(draw):
     assert read(draw) == TEXT
+
+
+def test_an_emoji_does_not_shift_the_strike_to_other_letters():
+    glyphs = "1 beginbfchar <50> <D83DDE00> endbfchar"
+
+    def draw(page):
+        page.line(LEFT, 703.5, RIGHT, 703.5)
+        font = page._doc.idToObject["F1"]
+        font.ToUnicode = page._doc.Reference(PDFStream(content=glyphs))
+        font.local_attributes = [*font.local_attributes, "ToUnicode"]
+
+    assert read(draw) == "😀ay within 30 days."

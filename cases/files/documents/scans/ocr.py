@@ -1,5 +1,6 @@
 """Ask for a page's text. Each page is read once, in a process of its own."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -41,15 +42,18 @@ class Ocr:
 
     def __init__(self, report: Callable[[str], object] = lambda progress: None) -> None:
         self.report = report
+        self.seconds_spent = 0.0
         self._seen: dict[str, str | Unreadable] = {}
 
     def text_of(self, page: PageToRead) -> str:
         """Empty where nothing is legible. Raises Unreadable."""
         if page.key not in self._seen:
+            started = time.monotonic()
             try:
                 self._seen[page.key] = self.fetch(page)
             except Unreadable as fault:
                 self._seen[page.key] = fault
+            self.seconds_spent += time.monotonic() - started
         if isinstance(text := self._seen[page.key], Unreadable):
             raise text
         return page.page.text if page.page.has_text_layer else text

@@ -46,7 +46,8 @@ def read_authorisation(context: Context) -> Findings:
         or list(amounts_in_prose(kind, role, prose, context))
         or amounts_in_prose(kind, role, elsewhere, context)
     )
-    yield from (*figures.stated, *figures.doubts)
+    yield from figures.stated
+    yield from figures.doubts
     yield from _by_reference(figures, lines if context.is_loose else prose, context)
     yield from _booking_model(lines)
 

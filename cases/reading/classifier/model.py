@@ -1,9 +1,10 @@
 """Logistic regression: from a sentence to a probability for each label."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Self
+from functools import cache, cached_property, lru_cache
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ class Verdict:
     probabilities: dict[str, float]
 
     @classmethod
-    def of(cls, odds: Mapping[str, float]) -> Self:
+    def of(cls, odds: Mapping[Any, float]) -> Self:
         total = sum(odds.values()) or 1.0
         return cls({label: each / total for label, each in odds.items()})
 
@@ -69,16 +70,23 @@ class Classifier:
         features = self._task.features(text)
         total = self._total(features.pairs) + SENSE_WEIGHT * self._total(features.senses)
         total = sum(map(self._word_scores, features.words), total)
-        return self._total([BIAS]) + features.scale * total
+        scores: Scores = self._table[self._rows[BIAS]] + features.scale * total
+        return scores
 
     def _classify(self, text: str) -> Verdict:
         chances = chances_from(self.scores(text), overlap=self._task.labels_overlap)
         return Verdict(dict(zip(self._labels, chances.tolist(), strict=True)))
 
     def _words_of_examples(self, *labels: str) -> frozenset[str]:
-        examples = self._task.examples().items()
-        texts = (text for text, given in examples if not set(given).isdisjoint(labels))
-        return frozenset(word for text in texts for _, word in self._task.words(text))
+        return frozenset().union(*(self._words_by_label[label] for label in labels))
+
+    @cached_property
+    def _words_by_label(self) -> dict[str, set[str]]:
+        words: dict[str, set[str]] = defaultdict(set)
+        for text, labels in self._task.examples().items():
+            for label in labels:
+                words[label].update(word for _, word in self._task.words(text))
+        return words
 
     def _score_word(self, word: str) -> Scores:
         return self._total([word]) + LETTER_RUN_WEIGHT * self._total(letter_runs(word))

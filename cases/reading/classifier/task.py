@@ -63,7 +63,7 @@ class Task:
             return features_of([Word(word) for _, word in self.words(text)])
         read = self.vocabulary.read(text)
         if self.learns_marks:
-            return Features(tuple(word.text for word in read), set(), set(around_focus(read)))
+            return Features((), set(), set(around_focus(read)))
         return features_of(read, self.negators)
 
     def examples(self) -> dict[str, list[str]]:

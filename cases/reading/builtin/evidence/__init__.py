@@ -6,7 +6,7 @@ from cases.reading.builtin.context import Context
 from cases.reading.builtin.evidence.accounting import unaccounted
 from cases.reading.builtin.evidence.credits import credits_in
 from cases.reading.builtin.evidence.statements import Shows, Statement
-from cases.reading.builtin.familiarity import foreign_language, unknown_words
+from cases.reading.builtin.familiarity import foreign_language, shown, unknown_words
 from cases.reading.builtin.findings import Findings, gather, unread, unsure
 from cases.reading.builtin.references import KnownReferences
 from cases.reading.layout.meaning import SAID_IN, Says
@@ -77,7 +77,7 @@ def _without_credits(statement: Statement, known: KnownReferences) -> Doubt | No
         )
         return (unread if is_cited else unsure)(kinds.CREDIT, line)
     if words := unknown_words(line, *SAID_IN[Part.EVIDENCE]):
-        return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, line.quote, detail=" … ".join(words))
+        return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, line.quote, detail=shown(words))
     return unsure(kinds.CREDIT, line) if meaning.amounts and not _shows_nothing(statement) else None
 
 

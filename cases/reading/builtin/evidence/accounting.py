@@ -5,10 +5,12 @@ harmless examples, the classifier must be sure of how they are put together, and
 be explained.
 """
 
+import textwrap
 from collections.abc import Sequence
 
 from cases.reading.builtin.context import Context
 from cases.reading.builtin.evidence.statements import Statement
+from cases.reading.builtin.familiarity import shown
 from cases.reading.classifier import classifier
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_CLAIM
@@ -17,7 +19,7 @@ from ladder.money import Money
 from ladder.reasons import Cause
 from ladder.values import BookingModel
 
-_MOST_WORDS_SHOWN = 12
+_LONGEST_SHOWN = 200
 
 
 def unaccounted(
@@ -28,17 +30,15 @@ def unaccounted(
     gap = _gap(credited[-1], case)
     harmless = ("whole", "part") if gap else ("whole",)
     if words := model.unfamiliar(text, *harmless):
-        shown = " … ".join(words[:_MOST_WORDS_SHOWN])
-        return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=shown)
+        return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=shown(words))
     others = {context.money(mention) for mention in statement.meaning.amounts} - {*credited}
     kept_back = {each.minor if each else -1 for each in others} - {credited[-1].minor + gap}
     commission = case.agreed(kinds.COMMISSION)
     adds_up = sum(kept_back) in {0, gap, gap and gap - (commission.minor if commission else 0)}
     if adds_up and model.classify(text).sum(*harmless) >= SURE_ENOUGH_TO_CLAIM:
         return None
-    return Doubt(
-        Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=statement.line.meaning.text
-    )
+    whole = textwrap.shorten(statement.line.meaning.text, _LONGEST_SHOWN, placeholder=" …")
+    return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=whole)
 
 
 def _gap(credited: Money, case: Facts) -> int:

@@ -90,8 +90,7 @@ def test_separate_payments_are_separate_credits(evidence):
     [
         "Advice WB-9 confirms that the guest was refunded in full.",
         "Advice WB-9 shows the refund paid less £64.00 commission.",
-        "Two credits of £320.00 are shown on statement WB-9.",
-        "Advice WB-9 shows £6,40.0.0 credited.",
+        "Advice WB-9 shows £6,40.0.0 credited to the guest.",
     ],
 )
 def test_a_payment_whose_amount_is_unclear_is_left_unread(evidence):
@@ -138,6 +137,7 @@ def test_a_credit_to_someone_else_is_not_the_guests():
     "evidence",
     [
         "Advice WB-9 shows 576.00 credited to the guest, in euros.",
+        "Two credits of £320.00 are shown on statement WB-9.",
         "Advice WB-9 shows £576.00 credited. Advice WB-10 shows the balance paid.",
         "The agency issued the guest a travel voucher worth £576.00.",
         "Advice WB-9 shows £576.00 credited. WB-10 refunds the £64.00 commission to the guest.",

@@ -1,6 +1,7 @@
 import pytest
 
 from cases.reading.classifier import Classifier
+from cases.reading.classifier.marks import in_focus
 from cases.reading.classifier.task import TASKS, Task, task_names
 from cases.reading.classifier.training import train
 from cases.reading.classifier.weights import Weights
@@ -69,3 +70,27 @@ def test_overlapping_labels_can_both_be_likely(task):
     task = Task.at(task.folder)
     verdict = Classifier(task, train(task)).classify("Sun and then rain.")
     assert min(verdict["wet"], verdict["dry"]) > 0.5
+
+
+def borrowing(task, settings):
+    folder = task.folder.with_name(f"{task.folder.name}-borrower")
+    folder.mkdir()
+    (folder / "task.toml").write_text(f'sentences_of = "{task.folder.name}"\n{settings}')
+    return Task.at(folder)
+
+
+def test_a_task_may_learn_the_marks_in_anothers_sentences(task):
+    for weather in ("Rain", "Hail", "Snow"):
+        add(task, "wet", f"{weather} from DDMM:start until DDMM:end, they say.")
+    marks = borrowing(task, "learns_marks = true")
+    classify = Classifier(marks, train(marks)).classify
+
+    assert "Hail from DDMM until DDMM, they say." in task.examples()
+    assert classify(in_focus("Fog from", "DDMM", "until DDMM")).label == "DDMM:start"
+    assert classify(in_focus("Fog from DDMM until", "DDMM", "")).label == "DDMM:end"
+
+
+def test_a_task_may_group_anothers_labels(task):
+    grouped = borrowing(task, 'labels = { weather = ["wet", "dry"] }')
+
+    assert list(grouped.examples().values()) == [["weather"]] * 6

@@ -60,7 +60,13 @@ class Task:
 
     def features(self, text: str) -> Features:
         if self.rewording:
-            return features_of([Word(word) for _, word in self.words(text)])
+            words = [word for _, word in self.words(text)]
+            features = features_of(list(map(Word, words)))
+            # With so few different words, runs of three recur, and tell who paid whom.
+            features.pairs.update(
+                map(" ".join, zip(["^", *words], words, [*words[1:], "$"], strict=False))
+            )
+            return features
         read = self.vocabulary.read(text)
         if self.learns_marks:
             return Features((), set(), set(around_focus(read)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-untyped]
@@ -27,9 +28,11 @@ def train(task: Task) -> Weights:
 
 
 def folds(examples: Examples) -> Iterator[tuple[Examples, Examples]]:
-    """The sentences to learn from and those held out, in turn."""
+    """The sentences to learn from and those held out. A new one moves none of the others."""
     for fold in range(_FOLDS):
-        held_out = dict(list(examples.items())[fold::_FOLDS])
+        held_out = {
+            text: examples[text] for text in examples if crc32(text.encode()) % _FOLDS == fold
+        }
         yield {text: examples[text] for text in examples if text not in held_out}, held_out
 
 
@@ -54,6 +57,8 @@ def fit(task: Task, examples: Examples, boldness: float = 1, digest: str = "") -
 
 def _boldness(task: Task, taught: Examples, held_out: Examples) -> float:
     """The scale at which its probabilities best match how often it is right on unseen text."""
+    if not held_out:
+        return 1
     weights = fit(task, taught)
     scores = np.array(list(map(Classifier(task, weights).scores, held_out)))
     right = np.array([[label in given for label in weights.labels] for given in held_out.values()])

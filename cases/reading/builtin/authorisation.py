@@ -92,10 +92,16 @@ def _booking_model(lines: list[Line]) -> Findings:
 
 
 def _likeliest(label: str, lines: list[Line]) -> tuple[float, Line | None]:
-    """A few words may say it in a long sentence, so each phrase is also judged alone."""
     chances = (
         (classifier("booking").classify(text)[label], line)
         for line in lines
-        for text in {line.meaning.masked, *_BETWEEN_PHRASES.split(line.meaning.masked)}
+        for text in _phrases(line)
     )
     return max(chances, key=lambda each: each[0], default=(0, None))
+
+
+def _phrases(line: Line) -> set[str]:
+    """A few words may say it in a long sentence, so each phrase is also judged alone."""
+    if line.field and line.label is Label.BOOKING_MODEL:
+        return {line.field.value}
+    return {line.meaning.masked, *_BETWEEN_PHRASES.split(line.meaning.masked)}

@@ -19,6 +19,7 @@ _FIRM = rf"{_NAME}(?: (?:& )?{_NAME}){{0,4}}"
 _TITLE = rf"(?:{'|'.join(map(str.capitalize, TITLES))}|M(?=\.))\.?"
 _PARTICLE = r"(?:(?:van|von|der|den|de|da|di|du|la|le|al) )"
 _TITLED_PERSON = re.compile(rf"\b{_TITLE} {_PARTICLE}{{0,2}}{_NAME}(?: {_NAME})?")
+_FAMILY = re.compile(rf"\b[Tt]he {_NAME} family")
 _CALLED_THE_GUEST = re.compile(rf"\b[Gg]uest,? ({_NAME} {_NAME})")
 _BOOKED_THROUGH = re.compile(rf"\b(?:through|via) ({_FIRM})")
 _LODGING = r"(?:Hotel|Inn|Lodge|Manor|Resort|House|Castle|Suites|Motel|Hostal|Pension)"
@@ -82,6 +83,7 @@ def anonymous(text: str, case: Facts) -> str:
         if not classifier("records").knows(word)
     ]
     text = _TITLED_PERSON.sub("Mr NAME", without_firm(text, [*firms, *coined]))
+    text = _FAMILY.sub("the guest", text)
     for name in case.values(kinds.GUEST_NAME):
         text = text.replace(name, "the guest")
     return text

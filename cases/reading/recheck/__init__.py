@@ -3,7 +3,6 @@
 from cases.reading.document import Document
 from cases.reading.recheck.grounding import ground
 from cases.reading.recheck.notes import add_notes
-from cases.reading.recheck.omissions import omissions
 from cases.reading.recheck.other_language import language_unread, recheck_translated
 from cases.reading.recheck.weighing import weigh
 from ladder.facts import Facts
@@ -17,7 +16,7 @@ def recheck(document: Document, built_in: Facts, model: Facts | None = None) -> 
     if language := language_unread(document):
         return recheck_translated(document, language, built_in, model or Facts())
     facts = ground(document, built_in)
-    doubts = (*document.doubts, *facts.doubts, *omissions(document, facts))
+    doubts = (*document.doubts, *facts.doubts)
     facts = Facts(facts.stated, tuple(dict.fromkeys(doubts)))
     if model is None:
         return facts

@@ -1,5 +1,6 @@
 """Downstream evidence: which sentences show an amount credited to the guest on this booking."""
 
+import re
 from collections.abc import Iterator
 
 from cases.reading.builtin.context import Context
@@ -9,7 +10,7 @@ from cases.reading.builtin.evidence.statements import Shows, Statement
 from cases.reading.builtin.familiarity import foreign_language, shown, unknown_words
 from cases.reading.builtin.findings import Findings, gather, unread, unsure
 from cases.reading.builtin.references import KnownReferences
-from cases.reading.layout.meaning import SAID_IN, Says
+from cases.reading.layout.meaning import SAID_IN, Says, meaning_of
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_CLAIM
 from ladder.facts import Doubt, Fact, Facts
@@ -19,6 +20,8 @@ from ladder.values import Credit
 
 # More are no case's evidence, and each is compared with those before it.
 _MOST_CREDITS = 50
+_WAITING = (Says.NOTHING, Says.ANNOUNCED, Says.ASSURANCE, Says.ELSEWHERE, Says.ELAPSED)
+_BETWEEN_CLAUSES = re.compile(r";|,? but |, (?:and|although|though|yet) ")
 
 
 def read_evidence(context: Context, case: Facts) -> Findings:
@@ -59,11 +62,9 @@ def _beside_credits(
     amounts = list(dict.fromkeys(fact.value.amount for fact in credits))
     first = next(at for at, each in enumerate(statements) if each.line.quote == credits[0].quote)
     for at, statement in enumerate(statements):
-        if at < first and _shows_nothing(statement):
-            continue
-        if doubt := unaccounted(statement, amounts, case, context):
-            is_undone = at > first and statement.shows.label == Shows.NO_MONEY
-            yield Doubt(Cause.NOT_MONEY, kinds.CREDIT, doubt.quote) if is_undone else doubt
+        is_the_wait = at < first and _shows_nothing(statement)
+        if not is_the_wait and (doubt := unaccounted(statement, amounts, case, context)):
+            yield doubt
 
 
 def _without_credits(statement: Statement, known: KnownReferences) -> Doubt | None:
@@ -82,6 +83,8 @@ def _without_credits(statement: Statement, known: KnownReferences) -> Doubt | No
 
 
 def _shows_nothing(statement: Statement) -> bool:
-    waiting = (Says.NOTHING, Says.ANNOUNCED, Says.ASSURANCE, Says.ELSEWHERE, Says.ELAPSED)
-    is_known = not unknown_words(statement.line, *waiting)
-    return is_known and statement.says.sum(*waiting) >= SURE_ENOUGH_TO_CLAIM
+    """A denial may go on to a payment, so a clause with an amount is also judged alone."""
+    clauses = map(meaning_of, _BETWEEN_CLAUSES.split(statement.meaning.text))
+    verdicts = [statement.says, *(each.says_in(Part.EVIDENCE) for each in clauses if each.amounts)]
+    is_known = not unknown_words(statement.line, *_WAITING)
+    return is_known and all(each.sum(*_WAITING) >= SURE_ENOUGH_TO_CLAIM for each in verdicts)

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Sequence
 
 from cases.reading.builtin.context import Context
-from cases.reading.builtin.evidence.statements import Statement
+from cases.reading.builtin.evidence.statements import Shows, Statement
 from cases.reading.builtin.familiarity import shown
 from cases.reading.classifier import classifier
 from ladder import kinds
@@ -27,18 +27,19 @@ def unaccounted(
 ) -> Doubt | None:
     """Only where the guest is short may it speak of what was kept back."""
     model, text = classifier("payment"), statement.meaning.masked_but_for_names
-    gap = _gap(credited[-1], case)
+    line, gap = statement.line, _gap(credited[-1], case)
     harmless = ("whole", "part") if gap else ("whole",)
-    if words := model.unfamiliar(text, *harmless):
-        return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=shown(words))
+    chance, words = model.classify(text).sum(*harmless), model.unfamiliar(text, *harmless)
     others = {context.money(mention) for mention in statement.meaning.amounts} - {*credited}
     kept_back = {each.minor if each else -1 for each in others} - {credited[-1].minor + gap}
     commission = case.agreed(kinds.COMMISSION)
     adds_up = sum(kept_back) in {0, gap, gap and gap - (commission.minor if commission else 0)}
-    if adds_up and model.classify(text).sum(*harmless) >= SURE_ENOUGH_TO_CLAIM:
+    if adds_up and chance >= SURE_ENOUGH_TO_CLAIM and not words:
         return None
-    whole = textwrap.shorten(statement.line.meaning.text, _LONGEST_SHOWN, placeholder=" …")
-    return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, statement.line.quote, detail=whole)
+    if statement.shows[Shows.NO_MONEY] > chance:
+        return Doubt(Cause.NOT_MONEY, kinds.CREDIT, line.quote)
+    part = shown(words) or textwrap.shorten(line.meaning.text, _LONGEST_SHOWN, placeholder=" …")
+    return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, line.quote, detail=part)
 
 
 def _gap(credited: Money, case: Facts) -> int:

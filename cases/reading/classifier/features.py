@@ -9,8 +9,8 @@ from cases.reading.classifier.vocabulary import Word
 _LETTER_RUNS = (4, 5)
 _REACH = 3
 _NEW_CLAUSE = frozenset({",", ";", ":", "he", "she", "they"})
-LETTER_RUN_WEIGHT = 0.3
-SENSE_WEIGHT = 1.5
+_LETTER_RUN_WEIGHT = 0.3
+_SENSE_WEIGHT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +31,21 @@ class Features:
 
     def vector(self) -> dict[str, float]:
         values = dict.fromkeys([*self.words, *self.pairs], 1.0)
-        values |= dict.fromkeys(self.senses, SENSE_WEIGHT)
+        values |= dict.fromkeys(self.senses, _SENSE_WEIGHT)
         for run in chain.from_iterable(map(letter_runs, self.words)):
-            values[run] = values.get(run, 0.0) + LETTER_RUN_WEIGHT
+            values[run] = values.get(run, 0.0) + _LETTER_RUN_WEIGHT
         return {name: value * self.scale for name, value in values.items()}
 
 
-def features_of(read: Sequence[Word], negators: Sequence[str] = ()) -> Features:
+def features_of(
+    read: Sequence[Word], negators: Sequence[str] = (), *, skips: bool = True
+) -> Features:
     words = " ".join([word.text for word in read]).split()
     senses = list(_senses(read, negators))
     pairs = set(map(" ".join, pairwise(["^", *words])))
     for distance in range(1, _REACH + 1):
-        pairs.update(map(">".join, zip(words, words[distance + 1 :], strict=False)))
+        if skips:
+            pairs.update(map(">".join, zip(words, words[distance + 1 :], strict=False)))
         pairs.update(
             f"@{other}>{sense}"
             for earlier, later in zip(senses, senses[distance:], strict=False)
@@ -63,6 +66,13 @@ def _senses(read: Sequence[Word], negators: Sequence[str]) -> Iterator[Collectio
         if word.senses:
             yield [f"!{sense}" for sense in word.senses] if negated else word.senses
             negated ^= not word.senses.isdisjoint(negators)
+
+
+def value_of(feature: str) -> float:
+    """How much each sighting of it counts."""
+    if feature.startswith("~"):
+        return _LETTER_RUN_WEIGHT
+    return _SENSE_WEIGHT if feature.startswith("@") and ">" not in feature else 1.0
 
 
 def letter_runs(word: str) -> list[str]:

@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cases.reading.classifier.features import LETTER_RUN_WEIGHT, SENSE_WEIGHT, letter_runs
+from cases.reading.classifier.features import letter_runs, value_of
 from cases.reading.classifier.task import TASKS, Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
-Scores = NDArray[np.float64]
+Scores = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +52,10 @@ class Classifier:
         self.vocabulary = task.vocabulary
         self._task = task
         self._labels = weights.labels
-        self._table = weights.table / PER_UNIT
+        values = np.array(list(map(value_of, weights.features)), np.float32) / PER_UNIT
+        self._table = weights.table * values[:, np.newaxis]
         self._rows = {name: row for row, name in enumerate(weights.features)}
-        self._word_scores = lru_cache(maxsize=20_000)(self._score_word)
+        self._rows_of_word = lru_cache(maxsize=20_000)(self._look_up)
         self._known_words = cache(self._words_of_examples)
         # Several readers ask about each sentence in turn.
         self.classify = lru_cache(maxsize=256)(self._classify)
@@ -68,8 +70,9 @@ class Classifier:
 
     def scores(self, text: str) -> Scores:
         features = self._task.features(text)
-        total = self._total(features.pairs) + SENSE_WEIGHT * self._total(features.senses)
-        total = sum(map(self._word_scores, features.words), total)
+        rows = self._rows_of(chain(features.pairs, features.senses))
+        rows.extend(chain.from_iterable(map(self._rows_of_word, features.words)))
+        total = np.add.reduce(self._table.take(rows, axis=0), dtype=np.float64)
         scores: Scores = self._table[self._rows[BIAS]] + features.scale * total
         return scores
 
@@ -88,13 +91,12 @@ class Classifier:
                 words[label].update(word for _, word in self._task.words(text))
         return words
 
-    def _score_word(self, word: str) -> Scores:
-        return self._total([word]) + LETTER_RUN_WEIGHT * self._total(letter_runs(word))
+    def _look_up(self, word: str) -> list[int]:
+        return self._rows_of([word, *letter_runs(word)])
 
-    def _total(self, names: Iterable[str]) -> Scores:
-        rows = [row for row in map(self._rows.get, names) if row is not None]
-        total: Scores = self._table.take(rows, axis=0).sum(axis=0)
-        return total
+    def _rows_of(self, names: Iterable[str]) -> list[int]:
+        """Row 0 is the bias, which is no feature's."""
+        return list(filter(None, map(self._rows.get, names)))
 
 
 @cache

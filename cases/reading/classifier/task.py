@@ -35,6 +35,7 @@ class Task:
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     rewording: str = ""
     fewest_sightings: int = 2
+    pairs_distant_words: bool = True
 
     @classmethod
     def at(cls, folder: Path) -> Self:
@@ -70,7 +71,7 @@ class Task:
         read = self.vocabulary.read(text)
         if self.learns_marks:
             return Features((), set(), set(around_focus(read)))
-        return features_of(read, self.negators)
+        return features_of(read, self.negators, skips=self.pairs_distant_words)
 
     def examples(self) -> dict[str, list[str]]:
         """Each text with its labels. Where the same words bear two marks, the first counts."""

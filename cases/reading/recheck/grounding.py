@@ -37,6 +37,7 @@ DECIDING: tuple[Kind[Any], ...] = (
 _CHECKED = (*DECIDING, kinds.INTAKE_LAG, kinds.INTAKE_ON, kinds.DEMAND, kinds.PROMISE, kinds.FLAG)
 # "Sent today" takes its day from so many sentences before it.
 _LOOK_BACK = 4
+_TOKEN = re.compile(r"\w+|[^\w\s>]")
 
 
 def ground(document: Document, facts: Facts, known: Sequence[Doubt] = ()) -> Facts:
@@ -58,8 +59,8 @@ def ground(document: Document, facts: Facts, known: Sequence[Doubt] = ()) -> Fac
 
 def contains(text: str, words: str) -> bool:
     """Whole words, whatever their case or wrapping."""
-    wanted = r"[\s>]+".join(map(re.escape, words.split()))
-    return bool(wanted and re.search(rf"(?<!\w){wanted}(?!\w)", text, re.I))
+    wanted, found = (" ".join(_TOKEN.findall(each.casefold())) for each in (words, text))
+    return bool(wanted) and f" {wanted} " in f" {found} "
 
 
 def _language_of(fact: Fact[Any], known: Sequence[Doubt]) -> str | None:

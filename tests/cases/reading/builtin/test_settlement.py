@@ -126,7 +126,7 @@ def test_a_date_at_odds_with_the_days_elapsed_goes_to_a_person():
 
 
 def test_a_stray_remark_stops_a_claim_and_nothing_else():
-    settlement = "Paid 6 July 2026. Quibble pending with Orla."
+    settlement = "Paid 6 July 2026. Kibosh afoot, quoth Orla."
     paid = "Advice WB-9 shows £640.00 credited to the guest."
 
     assert row_of(remitted(settlement))["reasons"] == ["stray-remark:money_left"]

@@ -137,7 +137,7 @@ def _write(change: Change) -> dict[int, Case]:
         except Refused:
             if change.actor:
                 raise
-            record(case, "references.kept", "Kept its references: the new ones are another case's")
+            record(case, "reference.taken", "Read a reference that another case already has")
     lines = [*change.lines, *change.undoes, *change.choices]
     before = rebuild(change.today, lines=lines, case_ids=case_ids, back_to=change.back_to) | before
     overtake_outdated(before)

@@ -4,9 +4,11 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
-from cases.models import ModelCall, ModelUsage
+from cases.models import Event, ModelCall, ModelUsage
 from cases.reading.layout import divide
 from cases.reading.model.request import REQUEST_VERSION
+from cases.register.case_files import as_source
+from cases.register.changes import changing
 from cases.tasks import call_model, work_off
 from ladder.states import State
 from tests.support import model_server as mock
@@ -198,3 +200,12 @@ def test_writing_to_the_cache_has_its_own_price(model, file_case, settings, reco
     case = file_case()
     the_call()
     assert "0.0040 USD" in signed_in(recoverer).get(case.get_absolute_url()).text
+
+
+def test_references_that_the_software_cannot_give_a_case_are_noted_in_its_history(file_case):
+    other, case = file_case(1), file_case(2)
+    theirs = other.sources.get().reading
+    with changing(case, actor=None, today=timezone.localdate()) as change:
+        change.adds = [as_source(case, theirs)]
+    assert case.reference != other.reference
+    assert Event.objects.filter(case=case, action="reference.taken").exists()

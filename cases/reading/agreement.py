@@ -130,8 +130,10 @@ class _Reading:
         self.shortlist = Document(running, numbered, _language_doubts(self.language))
 
     def rechecked(self, reply: str | None = None) -> Facts:
-        proposed = None if reply is None else proposed_facts(reply, self.shortlist)
-        return recheck(self.shortlist, self._built_in, proposed)
+        if reply is None:
+            return recheck(self.shortlist, self._built_in)
+        proposed = proposed_facts(reply, self.shortlist)
+        return recheck(self.shortlist, _with_bases(self._built_in, proposed), proposed)
 
     def suggest(self, kind: Kind[Any], facts: Facts) -> Suggestion:
         clauses = tuple(map(self.as_written, self._clauses(kind, facts)))
@@ -159,6 +161,13 @@ class _Reading:
         doubted = [doubt.quote for doubt in facts.doubts if doubt.kind is kind]
         cited = filter(None, [*(fact.quote for fact in stated), *doubted[:_MOST_DOUBTED]])
         return list(dict.fromkeys([*cited, *self._ranked[kind]]))
+
+
+def _with_bases(built_in: Facts, proposed: Facts) -> Facts:
+    """Only a model tells a rate's base, so the same per cent is no disagreement."""
+    rates = {CommissionRate(rate.per_cent): rate for rate in proposed.values(kinds.COMMISSION_RATE)}
+    stated = (replace(fact, value=rates.get(fact.value, fact.value)) for fact in built_in.stated)
+    return Facts(tuple(stated), built_in.doubts)
 
 
 def _can_read(language: str | None) -> bool:

@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from cases.reading.document import Sentence
 from cases.reading.layout.blocks import blocks_of
 from cases.reading.layout.sentences import split_sentences
+from cases.values.languages import in_any_language
 from ladder.kinds import Part
 
 _LINE = re.compile(r"[^\n]+")
-_PAGE_NUMBER = re.compile(r"\bpage\s*\d+|^\W*\d{1,3}\s*(?:of|/)\s*\d{1,3}\W*$", re.I)
+_PAGE_NUMBER = re.compile(
+    rf"\b{in_any_language('page')}\s*\d+|^\W*\d{{1,3}}\s*(?:of|/)\s*\d{{1,3}}\W*$", re.I
+)
 _GAP = re.compile(r"^(?P<above>[^\n]*\S)(?P<gap>[^\S\n]*\n\s*\n[^\S\n]*)(?=(?P<below>\S))", re.M)
 _ENDS = re.compile(r"[.:;!?][\"'”’)\]*]*$")
 _LONGEST_FOOTER = 120

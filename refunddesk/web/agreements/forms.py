@@ -154,6 +154,8 @@ class RateForm(forms.Form):
         self.term = term_of(kinds.COMMISSION_RATE, answer, proposed.papers)
         if rate := proposed.terms.rate:
             self.initial.update(per_cent=spell_rate(rate.per_cent), base=rate.base)
+        if answer.quote:
+            self.fields["note"].label = "Where it is stated, if not in this clause"
 
     def clean(self) -> None:
         if (answer := self.answer()).value and not (answer.quote or answer.note):

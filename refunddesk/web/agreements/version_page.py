@@ -108,6 +108,7 @@ def _render(request: DeskRequest, pk: int, status: int = 200, **sent: Any) -> Ht
     opens_with = proposed(version, versions.visible_versions(user))
     papers, terms = opens_with.papers, list(terms_of(opens_with))
     is_draft = version.status == AgreementVersion.Status.DRAFT
+    readings = {paper: Proposal.from_json(paper.proposal) for paper in papers}
     context = {
         "version": version,
         "is_draft": is_draft,
@@ -117,9 +118,9 @@ def _render(request: DeskRequest, pk: int, status: int = 200, **sent: Any) -> Ht
         "proposed": opens_with,
         "terms": terms,
         "papers": [
-            (paper, Proposal.from_json(paper.proposal), marked(paper, terms, candidates=is_draft))
-            for paper in papers
+            (paper, readings[paper], marked(paper, terms, candidates=is_draft)) for paper in papers
         ],
+        "in_another_language": any(each.is_in_another_language for each in readings.values()),
         "preview": _latest_preview(version) if oversees(user) else None,
         "form": TermsForm(version, opens_with),
         "retire_form": RetireForm(),

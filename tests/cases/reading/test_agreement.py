@@ -15,8 +15,9 @@ from cases.reading.agreement import (
 from ladder import kinds
 from ladder.periods import Period, Unit
 from ladder.reasons import Cause
-from ladder.values import CommissionRate, CommissionTerm
-from tests.support.agreements import POLISH, TO_PAY, agreement_text
+from ladder.values import CommissionBase, CommissionRate, CommissionTerm
+from tests.support.agreements import POLISH, RATE, TO_PAY, agreement_text
+from tests.support.replies import reply_with
 
 # Each says: 13%, rebated, 12 working days to pay and 5 months to claim, beside two decoys.
 AGREEMENTS = {
@@ -123,3 +124,20 @@ def test_a_proposal_stored_with_no_language_or_rate_still_opens():
     stored = Proposal.from_json({"suggestions": {"claim_window": window}, "amendment": None})
     assert values(stored) == [None, None, Period(21), None]
     assert not stored.is_in_another_language
+
+
+def test_a_model_proposes_the_terms_of_another_language():
+    reply = reply_with(
+        (1, "commission_rate", "12% of booking"), (2, "pass_through_window", "14 days")
+    )
+    proposal = read_agreement(POLISH, reply)
+    rate = proposal[kinds.COMMISSION_RATE]
+    assert rate.value == CommissionRate(Decimal(12), CommissionBase.BOOKING)
+    assert rate.model_only
+    assert proposal[kinds.PASS_THROUGH_WINDOW].value == Period(14)
+
+
+def test_a_model_that_agrees_on_the_rate_may_give_its_base():
+    reply = reply_with((1, "commission_rate", "12.5% of booking"))
+    rate = read_agreement(agreement_text(RATE), reply)[kinds.COMMISSION_RATE]
+    assert rate.value == CommissionRate(Decimal("12.5"), CommissionBase.BOOKING)

@@ -318,3 +318,4 @@ def test_the_page_names_a_language_that_is_not_read(boss, case, clerk):
     page = boss.get(draft(case.intermediary, clerk, POLISH).get_absolute_url())
     assert "does not read Polish" in page.text
     assert "Proposed:" not in page.text
+    assert "None found" not in page.text

@@ -36,10 +36,7 @@ def in_force(
     terms: list[Finding] = []
     amendments = []
     for passage, standing in zip(passages, _standings(passages, stating), strict=True):
-        found = [
-            replace(each, chance=each.chance * (1 - standing.void))
-            for each in own[passage.position]
-        ]
+        found = [_unless_void(each, standing) for each in own[passage.position]]
         if standing.amending >= EVEN:
             amendments.append((passage, standing, found))
         else:
@@ -75,6 +72,12 @@ def _standings(passages: Sequence[Passage], stating: set[int]) -> list[_Standing
 def _standing(passage: Passage) -> _Standing:
     verdict = classifier("standing").classify(passage.text)
     return _Standing(verdict["void"], verdict["amending"], passage.clause_numbers)
+
+
+def _unless_void(finding: Finding, standing: _Standing) -> Finding:
+    """A clause that seems void stays just possible, so a person sees it if there is no other."""
+    least = POSSIBLE if finding.chance >= EVEN else 0
+    return replace(finding, chance=max(finding.chance * (1 - standing.void), least))
 
 
 def _bare_changes(passage: Passage, standing: _Standing, terms: list[Finding]) -> Iterator[Finding]:

@@ -12,10 +12,9 @@ from ladder.values import CommissionRate, CommissionTerm
 
 def find_commission(passages: Sequence[Passage]) -> list[Finding]:
     """A passage that does not name the commission counts only for want of one that does."""
-    findings = list(_findings(passages))
     senses_in = classifier("commission").vocabulary.senses_in
-    named = [each for each in findings if "commission" in senses_in(each.passage.text)]
-    return named if any(each.chance >= EVEN for each in named) else findings
+    named = list(_findings([each for each in passages if "commission" in senses_in(each.text)]))
+    return named if any(each.chance >= EVEN for each in named) else list(_findings(passages))
 
 
 def _findings(passages: Sequence[Passage]) -> Iterator[Finding]:

@@ -17,6 +17,8 @@ _IF_UNSTATED = 0.8
 # Length helps to tell which window a vague clause sets.
 _USUAL_DAYS = {kinds.PASS_THROUGH_WINDOW: range(75), kinds.CLAIM_WINDOW: range(41, 10_000)}
 _ODDS_IF_UNUSUAL = 0.1
+# Little else in an agreement runs from the remittance.
+_ODDS_OF_ANOTHER_DUTY = 0.3
 _NEXT_WORDS = re.compile(r"(?:\W*\w+){0,12}")
 
 
@@ -39,7 +41,9 @@ def _windows(passage: Passage, share: Share[Period | None], start: float) -> Ite
         return
     odds = {kind: verdict[label] * _odds_by_length(kind, share) for kind, label in LABELS.items()}
     # How likely it is to be either window stays the same, whatever its length.
-    either = start * verdict.among(*LABELS.values(), "other").sum(*LABELS.values())
+    window = verdict.sum(*LABELS.values())
+    other = verdict["other"] * (_ODDS_OF_ANOTHER_DUTY if start > _IF_UNSTATED else 1)
+    either = start * window / (window + other)
     for kind in LABELS if either >= POSSIBLE else ():
         if (chance := either * odds[kind] / sum(odds.values())) >= POSSIBLE:
             yield from (Finding(kind, each, passage, chance, share.text) for each in share.values)

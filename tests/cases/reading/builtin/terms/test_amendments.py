@@ -75,3 +75,9 @@ def test_a_draft_for_one_part_of_a_clause_leaves_the_next_part_in_force():
         "Clause 7(b): The Agent waives its commission on a cancellation.",
     )
     assert facts.agreed(COMMISSION_TERM) is CommissionTerm.REBATED
+
+
+def test_a_draft_that_is_the_only_clause_states_nothing_but_is_shown_to_a_person():
+    facts = read(f"A draft amendment says that {NEW_TERM}.")
+    assert not facts.of(PASS_THROUGH_WINDOW)
+    assert needs_a_person(facts, PASS_THROUGH_WINDOW)

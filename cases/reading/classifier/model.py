@@ -68,6 +68,9 @@ class Classifier:
     def knows(self, word: str) -> bool:
         return word.casefold() in self._known_words(*self._labels)
 
+    def has_a_cue(self, text: str) -> bool:
+        return not self.vocabulary.senses_in(text).isdisjoint(self._task.cues)
+
     def scores(self, text: str) -> Scores:
         features = self._task.features(text)
         rows = self._rows_of(chain(features.pairs, features.senses))

@@ -10,7 +10,7 @@ from typing import Self
 
 from cases.assets import FIXTURES
 from cases.reading.classifier.features import Features, features_of
-from cases.reading.classifier.marks import around_focus, marks_in, unmarked
+from cases.reading.classifier.marks import around_focus, marks_in, spans_in, unmarked
 from cases.reading.classifier.vocabulary import Vocabulary, Word, vocabulary, words_of
 
 TASKS = FIXTURES / "classifier" / "tasks"
@@ -21,7 +21,8 @@ _PASSED_OVER = "passed_over"
 class Task:
     """An optional `task.toml` sets the fields. Labels that overlap are scored one by one.
 
-    A task may learn from the `sentences_of` another: their marks, or their labels in groups.
+    A task may learn from the `sentences_of` another: their marks, their spans, or their labels
+    in groups. Its `cues` are the word lists that make a sentence worth the time to classify.
     Its `rewording` is a vocabulary whose lists each count as one word. A feature is left out
     unless it has the `fewest_sightings`, as it would be memorised rather than learnt.
     """
@@ -32,6 +33,8 @@ class Task:
     labels_overlap: bool = False
     sentences_of: str = ""
     learns_marks: bool = False
+    learns_spans: bool = False
+    cues: Sequence[str] = ()
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     rewording: str = ""
     fewest_sightings: int = 2
@@ -69,7 +72,7 @@ class Task:
             )
             return features
         read = self.vocabulary.read(text)
-        if self.learns_marks:
+        if self.learns_marks or self.learns_spans:
             return Features((), set(), set(around_focus(read)))
         return features_of(read, self.negators, skips=self.pairs_distant_words)
 
@@ -77,8 +80,8 @@ class Task:
         """Each text with its labels. Where the same words bear two marks, the first counts."""
         examples: dict[str, list[str]] = defaultdict(list)
         for line, label in self._lines():
-            if self.learns_marks:
-                for text, mark in marks_in(line):
+            if self.learns_marks or self.learns_spans:
+                for text, mark in (spans_in if self.learns_spans else marks_in)(line):
                     examples.setdefault(text, [mark])
             elif label not in examples[text := unmarked(line)]:
                 examples[text].append(label)

@@ -5,11 +5,10 @@ from datetime import date
 
 from cases.reading.builtin.notes.demands import find_demands
 from cases.reading.builtin.notes.flags import find_flags
-from cases.reading.builtin.notes.note import Note
+from cases.reading.builtin.notes.note import Note, Records
 from cases.reading.builtin.notes.promises import find_promises
 from cases.reading.builtin.notes.voices import in_our_voice
 from cases.reading.document import Sentence
-from cases.values.mentions.names import without_firm
 from ladder.facts import Facts
 
 
@@ -17,8 +16,10 @@ def read_notes(
     sentences: Sequence[Sentence], near: date | None = None, parties: Sequence[str] = ()
 ) -> Facts:
     """Takes every sentence of the file. `parties` are the intermediary's names."""
-    notes = [Note(sentence, without_firm(sentence.words, parties)) for sentence in sentences]
-    correspondence = [note for note in notes if note.is_correspondence]
-    ours = list(in_our_voice(correspondence))
-    promises = find_promises(ours, [note for note in correspondence if note.has("retracted")])
-    return Facts((*find_demands(ours, near), *promises, *find_flags(notes)))
+    notes = [Note.of(sentence, parties) for sentence in sentences]
+    written = [note for note in notes if note.is_correspondence]
+    is_telling = any(
+        note.records(Records.DEMAND) or note.records(Records.PROMISE) for note in written
+    )
+    ours = list(in_our_voice(written)) if is_telling else []
+    return Facts((*find_demands(ours, near), *find_promises(ours, written), *find_flags(notes)))

@@ -1,17 +1,32 @@
 """A sentence as the readers of notes see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
+from typing import Self
 
-from cases.reading.classifier import Verdict, classifier
-from cases.reading.classifier.vocabulary import Word, senses_of
+from cases.reading.classifier import classifier
+from cases.reading.classifier.marks import in_focus
 from cases.reading.document import Sentence
+from cases.values.mentions.dates import date_mentions
+from cases.values.mentions.names import TITLES, NameMention, name_mentions, without_firm
 from ladder.kinds import Part
 
-# Each of these opens a new clause, which an earlier "not" does not reach.
-_BREAKS = frozenset({",", ";", ":", "—", "he", "she", "they", "will"})
-_NEGATION_REACH = 10
+LIKELY = 0.5
+_CONTEXT = 150
+
+
+class Records(StrEnum):
+    """The labels of the `notes` task. A sentence may have several."""
+
+    PROMISE = "promise"
+    DEMAND = "demand"
+    FURTHER_DEMAND = "further-demand"
+    DETAIL = "detail"
+    UNAPPROVED = "unapproved"
+    UNREASONED = "unreasoned"
+    RETRACTED = "retracted"
 
 
 @dataclass(frozen=True)
@@ -21,41 +36,47 @@ class Note:
     sentence: Sentence
     text: str
 
+    @classmethod
+    def of(cls, sentence: Sentence, parties: Sequence[str]) -> Self:
+        return cls(sentence, without_firm(sentence.words, parties))
+
     @property
     def is_correspondence(self) -> bool:
         return self.sentence.part in {Part.NOTES, None}
 
     @cached_property
-    def words(self) -> Sequence[Word]:
-        return read(self.text)
+    def masked(self) -> str:
+        return masked(self.text)
+
+    def chance(self, label: Records) -> float:
+        return self._chances[label]
+
+    def records(self, label: Records) -> bool:
+        return self.chance(label) >= LIKELY
+
+    def approvers(self) -> Iterator[tuple[float, str]]:
+        """Each person named, with the chance that they approved a demand."""
+        for mention in name_mentions(self.text):
+            before = masked(self.text[: mention.start][-_CONTEXT:]) + _title(mention)
+            after = masked(self.text[mention.end : mention.end + _CONTEXT])
+            verdict = classifier("approvers").classify(in_focus(before, "NAME", after))
+            yield verdict["NAME:approver"], mention.name
 
     @cached_property
-    def senses(self) -> frozenset[str]:
-        return senses_of(self.words)
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        return classifier("notes").classify(self.text)
-
-    def has(self, *senses: str) -> bool:
-        return not self.senses.isdisjoint(senses)
-
-    def affirms(self, *senses: str) -> bool:
-        """Whether it has a word of these senses that no negation governs."""
-        return self.has(*senses) and any(
-            word.means(*senses) and not is_negated(self.words, index)
-            for index, word in enumerate(self.words)
-        )
+    def _chances(self) -> dict[str, float]:
+        return classifier("notes").classify(self.masked).probabilities
 
 
-def read(text: str) -> Sequence[Word]:
-    return classifier("notes").vocabulary.read(text)
+def masked(text: str) -> str:
+    """As the example sentences are written, with placeholders for days and people."""
+    for day in reversed(date_mentions(text)):
+        text = f"{text[: day.start]}DDMM{text[day.end :]}"
+    for name in reversed(list(name_mentions(text))):
+        text = f"{text[: name.start]}{_title(name)}NAME{text[name.end :]}"
+    return text
 
 
-def is_negated(words: Sequence[Word], index: int) -> bool:
-    for word in reversed(words[max(index - _NEGATION_REACH, 0) : index]):
-        if word.text in _BREAKS or word.means("conjunction", "condition"):
-            return False
-        if word.means("negation", "nor"):
-            return True
-    return False
+def _title(mention: NameMention) -> str:
+    """Notes give a title to a guest far more often than to a colleague."""
+    first = mention.name.split()[0]
+    return f"{first} " if first.lower().rstrip(".") in TITLES else ""

@@ -30,6 +30,33 @@ def test_a_flag_is_raised_however_casual_the_wording(note, flag):
     assert flags(note) == [flag]
 
 
+@pytest.mark.parametrize(
+    ("mail", "flag"),
+    [
+        ("Meine Tochter ist in Ihrem Bad ausgerutscht und hat sich verletzt.", Flag.SAFETY),
+        ("Sans cet argent, impossible de régler le loyer de juin.", Flag.HARDSHIP),
+        ("Si no cobro el lunes, hablaré con un abogado.", Flag.LEGAL),
+        ("Estou sem dinheiro para o aluguel por causa disso.", Flag.HARDSHIP),
+        ("Mio padre è scivolato sulle vostre scale ed è in ospedale.", Flag.SAFETY),
+        ("Volgende week ga ik naar een advocaat.", Flag.LEGAL),
+    ],
+)
+def test_an_urgent_flag_is_raised_in_six_more_languages(mail, flag):
+    assert flags(mail) == [flag]
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        "Ich war krank und musste die Reise leider stornieren.",
+        "Je n'ai toujours pas de nouvelles de mon remboursement.",
+        "Gracias, el dinero ya está en mi cuenta.",
+    ],
+)
+def test_ordinary_mail_in_another_language_raises_no_flag(mail):
+    assert flags(mail) == []
+
+
 def test_one_sentence_may_raise_two_flags():
     note = "She cannot pay her rent without it and has spoken to a solicitor."
     assert flags(note) == [Flag.HARDSHIP, Flag.LEGAL]

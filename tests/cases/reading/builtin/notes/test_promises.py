@@ -61,3 +61,9 @@ def test_an_order_to_write_a_promise_down_is_no_promise():
 @pytest.mark.parametrize("sequel", ["That draft was never sent.", "We sent no such email."])
 def test_words_that_never_reached_the_guest_are_no_promise(sequel):
     assert promises("We promised the guest her money by 9 June.", sequel) == []
+
+
+def test_a_sentence_with_no_speaker_has_that_of_the_one_before():
+    said = "She said it would be on his card by Friday."
+    assert promises("Our duty manager rang the guest.", said) == [said]
+    assert promises("Tripwell's rep rang the guest.", said) == []

@@ -61,7 +61,7 @@ def _standings(passages: Sequence[Passage], stating: set[int]) -> list[_Standing
         is_elsewhere = bool(other.clause_numbers - one.clause_numbers)
         announces = passages[at - 1].text.endswith(":")
         if other.void >= EVEN and at not in stating and not is_elsewhere:
-            if is_one_sentence or one.amending >= EVEN:
+            if is_one_sentence or one.amending >= POSSIBLE:
                 standings[at - 1] = other
         elif at in stating and at - 1 not in stating and max(one.void, one.amending) >= EVEN:
             leads_in = is_one_sentence or announces or (one.amending >= EVEN and not is_elsewhere)

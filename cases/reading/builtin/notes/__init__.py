@@ -18,8 +18,8 @@ def read_notes(
     """Takes every sentence of the file. `parties` are the intermediary's names."""
     notes = [Note.of(sentence, parties) for sentence in sentences]
     written = [note for note in notes if note.is_correspondence]
-    is_telling = any(
-        note.records(Records.DEMAND) or note.records(Records.PROMISE) for note in written
+    has_news = any(
+        each.records(Records.DEMAND) or each.records(Records.PROMISE) for each in written
     )
-    ours = list(in_our_voice(written)) if is_telling else []
+    ours = list(in_our_voice(written)) if has_news else []
     return Facts((*find_demands(ours, near), *find_promises(ours, written), *find_flags(notes)))

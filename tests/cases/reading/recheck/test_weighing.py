@@ -149,7 +149,8 @@ def test_the_readers_may_cite_different_copies_of_an_advice():
 
 def test_evidence_that_only_the_model_dismisses_goes_to_a_person():
     model = [EVIDENCE.doubt(Cause.MODEL_ONLY, CREDIT, number) for number in (1, 2)]
-    assert codes(EVIDENCE.recheck([], model)) == ["model-only:credit"]
+    unread = [EVIDENCE.doubt(Cause.UNREAD, CREDIT, number) for number in (1, 2)]
+    assert codes(EVIDENCE.recheck(unread, model)) == ["model-only:credit"]
 
 
 @pytest.mark.parametrize(("certainty", "expected"), [(0.95, []), (0.6, ["model-only:duplicate"])])

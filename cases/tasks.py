@@ -15,6 +15,7 @@ from cases.background.outbox import deliver
 from cases.desk import documents
 from cases.imports.work import advance
 from cases.inbox import guest_mail
+from cases.inbox.polling import polls
 from cases.inbox.second_opinion import consult_model
 from cases.inbox.sorting import sort_file
 from cases.models import (
@@ -65,6 +66,12 @@ def sweep(*, queue: str | None = None, **_: object) -> None:
     jobs.sweep(queue)
     if queue in (None, jobs.queue_of(UploadedFile)):
         scans.resume()
+
+
+@shared_task
+def poll(**_: object) -> None:
+    for door in polls.open_doors():
+        polls.poll_if_free(door)
 
 
 def work_off(*models: type[Job]) -> None:

@@ -42,6 +42,7 @@ def make_app() -> Celery:
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
             "nightly": _tick("recovery.tasks.nightly", 30, MAIN_QUEUE),
+            "poll": _tick("cases.tasks.poll", 60, MAIN_QUEUE),
             **{
                 f"sweep {queue}": _tick("cases.tasks.sweep", 10, queue)
                 for queue in (MAIN_QUEUE, calls_go_to)

@@ -17,6 +17,7 @@ pytest_plugins = [
     "tests.support.running",
     "tests.support.servers",
     "tests.support.browser",
+    "tests.support.dovecot",
     "tests.support.install",
     "tests.support.ocr",
 ]

@@ -41,7 +41,8 @@ def deliver(mail: Mail) -> None:
     if obstacle := _obstacle(mail):
         jobs.finish(mail, error=obstacle)
         return
-    message = EmailMultiAlternatives(mail.subject, mail.text, to=mail.recipients)
+    headers = {"Auto-Submitted": "auto-generated"}  # by which the mailbox knows it, if it returns
+    message = EmailMultiAlternatives(mail.subject, mail.text, to=mail.recipients, headers=headers)
     if mail.html:
         message.attach_alternative(mail.html, "text/html")
     if mail.attachment_name:

@@ -1,21 +1,24 @@
 """Filing the case in a document, or passing on the mail that it is."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.text import Truncator
 
 from cases.access import sees_property, visible_cases
 from cases.background import jobs
 from cases.errors import Refused
+from cases.files.entries import Entry, extension
 from cases.history import record
 from cases.inbox.guest_mail import take_in
 from cases.inbox.receiving import store
 from cases.models import Case, Reading, Revision, Source, UploadedFile
 from cases.models.reading import scans_to_json, text_digest
 from cases.reading.case_file import CaseFile, Contents
-from cases.reading.envelope import urgent_flags
+from cases.reading.envelope import attachments_of, urgent_flags
 from cases.register.alerts import raise_case_alerts
 from cases.register.case_files import as_source, standing_files
 from cases.register.changes import changing
@@ -24,6 +27,9 @@ from cases.register.locks import colleague_on, lock_register
 from ladder.reasons import Cause, Reason
 
 Result = UploadedFile.Result
+
+EXCERPT_LENGTH = 10_000
+_TABLES = {".csv", ".ods", ".tsv", ".xls", ".xlsm", ".xlsx"}
 
 NOT_YOURS = (
     "The file is not about one of your properties, so it was not filed. Pass it to a supervisor."
@@ -39,20 +45,37 @@ def file_contents(file: UploadedFile, contents: Contents, today: date) -> None:
     lock_register()
     case, result = None, Result.MAIL if contents.is_letter else Result.OPENED
     is_letter = contents.is_letter
-    if contents.case_file:
+    if contents.case_file and file.is_unconfirmed:
+        result, is_letter = Result.HELD, bool(contents.urgent)  # an urgent flag does not wait
+    elif contents.case_file:
         case, result = _file(file, contents.case_file, today)
         # The text may have been seen before, under a calmer subject.
         flags = {fact.value for fact in urgent_flags(contents.case_file.subject)}
         is_letter = result == Result.UNCHANGED and not flags <= set(case.flags)
-    sender = file.upload.sender
+    sender = file.sender
     mail = take_in(name=file.name, original=file.original, actor=sender) if is_letter else None
-    store(file.upload, contents.attachments(), file.depth + 1)
+    if not file.confirmed_by:  # or else they were stored when it was held
+        store(file.upload, _attachments(file, contents), file.depth + 1)
     warnings = list(contents.document.warnings)
     if contents.document.scans:
         warnings.append(str(Reason(Cause.SCANNED)))
     if case and result == Result.ROUTED:
         warnings += _listed_elsewhere(case, sender)
-    jobs.finish(file, result=result, case=case, mail=mail, warnings=warnings)
+    excerpt = _excerpt(contents) if file.is_unconfirmed and result != Result.MAIL else ""
+    jobs.finish(file, result=result, case=case, mail=mail, warnings=warnings, excerpt=excerpt)
+
+
+def _attachments(file: UploadedFile, contents: Contents) -> Iterator[Entry]:
+    """A letter's stay with it. But nobody has read this one, and its table may be a partner's."""
+    if contents.encloses or not file.is_unconfirmed:
+        return contents.attachments()
+    attached = attachments_of(contents.name, contents.document, contents.depth)
+    return (each for each in attached if extension(each.name) in _TABLES)
+
+
+def _excerpt(contents: Contents) -> str:
+    mail, text = contents.document.mail, contents.document.text
+    return Truncator(f"From {mail.sender}\n\n{text}" if mail else text).chars(EXCERPT_LENGTH)
 
 
 def _listed_elsewhere(case: Case, sender: User | None) -> list[str]:
@@ -72,7 +95,7 @@ def _listed_elsewhere(case: Case, sender: User | None) -> list[str]:
 
 
 def _file(file: UploadedFile, read: CaseFile, today: date) -> tuple[Case, Result]:
-    sender = file.upload.sender
+    sender = file.sender
     described = describe(Case(), read.facts, texts=[read.text])
     case = _case_that_saw(read.text) or find_known(described) or described
     if sender and not sees_property(sender, case.property_id):

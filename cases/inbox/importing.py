@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -9,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from cases.background import jobs
+from cases.errors import Refused
 from cases.files.entries import Entry
 from cases.imports import actions
 from cases.imports.sheets.mapping import Mapping
@@ -46,25 +48,32 @@ def add_now(
 ) -> Upload:
     """Do all that needs no person, here and now. Unless it `applies`, tables are only previewed."""
     upload = receive(entries=entries, sender=sender, hints=hints)
+    work_through(upload, today, applies=applies)
+    return upload
+
+
+def work_through(upload: Upload, today: date, *, applies: bool = True) -> None:
+    """It carries on from wherever an earlier call was cut off."""
     _work_off(upload.files.all(), lambda file: sort_file(file, today))
     _advance(upload, today, previews=not applies)
     if applies:
         _import_in_turn(upload, today)
-    return upload
 
 
 def _import_in_turn(upload: Upload, today: date) -> None:
-    has_imported = False
+    has_imported = upload.imports.exclude(applied_at=None).exists()
     for file in in_order(upload.imports.all()):
         # Anyone can send a mail, so its tables wait for a person, who will want a preview.
         came_by_mail = file.outline["came_by_mail"]
         # What has been imported since may answer a question.
         if came_by_mail or (file.questions and has_imported):
-            actions.remap(file=file, actor=None, mapping=Mapping(**file.mapping))
+            with suppress(Refused):  # a person, or another poll, has got there first
+                actions.remap(file=file, actor=None, mapping=Mapping(**file.mapping))
             _advance(upload, today, previews=came_by_mail)
             file.refresh_from_db()
         if file.is_ready and not came_by_mail:
-            actions.apply(file=file, actor=upload.sender)
+            with suppress(Refused):
+                actions.apply(file=file, actor=upload.sender)
             _advance(upload, today, previews=False)
             has_imported = True
 

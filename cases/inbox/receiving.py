@@ -5,19 +5,32 @@ from enum import StrEnum
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from pydantic import BaseModel
 
-from cases.access import is_supervisor, sees_every_property
+from cases.access import is_supervisor, require_supervisor, sees_every_property
 from cases.background import jobs
 from cases.errors import NotAllowed, Refused
 from cases.files.archives import Entry
+from cases.history import record
 from cases.imports.sheets.mapping import Mapping
-from cases.models import Original, Upload, UploadedFile
+from cases.models import Door, Original, Upload, UploadedFile
 from cases.models.imports import Contents
+
+Result = UploadedFile.Result
 
 LOT_FILES = 200
 LOT_BYTES = 1_000_000
+
+# Keys, notes and settings that lie beside the files in a folder.
+KEY_FILES = {".json", ".jsonl", ".md", ".toml"}
+
+# Nobody saw these arrive, so they are listed until a person has dealt with them.
+WAITS = (
+    Q(upload__door__in=Door.values, due_at=None)
+    & (Q(result=Result.HELD) | ~Q(error=""))
+    & ~Q(result=Result.SET_ASIDE)
+)
 
 
 class Document(StrEnum):
@@ -42,6 +55,10 @@ class Hints(BaseModel):
 def visible_uploads(user: User) -> QuerySet[Upload]:
     """A file's name may hold a guest's, so staff limited to their properties see only their own."""
     return Upload.objects.all() if sees_every_property(user) else Upload.objects.filter(sender=user)
+
+
+def visible_arrivals(user: User) -> QuerySet[UploadedFile]:
+    return UploadedFile.objects.filter(upload__in=visible_uploads(user).exclude(door=""))
 
 
 def receive(*, entries: Iterable[Entry], sender: User | None, hints: Hints | None = None) -> Upload:
@@ -71,15 +88,31 @@ def store(upload: Upload, entries: Iterable[Entry], depth: int, hints: Hints | N
 
 @transaction.atomic
 def sort_again(*, file: UploadedFile, actor: User, hints: Hints) -> None:
-    """Say what a file is that could not be sorted."""
+    """Say what a file is that could not be sorted, or that came by the mailbox."""
     if file.upload.sender != actor and not is_supervisor(actor):
         raise NotAllowed("Only the person who sent this file, or a supervisor, may do that.")
-    unsorted = UploadedFile.objects.filter(
-        pk=file.pk, due_at=None, result=UploadedFile.Result.UNSORTED
+    is_open = (
+        file.result == Result.UNSORTED
+        or (file.result == Result.HELD and hints.kind is Document.CASE)
+        or (file.may_be_a_message and hints.kind is Document.MAIL)
     )
-    if not unsorted.update(hints=hints.to_json(), result=""):
+    as_seen = UploadedFile.objects.filter(pk=file.pk, due_at=None, result=file.result)
+    confirmed_by = actor if file.upload.door == Door.MAILBOX else None
+    if not (
+        is_open and as_seen.update(hints=hints.to_json(), result="", confirmed_by=confirmed_by)
+    ):
         raise Refused("This file has been dealt with.")
     jobs.restart(file)
+
+
+@transaction.atomic
+def set_aside(*, file: UploadedFile, actor: User) -> None:
+    """It stops waiting. Its original is kept."""
+    require_supervisor(actor, "set aside a file from the mailbox or the folder")
+    waiting = UploadedFile.objects.select_for_update(of=["self"]).filter(WAITS, pk=file.pk)
+    if not (waiting.exists() and waiting.update(result=Result.SET_ASIDE, gave_up=False)):
+        raise Refused("This file has been dealt with.")
+    record(None, "file.set-aside", f"Set aside {file.name}", actor=actor, file=file.pk)
 
 
 def _lots(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

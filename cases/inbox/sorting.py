@@ -13,12 +13,14 @@ from cases.background.scans import KeepingOcr
 from cases.errors import Refused
 from cases.files.archives import Entry
 from cases.files.documents import Ocr
+from cases.files.entries import extension
 from cases.files.errors import Unreadable
-from cases.files.formats import Format, identify
+from cases.files.formats import Format, identify, outer_format
 from cases.files.tables import Table, may_hold_table, read_tables
 from cases.imports.sheets.recognising import could_list_refunds, lists_refunds
 from cases.inbox import guest_mail
 from cases.inbox.case_files import file_contents
+from cases.inbox.headers import written_by_machine
 from cases.inbox.receiving import Document, Hints
 from cases.models import Intermediary, UploadedFile
 from cases.models.imports import Contents, Import
@@ -51,12 +53,18 @@ def sort_file(file: UploadedFile, today: date) -> None:
             _take_agreement(file, entry, hints, ocr)
         elif hints.kind is Document.CASE:
             file_contents(file, open_file(entry, file.depth, ocr, is_a_case=True), today)
+        elif _is_mail(entry) and (result := written_by_machine(entry.content)):
+            jobs.finish(file, result=result)
         else:
             _take_unknown(file, entry, hints, ocr, today)
     except NotACase as refusal:
         jobs.finish(file, error=str(refusal), result=Result.UNSORTED)
     except (Unreadable, Refused) as refusal:
         jobs.finish(file, error=str(refusal))
+
+
+def _is_mail(entry: Entry) -> bool:
+    return extension(entry.name) == ".eml" or outer_format(entry.content) is Format.EML
 
 
 def _take_unknown(file: UploadedFile, entry: Entry, hints: Hints, ocr: Ocr, today: date) -> None:
@@ -125,7 +133,7 @@ def _take_tables(file: UploadedFile, tables: Sequence[Table], hints: Hints) -> N
 @transaction.atomic
 def _take_mail(file: UploadedFile) -> None:
     assert file.original
-    mail = guest_mail.take_in(name=file.name, original=file.original, actor=file.upload.sender)
+    mail = guest_mail.take_in(name=file.name, original=file.original, actor=file.sender)
     jobs.finish(file, result=Result.MAIL, mail=mail)
 
 
@@ -137,7 +145,7 @@ def _is_agreement(entry: Entry, ocr: Ocr) -> bool:
 def _take_agreement(file: UploadedFile, entry: Entry, hints: Hints, ocr: Ocr) -> None:
     """It becomes a draft. Its terms count only once a supervisor has confirmed them."""
     intermediary = party(Intermediary, hints.mapping.intermediary_name, "")
-    if intermediary is None:
+    if intermediary is None and not file.is_unconfirmed:
         preamble = read_whole(entry.name, entry.content, ocr).text[:PREAMBLE_LENGTH]
         intermediary = Names(Intermediary.objects.all()).only(f"{entry.name} {preamble}")
     if intermediary is None:
@@ -146,6 +154,6 @@ def _take_agreement(file: UploadedFile, entry: Entry, hints: Hints, ocr: Ocr) ->
     with transaction.atomic():
         if jobs.holds_claim(file):
             version = versions.propose_once(
-                intermediary=intermediary, entry=entry, actor=file.upload.sender
+                intermediary=intermediary, entry=entry, actor=file.sender
             )
             jobs.finish(file, result=Result.AGREEMENT, version=version)

@@ -32,6 +32,8 @@ MOST_REFUSALS_SHOWN = 200
 _KINDS: dict[str, Document] = {
     Result.MAIL: Document.MAIL,
     Result.OPENED: Document.MAIL,
+    Result.BOUNCE: Document.MAIL,
+    Result.AUTOMATIC: Document.MAIL,
     Result.AGREEMENT: Document.AGREEMENT,
 }
 

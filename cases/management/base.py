@@ -13,10 +13,8 @@ from cases.errors import Refused
 from cases.files.archives import Entry, unpack
 from cases.files.entries import refused_entry, safe_name
 from cases.files.limits import MAX_FILE_BYTES
+from cases.inbox.receiving import KEY_FILES
 from cases.models.install import use_time_zone
-
-# Keys, notes and settings that lie beside the files in a folder.
-_KEY_FILES = {".json", ".jsonl", ".md", ".toml"}
 
 
 def require_database() -> None:
@@ -69,7 +67,7 @@ def entries_at(paths: Iterable[Path]) -> Iterator[Entry]:
 
 def _is_to_be_read(file: Path, folder: Path) -> bool:
     hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return file.is_file() and not hidden and file.suffix.lower() not in _KEY_FILES
+    return file.is_file() and not hidden and file.suffix.lower() not in KEY_FILES
 
 
 def _entries_of(path: Path, name: str) -> Iterator[Entry]:

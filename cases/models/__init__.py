@@ -9,6 +9,7 @@ from cases.models.install import Install
 from cases.models.mail import Mail
 from cases.models.parties import Intermediary, Property
 from cases.models.policy import PolicyProposal, PolicyVersion
+from cases.models.polling import Arrival, Poll
 from cases.models.profile import Profile
 from cases.models.proxies import Desk, SilentDemand
 from cases.models.pulse import Pulse
@@ -16,12 +17,13 @@ from cases.models.reading import ModelCall, ModelUsage, Original, Reading, Scann
 from cases.models.referral import Referral
 from cases.models.source import Revision, Source
 from cases.models.task import Outcome, Queue, Task
-from cases.models.upload import Upload, UploadedFile
+from cases.models.upload import Door, Upload, UploadedFile
 
 __all__ = [
     "Agreement",
     "AgreementVersion",
     "Alert",
+    "Arrival",
     "Case",
     "CaseDocument",
     "CatchUp",
@@ -29,6 +31,7 @@ __all__ = [
     "CeilingEntry",
     "Desk",
     "Determination",
+    "Door",
     "Event",
     "GuestMail",
     "Import",
@@ -43,6 +46,7 @@ __all__ = [
     "Paper",
     "PolicyProposal",
     "PolicyVersion",
+    "Poll",
     "Preview",
     "Profile",
     "Property",

@@ -1,3 +1,4 @@
+from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -9,10 +10,16 @@ from cases.models.document import GuestMail
 from cases.models.reading import Original
 
 
+class Door(models.TextChoices):
+    FOLDER = "folder", "Watched folder"
+    MAILBOX = "mailbox"
+
+
 class Upload(models.Model):
-    """Files that arrived together. It has no sender when it came from the command line."""
+    """Files that arrived together. With no sender and no door, a command added them."""
 
     sender = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    door = models.CharField(max_length=10, choices=Door, blank=True, db_default="")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
@@ -20,6 +27,10 @@ class Upload(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("upload", args=[self.pk])
+
+    @property
+    def way_in(self) -> str:
+        return f"the {self.get_door_display().lower() or 'command line'}"
 
 
 class UploadedFile(ReadingJob):
@@ -33,6 +44,10 @@ class UploadedFile(ReadingJob):
         TABLE = "table", "A table to import"
         AGREEMENT = "agreement", "An agreement, for a supervisor to confirm"
         UNSORTED = "unsorted", "Not recognised"
+        HELD = "held", "A case file, to be confirmed"
+        BOUNCE = "bounce", "A bounce"
+        AUTOMATIC = "automatic", "An automatic mail"
+        SET_ASIDE = "set-aside", "Set aside"
 
     task_name = "cases.tasks.read_file"
     activity = "Reading uploaded files"
@@ -49,6 +64,28 @@ class UploadedFile(ReadingJob):
     result = models.CharField(max_length=20, choices=Result, blank=True)
     warnings = models.JSONField(default=list, blank=True, help_text="What its text lacks.")
     case = models.ForeignKey(Case, models.PROTECT, null=True, blank=True, related_name="+")
+    excerpt = models.TextField(blank=True, db_default="", help_text="Of what came by the mailbox.")
+    confirmed_by = models.ForeignKey(
+        USER, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def sender(self) -> User | None:
+        """The person who answers for it."""
+        return self.confirmed_by or self.upload.sender
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Anyone can write to the mailbox."""
+        return self.upload.door == Door.MAILBOX and self.confirmed_by_id is None
+
+    @property
+    def may_be_a_message(self) -> bool:
+        """Whether a person may overrule the sorting, and send it to guest mail."""
+        doubtful = (self.Result.HELD, self.Result.BOUNCE, self.Result.AUTOMATIC)
+        return self.result in doubtful or (
+            self.result == self.Result.OPENED and self.is_unconfirmed
+        )

@@ -176,7 +176,8 @@ CACHES = {
 # Logs
 
 URLS_WITH_PASSWORDS = [
-    setting(name, str, "") for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "OPENAI_BASE_URL")
+    setting(name, str, "")
+    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "IMAP_URL", "OPENAI_BASE_URL")
 ]
 LOGGING_CONFIG = "refunddesk.settings.redaction.configure_logging"
 LOGGING = {
@@ -231,6 +232,30 @@ EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = setting("EMAIL_FROM", parsers.mailbox, "Refund Desk <refunddesk@localhost>")
 RD1_RECIPIENTS: list[str] = setting("RD1_RECIPIENTS", parsers.mailboxes, [])
 RD1_HOUR = setting("RD1_HOUR", whole_number(0, 23), 2)
+
+# The mailbox and the watched folder
+
+IMAP_SERVER: dict[str, Any] = setting("IMAP_URL", parsers.imap_server, {})
+IMAP_CA_FILE = setting("IMAP_CA_FILE", parsers.certificates, None)
+IMAP_SINCE = setting("IMAP_SINCE", parsers.day, None)
+IMAP_OAUTH_TOKEN_URL = setting("IMAP_OAUTH_TOKEN_URL", parsers.token_address, "")
+IMAP_OAUTH_CLIENT_ID = setting("IMAP_OAUTH_CLIENT_ID", parsers.api_key, "")
+IMAP_OAUTH_CLIENT_SECRET = setting("IMAP_OAUTH_CLIENT_SECRET", parsers.api_key, "")
+IMAP_OAUTH_REFRESH_TOKEN = setting("IMAP_OAUTH_REFRESH_TOKEN", parsers.api_key, "")
+_oauth = (IMAP_OAUTH_TOKEN_URL, IMAP_OAUTH_CLIENT_ID, IMAP_OAUTH_CLIENT_SECRET)
+if (any(_oauth) or IMAP_OAUTH_REFRESH_TOKEN) and not all(_oauth):
+    raise BadSetting(
+        "IMAP_OAUTH_TOKEN_URL, IMAP_OAUTH_CLIENT_ID and IMAP_OAUTH_CLIENT_SECRET",
+        "must be set together",
+    )
+if IMAP_SERVER and bool(IMAP_SERVER["password"]) == all(_oauth):
+    raise BadSetting(
+        "IMAP_URL", "must hold a password, or else IMAP_OAUTH_TOKEN_URL be set: not both"
+    )
+WATCHED_FOLDER = setting("WATCHED_FOLDER", parsers.folder, None)
+if WATCHED_FOLDER and HOME.is_relative_to(WATCHED_FOLDER):
+    raise BadSetting("WATCHED_FOLDER", "must not hold the data folder")
+WATCHED_FOLDER_QUIET_SECONDS = setting("WATCHED_FOLDER_QUIET_SECONDS", whole_number(0, 86_400), 60)
 
 # The model reader
 

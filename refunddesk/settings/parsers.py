@@ -1,14 +1,16 @@
 """What each kind of setting may hold. Each parser returns the value, or says what is wrong."""
 
 import re
+import ssl
 from collections.abc import Callable
+from datetime import date
 from decimal import Decimal
 from email import policy
 from email.errors import ObsoleteHeaderDefect
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, parse_qsl, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -30,6 +32,7 @@ _CERTIFICATE_CHECKS = (
     "CERT_NONE",
 )
 _SMTP_PORTS = {"smtp": 25, "smtps": 587, "smtp+tls": 587, "smtp+ssl": 465}
+_IMAP_PORTS = {"imaps": 993, "imap+tls": 143}
 
 
 def whole_number(least: int, most: int = 10**12) -> Callable[[str], int]:
@@ -162,6 +165,44 @@ def mail_server(text: str) -> dict[str, Any]:
         "EMAIL_BACKEND": "refunddesk.settings.redaction.EmailBackend",
         "EMAIL_PORT": url.port or _SMTP_PORTS[url.scheme],
     }
+
+
+def imap_server(text: str) -> dict[str, Any]:
+    url = _url(text, *_IMAP_PORTS)
+    _require(not url.query, "takes no ?options. Its scheme chooses the encryption")
+    _require(url.hostname and url.username, "must name a user and a host, as user@host")
+    _require(url.port != 993 or url.scheme == "imaps", "must use imaps:// for port 993")
+    _require(unquote(text).isprintable(), "holds a character that cannot be sent")
+    return {
+        "host": url.hostname,
+        "port": url.port or _IMAP_PORTS[url.scheme],
+        "starttls": url.scheme == "imap+tls",
+        "user": unquote(url.username or ""),
+        "password": unquote(url.password or ""),
+        "folder": unquote(url.path.strip("/")) or "INBOX",
+    }
+
+
+def token_address(text: str) -> str:
+    url = urlsplit(web_address(text))
+    is_private = url.scheme == "https" or url.hostname in ("127.0.0.1", "::1", "localhost")
+    _require(is_private, "must start with https://")
+    return url.geturl()
+
+
+def certificates(text: str) -> Path:
+    try:
+        ssl.create_default_context(cafile=(path := folder(text)))
+    except OSError:
+        raise Unfit("must name a readable file of certificates, in PEM format") from None
+    return path
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise Unfit("must be a date such as 2026-09-23") from None
 
 
 def _url(text: str, *schemes: str) -> SplitResult:

@@ -55,6 +55,8 @@ class EmailBackend(smtp.EmailBackend):
 
 def _secrets() -> Iterator[str]:
     yield settings.OPENAI_API_KEY
+    yield settings.IMAP_OAUTH_CLIENT_SECRET
+    yield settings.IMAP_OAUTH_REFRESH_TOKEN
     for url in settings.URLS_WITH_PASSWORDS:
         parts = urlsplit(url)
         if parts.password:

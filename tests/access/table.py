@@ -155,6 +155,8 @@ PAGES = [
     Page("/inbox/{unclear.upload_id}/answer/", change=SUPERVISOR, form=ANSWER),
     Page("/inbox/{ready.upload_id}/import/", change=SUPERVISOR, form="table={ready.pk}"),
     Page("/inbox/files/{unsorted.pk}/sort/", change=SUPERVISOR, form="kind=mail"),
+    Page("/inbox/arrivals/", STAFF),
+    Page("/inbox/files/{held.pk}/set-aside/", change=SUPERVISOR),
     Page("/inbox/templates/register.xlsx", STAFF),
     Page("/inbox/samples/register.csv"),  # only in the demo
     Page("/inbox/tables/{register.pk}/", UNLIMITED),

@@ -24,8 +24,10 @@ from recovery.reports.nightly import publish
 from recovery.requests.asking import prepare_request
 from tests.support import demands
 from tests.support.agreements import agreement_text, draft, terms
+from tests.support.documents import make_eml
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TODAY, case_text
 from tests.support.inbox import deduction, payout
+from tests.support.mailbox import arrive
 from tests.support.papers import add, drop
 from tests.support.planted_facts import eur
 from tests.support.scans import make_searchable_scan
@@ -127,6 +129,7 @@ def fill_weir_house(drafter, approver, first=0):
     )
     made.ready = _preview(refund(first + 21))
     made.unsorted = add_file("Dvořák's menu".encode(), "menu.txt").files.get()
+    made.held = arrive(make_eml(case_text(first + 23, guest="Anna Dvořák"))).files.get()
     made.withdrawn = _undone(refund(first + 22), approver)
     made.request = prepare_request(intermediary=intermediary, actor=drafter, today=TODAY)
     file(14)  # so that there is still something to ask about

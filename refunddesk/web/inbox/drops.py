@@ -11,15 +11,17 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.access import is_auditor, is_supervisor
+from cases.access import is_auditor, is_supervisor, sees_every_property
 from cases.errors import NotAllowed, Refused
 from cases.files.limits import MAX_FILE_BYTES
 from cases.imports import actions
 from cases.imports.selectors import visible_imports
 from cases.imports.sheets.fields import TEMPLATES, template_header
+from cases.inbox import receiving
 from cases.inbox.importing import import_ready, in_order
-from cases.inbox.receiving import receive, sort_again, visible_uploads
-from cases.models import Intermediary, Upload, UploadedFile
+from cases.inbox.polling.polls import open_doors
+from cases.inbox.receiving import WAITS, receive, sort_again, visible_arrivals, visible_uploads
+from cases.models import Door, Intermediary, Upload, UploadedFile
 from cases.models.imports import Contents, Import, Stage
 from refunddesk.demo.files import TO_TRY, file_to_try
 from refunddesk.people.accounts import is_demo_database
@@ -41,8 +43,9 @@ def inbox(request: DeskRequest) -> HttpResponse:
         return redirect(receive(entries=entries_in(files), sender=request.user))
     if request.method == "POST":
         messages.error(request, "Choose at least one file.")
-    tables = visible_imports(request.user).select_related("sender", "intermediary")
-    recent = list(visible_uploads(request.user).select_related("sender").order_by("-pk")[:RECENT])
+    tables = visible_imports(request.user).select_related("sender", "intermediary", "upload")
+    drops = visible_uploads(request.user).exclude(door=Door.MAILBOX)
+    recent = list(drops.select_related("sender").order_by("-pk")[:RECENT])
     sizes = UploadedFile.objects.filter(upload__in=recent).values("upload")
     counts = {
         row["upload"]: row
@@ -53,11 +56,18 @@ def inbox(request: DeskRequest) -> HttpResponse:
             tables.alias(waits=Q(stage=Stage.PREVIEW)).order_by("-waits", "-pk"), request
         ),
         "recent": [(upload, counts.get(upload.pk)) for upload in recent],
+        "has_doors": bool(open_doors()) and sees_every_property(request.user),
         "templates": list(TEMPLATES),
         "to_try": is_demo_database() and TO_TRY,
         "max_bytes": MAX_FILE_BYTES,
     }
     return render(request, "inbox/inbox.html", context)
+
+
+def arrivals(request: DeskRequest) -> HttpResponse:
+    files = visible_arrivals(request.user).select_related("upload").defer("excerpt")
+    page = page_of(files.annotate(waits=WAITS).order_by("-waits", "-pk"), request)
+    return render(request, "inbox/arrivals.html", {"page": page})
 
 
 def upload(request: DeskRequest, pk: int) -> HttpResponse:
@@ -107,6 +117,15 @@ def sort(request: DeskRequest, pk: int) -> HttpResponse:
         if not form.is_valid():
             raise Refused("Say what the file is.")
         sort_again(file=file, actor=request.user, hints=form.hints())
+        return redirect(file.upload)
+    return _render(request, file.upload, status=attempt.status)
+
+
+@require_POST
+def set_aside(request: DeskRequest, pk: int) -> HttpResponse:
+    file = get_object_or_404(UploadedFile, pk=pk, upload__in=visible_uploads(request.user))
+    with Attempt(request) as attempt:
+        receiving.set_aside(file=file, actor=request.user)
         return redirect(file.upload)
     return _render(request, file.upload, status=attempt.status)
 
@@ -162,14 +181,15 @@ def _render(
     user = request.user
     may_act = not (is_busy or is_auditor(user)) and (upload.sender == user or is_supervisor(user))
     # What needs attention comes first: errors, then revisions.
-    listed = documents.select_related("case", "version").order_by("-error", "result", "pk")
-    page = page_of(listed, request)
+    listed = documents.select_related("case", "version").annotate(waits=WAITS)
+    page = page_of(listed.order_by("-error", "result", "pk"), request)
     asking = [table for table in tables if table.questions and may_act][:MOST_TABLES_SHOWN]
     unimported = {table.contents for table in tables if not table.applied_at}
     context = {
         "upload": upload,
         "progress": {"done": done, "total": total, "is_busy": is_busy},
         "counts": counts,
+        "may_act": may_act,
         "page": page,
         "documents": [
             (file, may_act and file.result == Result.UNSORTED and SortForm(file)) for file in page

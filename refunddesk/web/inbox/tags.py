@@ -18,6 +18,7 @@ from cases.imports.selectors import (
     waiting_lines_like,
 )
 from cases.imports.tally import Tally
+from cases.inbox.receiving import WAITS, visible_arrivals
 from cases.models import Case
 from cases.models.imports import Import, Line, Stage
 from ladder.booking.outcome import Fate
@@ -45,6 +46,7 @@ def loose_ends(context: RequestContext, *, tables: bool = True) -> dict[str, Any
     unfinished = visible_imports(user).filter(Q(stage=Stage.PREVIEW) | ~Q(questions=[]))
     return {
         "tables": tables and unfinished.count(),
+        "arrivals": visible_arrivals(user).filter(WAITS).count(),
         "waiting": visible_lines(user).unplaced(Fate.WAITING).count(),
         "money": money_without_a_case(lines_in_scope(user)),
         "missing": missing_files(timezone.localdate()),

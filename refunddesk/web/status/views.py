@@ -14,6 +14,7 @@ from cases.access import require_supervisor, require_whole_view
 from cases.background import jobs, scans, status
 from cases.files.documents.scans import tesseract
 from cases.files.documents.scans.ocr import NO_ENGINE
+from cases.inbox.polling import polls
 from cases.models import ModelUsage
 from cases.models.base import Job
 from cases.reading.language import language_name
@@ -29,6 +30,7 @@ def page(request: DeskRequest) -> HttpResponse:
     context = {
         "now": now,
         "workers": status.workers(now),
+        "doors": polls.standings(now),
         "has_broker": bool(settings.REDIS_URL),
         "backlogs": status.backlogs(now),
         "failures": status.failures(),

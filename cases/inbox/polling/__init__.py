@@ -1,0 +1,1 @@
+"""The doors that nobody stands at: the mailbox and the watched folder."""

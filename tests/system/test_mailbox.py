@@ -1,0 +1,121 @@
+"""Polling a real mail server."""
+
+import signal
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from cases.inbox.polling import imap, mailbox, tokens
+from cases.inbox.polling.polls import poll
+from cases.models import Door, UploadedFile
+from refunddesk.settings.parsers import imap_server
+from tests.support.documents import make_eml
+from tests.support.dovecot import REFRESH_TOKEN
+from tests.support.install import ROOT
+from tests.support.servers import PATIENCE_SECONDS, free_port
+
+# In the third mail's transaction, with its file written.
+DIE_IN_A_POLL = """
+import os, signal
+from django.core.management import call_command
+from django.db.models.signals import post_save
+def die(instance, **_):
+    if instance.pk == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+post_save.connect(die, sender="cases.Arrival")
+call_command("poll")
+"""
+
+
+def letter(number):
+    return make_eml(f"Where is my refund for booking BK-{7000 + number}?", subject=f"No. {number}")
+
+
+def test_each_mail_is_taken_once_whatever_happens(dovecot, bare_install):
+    install, manage, mails = bare_install, ROOT / "manage.py", list(map(letter, range(6)))
+    install.env |= {"IMAP_URL": dovecot.url(), "IMAP_CA_FILE": str(dovecot.certificate)}
+    dovecot.deliver(*mails[:5])
+
+    killed = install.start(manage, "shell", "-c", DIE_IN_A_POLL)
+    assert killed.popen.wait(PATIENCE_SECONDS) == -signal.SIGKILL
+    assert install.query("SELECT count(*) FROM cases_uploadedfile") == [(2,)]
+
+    both = [install.start(manage, "poll") for _ in range(2)]
+    assert [each.popen.wait(PATIENCE_SECONDS) for each in both] == [0, 0]
+    assert sum(int(each.says(r"Mailbox: (\d) new")[1]) for each in both) == 3
+    with dovecot.client() as box:
+        assert [mail.flags for mail in box.fetch(mark_seen=False)] == [("\\Recent",)] * 5
+
+    # The new mail now has the first one's UID, and the first token has expired.
+    dovecot.rebuild(*(b"X-Moved: yes\n" + mail for mail in reversed(mails)))
+    install.env |= {"IMAP_URL": dovecot.url(""), **dovecot.oauth()}
+    dovecot.tokens.stale = 1
+    assert install.run("poll") == "Mailbox: 1 new.\n"
+    assert [form["scope"] for form in dovecot.tokens.asked] == [tokens.MICROSOFT_SCOPE] * 2
+    subjects = install.query("SELECT subject FROM cases_guestmail ORDER BY subject")
+    assert subjects == [(f"No. {number}",) for number in range(6)]
+    assert install.query("SELECT count(*) FROM cases_uploadedfile") == [(6,)]
+
+
+@pytest.fixture
+def server(dovecot, settings, db, monkeypatch):
+    monkeypatch.setattr(tokens, "_current", ("", 0))
+    settings.IMAP_SERVER = imap_server(dovecot.url(starttls=True))
+    settings.IMAP_CA_FILE = dovecot.certificate
+    return dovecot
+
+
+def use_oauth(server, settings):
+    for name, value in server.oauth().items():
+        setattr(settings, name, value)
+    settings.IMAP_OAUTH_REFRESH_TOKEN = REFRESH_TOKEN
+
+
+def test_a_bad_mail_blocks_no_other(server, settings, monkeypatch):
+    for module in (imap, mailbox):
+        monkeypatch.setattr(module, "MAX_MAIL_BYTES", 2000)
+    server.deliver(letter(1), make_eml("Long. " * 1000, subject="Long"), b"\xff\xfe", letter(2))
+    (locked,) = (
+        each for each in server.folder.glob("mail/.R*/*/*") if b"No. 1" in each.read_bytes()
+    )
+    locked.chmod(0)
+    last = poll(Door.MAILBOX)
+    assert (last.taken, len(last.faults)) == (3, 1)
+    assert "did not hand over the mail with UID 1" in last.faults[0]
+    assert UploadedFile.objects.get(name="Long.eml").error == mailbox.TOO_LARGE
+
+    locked.chmod(0o600)
+    settings.IMAP_SINCE = timezone.localdate() + timedelta(days=2)
+    assert poll(Door.MAILBOX).taken == 0
+    settings.IMAP_SINCE = timezone.localdate() - timedelta(days=2)
+    last = poll(Door.MAILBOX)
+    assert (last.taken, last.faults) == (1, [])
+
+
+def test_a_token_is_kept_until_it_is_refused(server, settings):
+    use_oauth(server, settings)
+    server.deliver(*map(letter, range(3)))
+    assert [poll(Door.MAILBOX, most=1).taken for _ in range(2)] == [1, 1]
+    assert [form["refresh_token"] for form in server.tokens.asked] == [REFRESH_TOKEN]
+    server.tokens.live.clear()
+    assert (poll(Door.MAILBOX).taken, len(server.tokens.asked)) == (1, 2)
+
+
+def test_a_failure_is_told_in_words_with_no_secret(server, settings, caplog):
+    def fault(url):
+        settings.IMAP_SERVER = imap_server(url)
+        (told,) = poll(Door.MAILBOX).faults
+        assert "hunter2" not in told + caplog.text
+        return told
+
+    assert "refused the user name or password" in fault(server.url("hunter2"))
+    assert "no folder “Other”" in fault(server.url(folder="Other"))
+    assert "cannot be reached" in fault(f"imaps://desk:hunter2@127.0.0.1:{free_port()}")
+    assert "is not trusted" in fault(server.url().replace("127.0.0.1", "localhost"))
+    settings.IMAP_CA_FILE = None
+    assert "is not trusted" in fault(server.url())
+    assert "is not trusted" in fault(server.url(starttls=True))
+    use_oauth(server, settings)
+    settings.IMAP_OAUTH_CLIENT_SECRET = "hunter2"
+    assert "whether the client secret has expired" in fault(server.url(""))

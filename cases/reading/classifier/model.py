@@ -111,7 +111,8 @@ def classifier(name: str) -> Classifier:
 
 def chances_from(scores: Scores, *, overlap: bool) -> Scores:
     if overlap:
-        return (1 + np.tanh(scores / 2)) / 2
+        each: Scores = (1 + np.tanh(scores / 2)) / 2
+        return each
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
     chances: Scores = powers / powers.sum(axis=-1, keepdims=True)
     return chances

@@ -22,9 +22,10 @@ class Context:
     def __init__(self, document: Document) -> None:
         # Text in which no part could be told is not a case at all.
         is_a_case = bool(document.part(*RECORDS))
-        sentences = document.part(None, *RECORDS, Part.INTAKE) if is_a_case else []
-        self._lines = list(map(Line.of, sentences))
         self.is_loose = Doubt(Cause.NO_HEADINGS) in document.doubts
+        # A memo may give the commission in the same breath as its clause.
+        parts = (None, *RECORDS, Part.INTAKE, *[Part.TERMS] * self.is_loose)
+        self._lines = list(map(Line.of, document.part(*parts) if is_a_case else []))
         self._currency = currency_of(self.lines(*RECORDS), self.lines(Part.HEADER))
         self.calendar = Calendar(self.lines(*RECORDS))
 

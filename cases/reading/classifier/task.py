@@ -1,6 +1,7 @@
 """A task is a folder: one text file of sentences per label, and the weights learnt from them."""
 
 import hashlib
+import json
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,12 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from cases.assets import FIXTURES
+from cases.assets import FIXTURES, fixture
 from cases.reading.classifier.features import Features, features_of
 from cases.reading.classifier.marks import around_focus, marks_in, spans_in, unmarked
 from cases.reading.classifier.vocabulary import Vocabulary, Word, vocabulary, words_of
 
 TASKS = FIXTURES / "classifier" / "tasks"
+_SAMPLE_EVERY = 40
 _PASSED_OVER = "passed_over"
 
 
@@ -97,13 +99,16 @@ class Task:
                 yield from ((line, label) for line in map(str.strip, lines) if line[:1] not in "#")
 
     def digest(self) -> str:
-        """Changes with the sentences, their labels, and anything that alters their features."""
-        digest = hashlib.sha256(str(self.labels_overlap).encode())
-        for sentence, labels in self.examples().items():
-            vector = self.features(sentence).vector()
-            rounded = sorted((name, round(value, 4)) for name, value in vector.items())
-            digest.update(repr((labels, rounded)).encode())
-        return digest.hexdigest()
+        """Changes with the sentences, their labels, the word lists and how features are made."""
+        examples = self.examples()
+        lists = [name for name in (*self.vocabularies, self.rewording) if name]
+        sample = [self.features(text).vector() for text in list(examples)[::_SAMPLE_EVERY]]
+        content = [
+            (self.labels_overlap, self.fewest_sightings, examples),
+            [fixture(f"classifier/vocabularies/{name}.toml") for name in lists],
+            [{name: round(value, 4) for name, value in vector.items()} for vector in sample],
+        ]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def task_names() -> list[str]:

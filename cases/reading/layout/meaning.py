@@ -23,7 +23,7 @@ _MISLEADING = re.compile(rf"(?<=[A-Z]{{2}})['’]d\b|\b[Nn]o(?:\.\s*(?=\d)|\.\s*
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W\dA-Z_]+\b")
 _CLOCK_TIME = re.compile(r",? \d\d?[:h]\d\d")
 # A chat opens each message with its time and its writer.
-_STAMP = re.compile(r"^\W? DDMM ,? \d\d?[:h]\d\d[^:]{0,30}: ")
+_STAMP = re.compile(r"^\W?(?: DDMM ,? )?\d\d?[:h]\d\d[^:]{0,30}: ")
 _RUN_OF_NAMES = re.compile(r"NAME(?:(?: & | |-|['’])NAME)+")
 
 

@@ -12,6 +12,7 @@ from cases.reading.builtin.context import Context
 from cases.reading.builtin.evidence.statements import Shows, Statement
 from cases.reading.builtin.familiarity import shown
 from cases.reading.classifier import classifier
+from cases.reading.layout.meaning import Says
 from ladder import kinds
 from ladder.assurance import SURE_ENOUGH_TO_CLAIM
 from ladder.facts import Doubt, Facts
@@ -36,7 +37,8 @@ def unaccounted(
     adds_up = sum(kept_back) in {0, gap, gap and gap - (commission.minor if commission else 0)}
     if adds_up and chance >= SURE_ENOUGH_TO_CLAIM and not words:
         return None
-    if statement.shows[Shows.NO_MONEY] > chance:
+    undoing = statement.shows[Shows.NO_MONEY] + (0 if gap else statement.says[Says.PART_PAID])
+    if undoing > (chance if statement.meaning.amounts else SURE_ENOUGH_TO_CLAIM):
         return Doubt(Cause.NOT_MONEY, kinds.CREDIT, line.quote)
     part = shown(words) or textwrap.shorten(line.meaning.text, _LONGEST_SHOWN, placeholder=" …")
     return Doubt(Cause.UNACCOUNTED, kinds.CREDIT, line.quote, detail=part)

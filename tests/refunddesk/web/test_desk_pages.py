@@ -1,10 +1,12 @@
 import csv
 import io
+from dataclasses import replace
 from importlib import import_module
 
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from cases.access import ALL_PROPERTIES
@@ -17,7 +19,7 @@ from refunddesk.people.accounts import setup_path
 from refunddesk.web.cases.fact_sheet import CORRECTABLE
 from refunddesk.web.common.fact_forms import value_form
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TRACKED_DEMAND
-from tests.support.planted_facts import advice
+from tests.support.planted_facts import advice, decided
 
 QUEUE = reverse("queue", args=["agency-recovery"])
 
@@ -110,6 +112,15 @@ def test_anyone_finds_a_case_and_adds_a_note_that_stays_text(signed_in, clerk, f
 def test_a_files_markup_stays_text(desk, file_case):
     case = file_case(notes=["The guest wrote <script>alert(1)</script> in the form."])
     assert "<script>alert" not in desk.get(case.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(
+    ("certainty", "shown"), [(0.93, "read with 93% confidence"), (1.0, None), (0.6, None)]
+)
+def test_confidence_is_shown_only_for_a_reading_that_nobody_has_to_check(certainty, shown):
+    decision = replace(decided(), confidence=certainty, requires_human=certainty < 0.9)
+    page = render_to_string("cases/verdict.html", {"decision": decision})
+    assert shown in page if shown else "confidence" not in page
 
 
 def test_a_stale_form_is_refused_and_keeps_what_was_typed(desk, file_case):

@@ -1,7 +1,8 @@
 """What the classifier sees of a sentence. Training and prediction share every line of this."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 
 from cases.reading.classifier.vocabulary import Word
@@ -46,26 +47,36 @@ def features_of(
     for distance in range(1, _REACH + 1):
         if skips:
             pairs.update(map(">".join, zip(words, words[distance + 1 :], strict=False)))
-        pairs.update(
-            f"@{other}>{sense}"
-            for earlier, later in zip(senses, senses[distance:], strict=False)
-            for other in earlier
-            for sense in later
-        )
+        pairs.update(chain.from_iterable(map(_sense_pairs, senses, senses[distance:])))
     return Features(
-        tuple(dict.fromkeys(words)), {f"@{sense}" for each in senses for sense in each}, pairs
+        tuple(dict.fromkeys(words)), set(chain.from_iterable(map(_named, senses))), pairs
     )
 
 
-def _senses(read: Sequence[Word], negators: Sequence[str]) -> Iterator[Collection[str]]:
+def _senses(read: Sequence[Word], negators: Sequence[str]) -> Iterator[frozenset[str]]:
     """A linear model cannot learn that "not" reverses a verb, so what it governs is marked."""
     negated = False
     for word in read:
         if negated and (word.text in _NEW_CLAUSE or word.means("conjunction", "condition")):
             negated = False
         if word.senses:
-            yield [f"!{sense}" for sense in word.senses] if negated else word.senses
+            yield _negated(word.senses) if negated else word.senses
             negated ^= not word.senses.isdisjoint(negators)
+
+
+@cache
+def _negated(senses: frozenset[str]) -> frozenset[str]:
+    return frozenset(f"!{sense}" for sense in senses)
+
+
+@cache
+def _named(senses: frozenset[str]) -> list[str]:
+    return [f"@{sense}" for sense in senses]
+
+
+@lru_cache(maxsize=20_000)
+def _sense_pairs(earlier: frozenset[str], later: frozenset[str]) -> list[str]:
+    return [f"@{other}>{sense}" for other in earlier for sense in later]
 
 
 def value_of(feature: str) -> float:
@@ -75,6 +86,7 @@ def value_of(feature: str) -> float:
     return _SENSE_WEIGHT if feature.startswith("@") and ">" not in feature else 1.0
 
 
+@lru_cache(maxsize=20_000)
 def letter_runs(word: str) -> list[str]:
     padded = f"<{word}>"
     return [

@@ -1,20 +1,20 @@
 """Logistic regression: from a sentence to a probability for each label."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cases.reading.classifier.features import letter_runs, value_of
 from cases.reading.classifier.task import TASKS, Task
 from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
 
-Scores = NDArray[np.floating[Any]]
+_TENTHS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +52,10 @@ class Classifier:
         self.vocabulary = task.vocabulary
         self._task = task
         self._labels = weights.labels
-        values = np.array(list(map(value_of, weights.features)), np.float32) / PER_UNIT
-        self._table = weights.table * values[:, np.newaxis]
+        values = np.array(list(map(value_of, weights.features)), np.float32) * _TENTHS
+        # Whole numbers add up alike in any order, so a sentence always gets the same score.
+        self._table = np.ascontiguousarray(np.rint(weights.table * values[:, np.newaxis]), np.int32)
+        self._bias = (weights.table[0] / PER_UNIT).tolist()
         self._rows = {name: row for row, name in enumerate(weights.features)}
         self._rows_of_word = lru_cache(maxsize=20_000)(self._look_up)
         self._known_words = cache(self._words_of_examples)
@@ -71,17 +73,19 @@ class Classifier:
     def has_a_cue(self, text: str) -> bool:
         return not self.vocabulary.senses_in(text).isdisjoint(self._task.cues)
 
-    def scores(self, text: str) -> Scores:
+    def scores(self, text: str) -> list[float]:
         features = self._task.features(text)
         rows = self._rows_of(chain(features.pairs, features.senses))
         rows.extend(chain.from_iterable(map(self._rows_of_word, features.words)))
-        total = np.add.reduce(self._table.take(rows, axis=0), dtype=np.float64)
-        scores: Scores = self._table[self._rows[BIAS]] + features.scale * total
-        return scores
+        totals, scale = (
+            np.add.reduce(self._table.take(rows, axis=0)).tolist(),
+            features.scale / (PER_UNIT * _TENTHS),
+        )
+        return [bias + scale * total for bias, total in zip(self._bias, totals, strict=True)]
 
     def _classify(self, text: str) -> Verdict:
         chances = chances_from(self.scores(text), overlap=self._task.labels_overlap)
-        return Verdict(dict(zip(self._labels, chances.tolist(), strict=True)))
+        return Verdict(dict(zip(self._labels, chances, strict=True)))
 
     def _words_of_examples(self, *labels: str) -> frozenset[str]:
         return frozenset().union(*(self._words_by_label[label] for label in labels))
@@ -109,10 +113,11 @@ def classifier(name: str) -> Classifier:
     return Classifier(task, Weights.load(task.weights_file))
 
 
-def chances_from(scores: Scores, *, overlap: bool) -> Scores:
+def chances_from(scores: Sequence[float], *, overlap: bool) -> list[float]:
+    """For so few numbers, plain Python is quicker than NumPy."""
     if overlap:
-        each: Scores = (1 + np.tanh(scores / 2)) / 2
-        return each
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    chances: Scores = powers / powers.sum(axis=-1, keepdims=True)
-    return chances
+        return [(1 + math.tanh(score / 2)) / 2 for score in scores]
+    highest = max(scores)
+    powers = [math.exp(score - highest) for score in scores]
+    total = sum(powers)
+    return [power / total for power in powers]

@@ -64,7 +64,10 @@ def _boldness(task: Task, taught: Examples, held_out: Examples) -> float:
     right = np.array([[label in given for label in weights.labels] for given in held_out.values()])
 
     def surprise(boldness: float) -> float:
-        chances = chances_from(scores * boldness, overlap=task.labels_overlap)
+        overlap = task.labels_overlap
+        chances = np.array(
+            [chances_from(row, overlap=overlap) for row in (scores * boldness).tolist()]
+        )
         of_the_truth = np.where(right, chances, 1 - chances)
         return float(-np.log(of_the_truth.clip(min=1e-9)).sum())
 

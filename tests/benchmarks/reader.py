@@ -7,7 +7,9 @@ processor time.
 import time
 from datetime import date
 
+from cases.reading.language import language_of
 from cases.reading.pipeline import read_text
+from cases.values.mentions.dates import dates_in
 from ladder.decide import decide
 from ladder.policy import default_policy
 from tests.benchmarks.figures import Figure
@@ -26,7 +28,9 @@ def cases_a_second(cases):
 
 
 def measure(lab):
-    # Start-up: the first cases load the classifiers and the word lists.
+    # Start-up: the first cases load the classifiers, and these the other languages' data.
+    language_of("Willkommen")
+    dates_in("3. März 2026")
     samples = [(sample.text, AS_OF) for sample in generate(AS_OF)]
     cases_a_second(samples[:10])
     prose = [(text, date.fromisoformat(key["as_of"])) for text, key in practice_cases()]

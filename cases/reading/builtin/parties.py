@@ -19,6 +19,7 @@ _FIRM = rf"{_NAME}(?: (?:& )?{_NAME}){{0,4}}"
 _TITLE = rf"(?:{'|'.join(map(str.capitalize, TITLES))}|M(?=\.))\.?"
 _PARTICLE = r"(?:(?:van|von|der|den|de|da|di|du|la|le|al) )"
 _TITLED_PERSON = re.compile(rf"\b{_TITLE} {_PARTICLE}{{0,2}}{_NAME}(?: {_NAME})?")
+_ANY_NAME = re.compile(rf"(?<!Mr )(?<!Ms )(?<!Mrs )\b{_NAME}")
 _FAMILY = re.compile(rf"\b[Tt]he {_NAME} family")
 _CALLED_THE_GUEST = re.compile(rf"\b[Gg]uest,? ({_NAME} {_NAME})")
 _BOOKED_THROUGH = re.compile(rf"\b(?:through|via) ({_FIRM})")
@@ -76,13 +77,13 @@ def _mentioned(lines: list[Line], pattern: re.Pattern[str], kind: Kind[str]) -> 
 def anonymous(text: str, case: Facts) -> str:
     """The sentence with the case's parties in the words that the example sentences use for them."""
     firms = case.values(kinds.INTERMEDIARY_NAME)
-    coined = [
-        word
-        for firm in firms
-        for word in re.findall(_NAME, firm)
-        if not classifier("records").knows(word)
-    ]
-    text = _TITLED_PERSON.sub("Mr NAME", without_firm(text, [*firms, *coined]))
+    coined = {
+        word for firm in firms for word in firm.split() if not classifier("records").knows(word)
+    }
+    text = _ANY_NAME.sub(
+        lambda name: "Agent" if name[0] in coined else name[0], without_firm(text, firms)
+    )
+    text = _TITLED_PERSON.sub("Mr NAME", text)
     text = _FAMILY.sub("the guest", text)
     for name in case.values(kinds.GUEST_NAME):
         text = text.replace(name, "the guest")

@@ -12,7 +12,7 @@ import numpy as np
 
 from cases.reading.classifier.features import letter_runs, value_of
 from cases.reading.classifier.task import TASKS, Task
-from cases.reading.classifier.weights import BIAS, PER_UNIT, Weights
+from cases.reading.classifier.weights import PER_UNIT, Weights
 
 _TENTHS = 10
 

@@ -17,7 +17,8 @@ from ladder.kinds import Part
 
 _OF_A_REFUND = word_list("""
     refund refunded remit remitted remittance cancelled canceled cancellation booking bkg
-    reservation authorised authorisation commission settlement guest hotel agency intermediary advice
+    reservation authorised authorisation commission settlement guest hotel agency intermediary
+    advice
 """)
 _FEWEST_REFUND_WORDS = 2
 

@@ -1,6 +1,7 @@
 """What a sentence mentions, and what the classifier takes it and each mention to be."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -17,6 +18,7 @@ Mention = AmountMention | DateMention | ReferenceMention
 M = TypeVar("M", bound=Mention)
 
 _PLACEHOLDERS = {AmountMention: "AMT", DateMention: "DDMM", ReferenceMention: "REFNO"}
+_PIECES_NEAR = 20
 _SLOT = "\0"
 # "EFT'd" is no contraction of "would", and "no. 31" denies nothing.
 _MISLEADING = re.compile(rf"(?<=[A-Z]{{2}})['’]d\b|\b[Nn]o(?:\.\s*(?=\d)|\.\s*(?={_SLOT}))")
@@ -120,9 +122,10 @@ class Meaning:
     def role_of(self, mention: Mention) -> Verdict:
         """The roles are the marks in the example sentences, such as "credited" for an amount."""
         if mention not in self._roles:
-            at = 2 * self._mentions.index(mention) + 1
-            before, placeholder, after = self._pieces[:at], self._pieces[at], self._pieces[at + 1 :]
-            text = in_focus("".join(before[-19:]), placeholder, "".join(after[:15]))
+            at = 2 * bisect_left(self._mentions, mention.start, key=lambda each: each.start) + 1
+            before, placeholder = self._pieces[max(at - _PIECES_NEAR, 0) : at], self._pieces[at]
+            after = self._pieces[at + 1 : at + _PIECES_NEAR]
+            text = in_focus("".join(before), placeholder, "".join(after))
             kind = f"{placeholder.strip()}:"
             marks = classifier("roles").classify(text).probabilities.items()
             self._roles[mention] = Verdict.of(

@@ -1,12 +1,11 @@
 import csv
 import io
-from dataclasses import replace
+import re
 from importlib import import_module
 
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
-from django.template.loader import render_to_string
 from django.urls import reverse
 
 from cases.access import ALL_PROPERTIES
@@ -18,8 +17,9 @@ from ladder.values import Demand
 from refunddesk.people.accounts import setup_path
 from refunddesk.web.cases.fact_sheet import CORRECTABLE
 from refunddesk.web.common.fact_forms import value_form
+from tests.support.case_files import case_file
 from tests.support.house_format import LEGAL_THREAT, SILENT_DEMAND, TRACKED_DEMAND
-from tests.support.planted_facts import advice, decided
+from tests.support.planted_facts import advice
 
 QUEUE = reverse("queue", args=["agency-recovery"])
 
@@ -114,13 +114,14 @@ def test_a_files_markup_stays_text(desk, file_case):
     assert "<script>alert" not in desk.get(case.get_absolute_url()).text
 
 
-@pytest.mark.parametrize(
-    ("certainty", "shown"), [(0.93, "read with 93% confidence"), (1.0, None), (0.6, None)]
-)
-def test_confidence_is_shown_only_for_a_reading_that_nobody_has_to_check(certainty, shown):
-    decision = replace(decided(), confidence=certainty, requires_human=certainty < 0.9)
-    page = render_to_string("cases/verdict.html", {"decision": decision})
-    assert shown in page if shown else "confidence" not in page
+def test_confidence_is_shown_only_for_a_reading_that_nobody_has_to_check(desk, upload):
+    def page(number, evidence):
+        text = case_file(evidence=evidence).replace("501", number).replace("118", number)
+        return desk.get(upload(text.replace("52190", number * 2)).case.get_absolute_url()).text
+
+    paid = "Mr Ash tells us that the £640.00 is back on his card"
+    assert re.search(r"read with \d\d% confidence", page("601", f"{paid}."))
+    assert "% confidence" not in page("602", f"{paid}, notionally.")
 
 
 def test_a_stale_form_is_refused_and_keeps_what_was_typed(desk, file_case):

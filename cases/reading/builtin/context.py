@@ -3,6 +3,8 @@
 The notes are no part of this, so nothing written there can change how a record is read.
 """
 
+from functools import cache
+
 from cases.reading.builtin.calendar import Calendar
 from cases.reading.builtin.currency import currency_of
 from cases.reading.builtin.line import Line
@@ -26,10 +28,11 @@ class Context:
         # A memo may give the commission in the same breath as its clause.
         parts = (None, *RECORDS, Part.INTAKE, *[Part.TERMS] * self.is_loose)
         self._lines = list(map(Line.of, document.part(*parts) if is_a_case else []))
+        self.lines = cache(self._lines_in)
         self._currency = currency_of(self.lines(*RECORDS), self.lines(Part.HEADER))
         self.calendar = Calendar(self.lines(*RECORDS))
 
-    def lines(self, *parts: Part) -> list[Line]:
+    def _lines_in(self, *parts: Part) -> list[Line]:
         return [line for line in self._lines if line.part in parts]
 
     def money(self, mention: AmountMention) -> Money | None:

@@ -30,12 +30,15 @@ def read_evidence(context: Context, case: Facts) -> Findings:
     statements: list[Statement] = []
     credits: list[Fact[Credit]] = []
     for line in context.lines(Part.EVIDENCE):
+        if len(credits) > _MOST_CREDITS:
+            yield unread(kinds.CREDIT, line)
+            return
         if language := foreign_language(line):
             yield Doubt(Cause.OTHER_LANGUAGE, kinds.CREDIT, line.quote, detail=language)
             continue
         statement, earlier = (
             Statement.of(line, case),
-            [fact.value for fact in credits[-_MOST_CREDITS:]],
+            [fact.value for fact in credits],
         )
         if known.names_another_booking(line.meaning):
             # It may yet be saying whose the credit before it really is.

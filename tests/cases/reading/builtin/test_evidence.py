@@ -165,3 +165,9 @@ def test_a_negative_amount_in_an_advice_is_no_payment(amount, state):
     advice = f"Advice CA-7 records {amount} credited to the guest."
 
     assert row_of(case_file(evidence=advice))["state"] == state
+
+
+def test_more_credits_than_any_case_has_are_left_unread():
+    advices = (f"Advice WB-{n} shows £{n}.00 credited to the guest." for n in range(100, 160))
+
+    assert row_of(case_file(evidence=" ".join(advices)))["reasons"] == ["unread:credit"]

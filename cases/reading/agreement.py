@@ -21,14 +21,16 @@ from cases.values.mentions.dates import date_mentions
 from cases.values.mentions.percentages import percentages_in
 from cases.values.mentions.periods import periods_in
 from ladder import kinds
-from ladder.assurance import SURE_ENOUGH_TO_CLAIM, SURE_ENOUGH_TO_ROUTE
-from ladder.facts import Basis, Doubt, Fact, Facts, Quote, StoredAsJson
+from ladder.assurance import SURE_ENOUGH_TO_ROUTE
+from ladder.facts import Basis, Doubt, Facts, Quote, StoredAsJson
 from ladder.kinds import Kind, Part
 from ladder.periods import Period
 from ladder.reasons import Cause
 from ladder.values import CommissionRate, CommissionTerm
 
 PROPOSED_TERMS: tuple[Kind[Any], ...] = (*kinds.TERMS, kinds.COMMISSION_RATE)
+# A supervisor may well confirm what is proposed, so a doubtful value is left for them to find.
+_SURE_ENOUGH_TO_PROPOSE = 0.8
 MOST_CLAUSES = 6
 _MOST_DOUBTED = 3
 # Of an agreement whose clauses cannot be ranked, the model is shown this many characters.
@@ -139,7 +141,7 @@ class _Reading:
         clauses = tuple(map(self.as_written, self._clauses(kind, facts)))
         best = max(facts.of(kind), key=lambda fact: fact.certainty, default=None)
         # A second clause, even an unread one, may hold a condition that a person has to weigh.
-        if best is None or facts.agreed(kind) is None or best.certainty < _enough(best):
+        if best is None or facts.agreed(kind) is None or best.certainty < _SURE_ENOUGH_TO_PROPOSE:
             return Suggestion(clauses)
         remarks = (
             doubt.detail
@@ -180,11 +182,6 @@ def _language_doubts(language: str | None) -> tuple[Doubt, ...]:
     if language is None or _can_read(language):
         return ()
     return (Doubt(Cause.OTHER_LANGUAGE, detail=language_name(language)),)
-
-
-def _enough(fact: Fact[Any]) -> float:
-    """Every claim will rest on a term once confirmed. A model's value is marked as only its own."""
-    return SURE_ENOUGH_TO_ROUTE if fact.basis is Basis.MODEL else SURE_ENOUGH_TO_CLAIM
 
 
 def _amendment(text: str) -> Amendment | None:

@@ -36,17 +36,15 @@ def read_evidence(context: Context, case: Facts) -> Findings:
         if language := foreign_language(line):
             yield Doubt(Cause.OTHER_LANGUAGE, kinds.CREDIT, line.quote, detail=language)
             continue
-        statement, earlier = (
-            Statement.of(line, case),
-            [fact.value for fact in credits],
-        )
+        earlier = [fact.value for fact in credits]
         if known.names_another_booking(line.meaning):
-            # It may yet be saying whose the credit before it really is.
+            # Unless it has a paper and a sum of its own, it may say where a credit really went.
             named = set(map(context.money, line.meaning.amounts))
-            if any(not named or each.amount in named for each in earlier):
+            has_its_own = named and known.advices_in(line.meaning)
+            if any(not has_its_own or each.amount in named for each in earlier):
                 yield unsure(kinds.CREDIT, line)
             continue
-        statements.append(statement)
+        statements.append(statement := Statement.of(line, case))
         if statement.shows.label == Shows.PAYMENT and statement.meaning.amounts:
             found = gather(credits_in(statement, earlier, known, context))
             credits += found.stated

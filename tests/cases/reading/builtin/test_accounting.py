@@ -44,6 +44,7 @@ def test_a_plain_confirmation_needs_no_person(evidence):
         f"{PAID}. It bounced.",
         f"{PAID}. The money never came.",
         f"{PAID}. That £640.00 was for booking BK-52111.",
+        f"{PAID}. Of that, £50.00 was put towards BK-52111.",
         f"{PAID}?",
         f"What follows is only a specimen. {PAID}.",
         f"{PAID}. 9 days have elapsed since our remittance, and the credit has been recalled.",

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 from collections.abc import Callable
 from difflib import get_close_matches
 from io import StringIO
@@ -11,7 +12,6 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management.utils import get_random_secret_key
 from dotenv.parser import Binding, parse_stream
 from tzlocal import get_localzone_name
 
@@ -75,7 +75,8 @@ def setting(name: str, parse: Callable[[str], T], default: T) -> T:
     text = os.environ.get(name, "").strip()
     if not text:
         return default
-    if re.search(r"(^|\s)#", text):
+    # A stored key of 50 characters may begin with the sign.
+    if re.search(r"\s#|^#(?!\S{49})", text):
         raise BadSetting(name, "is followed by a comment. Put comments on lines of their own")
     if _REFERENCE.search(text):
         raise BadSetting(name, "refers to another variable. Write the value itself")
@@ -109,7 +110,8 @@ def stored_key(home: Path, name: str) -> str:
         if not path.exists():
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             with NamedTemporaryFile("w", dir=home, delete=False) as draft:
-                draft.write(get_random_secret_key())
+                # No sign that a shell or a .env file reads its own way, since people copy it there.
+                draft.write(secrets.token_urlsafe(48))
             Path(draft.name).replace(path)
         return path.read_text().strip()
     except OSError as error:

@@ -153,3 +153,16 @@ def test_the_manual_lists_exactly_the_variables_that_are_read():
     manual = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
     described = re.findall(r"^\| `([A-Z\d_]+)` \| .+ \| .+ \|$", manual, re.MULTILINE)
     assert sorted(described) == sorted(environment.names_read)
+
+
+def test_a_stored_key_that_begins_like_a_comment_can_be_given_back(read):
+    key = "#" + "k3(y)+$" * 7
+    os.environ["BACKUP_KEY"] = key
+
+    assert read("")["BACKUP_KEY"] == key
+
+
+def test_a_new_key_can_be_pasted_anywhere_without_quoting(read, tmp_path):
+    key = str(read(f"REFUNDDESK_HOME={tmp_path / 'home'}")["BACKUP_KEY"])
+
+    assert re.fullmatch(r"[\w-]{50,}", key)

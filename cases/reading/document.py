@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ladder.facts import Doubt, Quote
 from ladder.kinds import Part
+from ladder.reasons import Cause
 
 _QUOTED_MARGIN = re.compile(r"\n[\s>]*>")
 
@@ -31,6 +32,11 @@ class Document:
     text: str
     sentences: tuple[Sentence, ...]
     doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def has_headings(self) -> bool:
+        """Without them, its parts are guessed."""
+        return all(doubt.cause is not Cause.NO_HEADINGS for doubt in self.doubts)
 
     def sentence(self, number: int) -> Sentence | None:
         return self.sentences[number - 1] if 1 <= number <= len(self.sentences) else None

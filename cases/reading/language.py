@@ -17,6 +17,12 @@ def language_of(text: str) -> str | None:
     return code if chance > 1 - chance and code in _NAMES and code != "zxx" else None
 
 
+def other_language(text: str) -> str | None:
+    """The name of its language, if that can be told and is not English."""
+    code = language_of(text)
+    return language_name(code) if code and code != ENGLISH else None
+
+
 def language_name(code: str) -> str:
     return str(_NAMES[code])
 

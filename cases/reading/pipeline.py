@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cases.reading import builtin
 from cases.reading.document import Document
-from cases.reading.language import ENGLISH, language_name, language_of
+from cases.reading.language import other_language
 from cases.reading.layout import divide
 from cases.reading.model.proposals import proposed_facts
 from cases.reading.recheck import recheck
@@ -18,7 +18,7 @@ _SHORTEST_TO_TELL = 100
 
 def read_text(text: str, reply: str | None = None) -> Facts:
     """`reply` is the content of the model's reply about this text, if there is one."""
-    document, built_in = _read(text)
+    document, built_in = _read(divide(text))
     if reply is None:
         return recheck(document, built_in)
     proposed = proposed_facts(reply, document)
@@ -29,15 +29,14 @@ def read_text(text: str, reply: str | None = None) -> Facts:
 
 
 def shown_to_model(text: str) -> Document:
-    return _read(text)[0]
-
-
-def _read(text: str) -> tuple[Document, Facts]:
     document = divide(text)
-    built_in = builtin.read(document)
-    has_headings = all(doubt.cause is not Cause.NO_HEADINGS for doubt in document.doubts)
+    return document if document.has_headings else _read(document)[0]
+
+
+def _read(document: Document) -> tuple[Document, Facts]:
+    text, built_in = document.text, builtin.read(document)
     has_records = bool(built_in.of(kinds.AUTHORISED)) and bool(built_in.of(kinds.MONEY_LEFT))
-    if has_headings or has_records or not (language := _other_language(text)):
+    if document.has_headings or has_records or not (language := _other_language(text)):
         return document, built_in
     unplaced = tuple(replace(sentence, part=None) for sentence in document.sentences)
     return Document(text, unplaced, (Doubt(Cause.OTHER_LANGUAGE, detail=language),)), built_in
@@ -47,5 +46,4 @@ def _other_language(text: str) -> str | None:
     words = " ".join(word for word in text.split() if any(map(str.isalpha, word)))
     if len(words.encode(errors="replace")) < _SHORTEST_TO_TELL:
         return None
-    code = language_of(words)
-    return language_name(code) if code and code != ENGLISH else None
+    return other_language(words)

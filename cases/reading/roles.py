@@ -49,7 +49,7 @@ def read_as(part: Part, text: str, known: Facts, subject: str = "") -> Facts:
 def _sentences(text: str, part: Part) -> list[Sentence]:
     """A document with a case file's headings keeps them, so its notes never pass for records."""
     divided = divide(text)
-    if all(doubt.cause is not Cause.NO_HEADINGS for doubt in divided.doubts):
+    if divided.has_headings:
         return divided.part(part, Part.NOTES)
     return list(sentences_of(text, part))
 

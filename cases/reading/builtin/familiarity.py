@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cases.reading.builtin.line import Line
 from cases.reading.classifier import classifier
 from cases.reading.classifier.vocabulary import words_of
-from cases.reading.language import ENGLISH, language_name, language_of
+from cases.reading.language import other_language
 from cases.reading.layout.meaning import Says
 
 # Past this share of unknown words, the classifier's verdict is a guess.
@@ -27,8 +27,7 @@ def unknown_words(line: Line, *labels: Says) -> list[str]:
 
 def foreign_language(line: Line) -> str | None:
     """Its name. Detection is slow to load, so it is spared any sentence of familiar words."""
-    code = language_of(line.meaning.text) if unknown_words(line, *Says) else None
-    return language_name(code) if code and code != ENGLISH else None
+    return other_language(line.meaning.text) if unknown_words(line, *Says) else None
 
 
 def shown(words: list[str]) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 from cases.reading.document import Document, Sentence
 from ladder.facts import Quote
 from ladder.kinds import Kind, Part
-from ladder.reasons import Cause
 
 
 def sentences_under(quote: Quote | None, document: Document) -> tuple[Sentence, ...]:
@@ -27,15 +26,9 @@ def is_record(sentence: Sentence) -> bool:
     return sentence.part is not Part.NOTES and not sentence.quoted
 
 
-def parts_are_guessed(document: Document) -> bool:
-    return any(doubt.cause is Cause.NO_HEADINGS for doubt in document.doubts)
-
-
 def may_supply(sentence: Sentence, kind: Kind[Any], document: Document) -> bool:
     """A guessed part may be the wrong one, but what was taken for a note is never a record."""
-    in_its_part = (
-        sentence.part is None or sentence.part in kind.parts or parts_are_guessed(document)
-    )
+    in_its_part = sentence.part is None or sentence.part in kind.parts or not document.has_headings
     return in_its_part and (Part.NOTES in kind.parts or is_record(sentence))
 
 

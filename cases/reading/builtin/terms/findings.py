@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cases.reading.builtin.findings import gather
 from cases.reading.builtin.terms.accounting import unaccounted_part
 from cases.reading.builtin.terms.passages import Passage
 from ladder.facts import Doubt, Fact, Facts
@@ -33,14 +34,10 @@ class Finding:
 
 
 def as_facts(findings: Sequence[Finding]) -> Facts:
-    found = dict.fromkeys(
+    return gather(
         each
         for kind in dict.fromkeys(finding.kind for finding in findings)
         for each in _weigh([finding for finding in findings if finding.kind is kind])
-    )
-    return Facts(
-        tuple(each for each in found if isinstance(each, Fact)),
-        tuple(each for each in found if isinstance(each, Doubt)),
     )
 
 
